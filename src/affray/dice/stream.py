@@ -1,0 +1,52 @@
+"""The seeded generator, SplitMix64. It is rule code: plain and compiled, it gives the same faces."""
+
+import secrets
+from dataclasses import dataclass
+
+
+def wrapping_add(left: int, right: int) -> int:
+    """The sum as a signed 64-bit word. Compiled, this is one machine instruction."""
+    return (left + right + 2**63) % 2**64 - 2**63
+
+
+def wrapping_multiply(left: int, right: int) -> int:
+    return wrapping_add(left * right, 0)
+
+
+GOLDEN_GAMMA = wrapping_add(0x9E3779B97F4A7C15, 0)
+FIRST_MULTIPLIER = wrapping_add(0xBF58476D1CE4E5B9, 0)
+SECOND_MULTIPLIER = wrapping_add(0x94D049BB133111EB, 0)
+
+
+def high_bits(word: int, dropped: int) -> int:
+    return (word >> dropped) & ((1 << (64 - dropped)) - 1)
+
+
+def scramble(word: int) -> int:
+    word = wrapping_multiply(word ^ high_bits(word, 30), FIRST_MULTIPLIER)
+    word = wrapping_multiply(word ^ high_bits(word, 27), SECOND_MULTIPLIER)
+    return word ^ high_bits(word, 31)
+
+
+@dataclass(eq=False)
+class Stream:
+    position: int = 0
+
+    def start(self, seed: int, fight_number: int) -> None:
+        """Each fight has dice of its own, so it is the same fight whichever thread plays it."""
+        self.position = scramble(wrapping_add(scramble(seed), wrapping_multiply(fight_number, GOLDEN_GAMMA)))
+
+    def below(self, sides: int) -> int:
+        """One of 0 to `sides` − 1. With 43 bits to share out, no face is favoured by one part in 8 million."""
+        self.position = wrapping_add(self.position, GOLDEN_GAMMA)
+        return (high_bits(scramble(self.position), 21) * sides) >> 43
+
+
+def seeded(seed: int) -> Stream:
+    stream = Stream()
+    stream.start(wrapping_add(seed, 0), 0)
+    return stream
+
+
+def fresh_seed() -> int:
+    return secrets.randbits(48)

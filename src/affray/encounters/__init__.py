@@ -1,0 +1,1 @@
+"""From files into validated encounters."""

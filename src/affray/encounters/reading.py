@@ -1,0 +1,126 @@
+"""From a file's tables to an Encounter, or to a message that says where each mistake is."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any, TypeVar
+
+from pydantic import ValidationError
+from pydantic_core import ErrorDetails
+
+from affray import limits
+from affray.encounters.catalogue import ruleset_ids, ruleset_named
+from affray.encounters.encounter import Encounter
+from affray.errors import BadInput
+from affray.kit import Form, Name, Ruleset, Sheet, Side
+from affray.spelling import fold_key, listing, quoted
+
+AnyForm = TypeVar("AnyForm", bound=Form)
+
+MISTAKES_SHOWN = 12
+
+_WHAT_IS_RIGHT = {
+    "int": "a whole number",
+    "finite": "a whole number",
+    "bool": "true or false",
+    "string": "text in quotes",
+    "list": "a list, in [square brackets]",
+    "tuple": "a list, in [square brackets]",
+    "dict": "a table of keys, in {curly brackets}",
+    "model": "a table of keys, in {curly brackets}",
+}
+
+
+class Outline(Form):
+    """What every encounter file has, whatever its ruleset."""
+
+    ruleset: str = ""
+    name: Name | None = None
+    description: str = ""
+    house_rules: dict[str, Any] = {}  # noqa: RUF012
+    scene: dict[str, Any] = {}  # noqa: RUF012
+    heroes: tuple[dict[str, Any], ...] = ()
+    enemies: tuple[dict[str, Any], ...] = ()
+
+
+def read_encounter(tables: Mapping[str, Any], untitled: str = "Encounter") -> Encounter:
+    outline = read_form(Outline, tables)
+    if not outline.ruleset:
+        choices = listing(f'"{ruleset_id}"' for ruleset_id in ruleset_ids())
+        raise BadInput(f"ruleset is missing: begin the file with ruleset = {choices}")
+    return read_outline(ruleset_named(outline.ruleset), outline, untitled)
+
+
+def read_outline(ruleset: Ruleset, outline: Outline, untitled: str = "Encounter") -> Encounter:
+    rules = read_form(ruleset.house_rules, outline.house_rules, "house_rules")
+    scene = read_form(ruleset.scene, outline.scene, "scene")
+    sheets: dict[Side, list[Sheet]] = {side: [] for side in Side}
+    mistakes: list[str] = []
+    for side, tables in ((Side.HEROES, outline.heroes), (Side.ENEMIES, outline.enemies)):
+        if not tables:
+            mistakes.append(f"there are no {side}: add at least one, under [[{side}]]")
+        for number, table in enumerate(tables[: limits.FIGHTERS + 1], 1):
+            try:
+                sheets[side].append(read_sheet(ruleset, rules, side, table, number))
+            except BadInput as error:
+                mistakes += str(error).splitlines()
+    if sum(sheet.count for side in Side for sheet in sheets[side]) > limits.FIGHTERS:
+        mistakes.append(f"there are too many fighters: the limit is {limits.FIGHTERS} in a fight")
+    if mistakes:
+        raise _bad_input(mistakes)
+    heroes, enemies = (tuple(sheets[side]) for side in Side)
+    return Encounter(ruleset, outline.name or untitled, outline.description, rules, scene, heroes, enemies)
+
+
+def read_sheet(ruleset: Ruleset, rules: Form, side: Side, table: Mapping[str, Any], number: int = 1) -> Sheet:
+    place = f"{'hero' if side is Side.HEROES else 'enemy'} {_label(table, number)}"
+    return read_form(ruleset.sheet, table, place, rules=rules, side=side)
+
+
+def read_form(form: type[AnyForm], table: Mapping[str, Any], place: str = "", **context: object) -> AnyForm:
+    try:
+        return form.model_validate(table, context=context)
+    except ValidationError as error:
+        raise _bad_input(
+            [
+                ": ".join(filter(None, [place, *_path(table, details["loc"]), complaint]))
+                for details in error.errors()
+                for complaint in _complaint(details).splitlines()
+            ]
+        ) from None
+
+
+def _bad_input(mistakes: list[str]) -> BadInput:
+    rest = len(mistakes) - MISTAKES_SHOWN
+    return BadInput("\n".join(mistakes[:MISTAKES_SHOWN] + [f"and {rest} more mistakes"] * (rest > 0)))
+
+
+def _label(table: object, number: int) -> str:
+    name = _value_at(table, "name")
+    return quoted(name) if isinstance(name, str) and name.strip() else f"number {number}"
+
+
+def _value_at(table: object, key: str | int) -> object:
+    if isinstance(table, Mapping):
+        return next((value for written, value in table.items() if fold_key(str(written)) == key), None)
+    return table[key] if isinstance(table, Sequence) and isinstance(key, int) else None
+
+
+def _path(table: object, keys: Sequence[str | int]) -> Iterator[str]:
+    for key in keys:
+        table = _value_at(table, key)
+        if key != "[key]":
+            yield _label(table, key + 1) if isinstance(key, int) else key
+
+
+def _complaint(details: ErrorDetails) -> str:
+    kind, context, given = details["type"], details.get("ctx", {}), quoted(details["input"])
+    match kind:
+        case "value_error":
+            return str(context["error"])
+        case "missing":
+            return "this key is required"
+        case "greater_than_equal":
+            return f"should be at least {context['ge']:,}, not {given}"
+        case "less_than_equal":
+            return f"should be at most {context['le']:,}, not {given}"
+    right = _WHAT_IS_RIGHT.get(kind.partition("_")[0])
+    return f"should be {right}, not {given}" if right else f"{details['msg']}, not {given}"

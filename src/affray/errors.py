@@ -1,0 +1,21 @@
+"""What can go wrong through no fault of the program. Each message is written for the user."""
+
+
+class AffrayError(Exception):
+    """Base of every error whose message can be shown as it stands."""
+
+
+class BadInput(AffrayError, ValueError):
+    """A file, a value or a command that cannot be understood."""
+
+
+class Ambiguous(BadInput):
+    """Words that could mean more than one thing."""
+
+
+class Illegal(AffrayError):
+    """An action that is understood, and that the rules do not allow."""
+
+
+class TooLarge(AffrayError):
+    """Work past a stated limit."""

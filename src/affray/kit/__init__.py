@@ -1,0 +1,47 @@
+"""What a ruleset is written with."""
+
+from affray.kit.choice import Choice
+from affray.kit.fight import Fight, Fighter, Outcome, Phase, Side, Status
+from affray.kit.forms import (
+    DiceKey,
+    Form,
+    Modifier,
+    Name,
+    Positive,
+    Ranges,
+    Sheet,
+    Stat,
+    Whole,
+    changes_to,
+    look_up,
+)
+from affray.kit.ruleset import Aim, LoneTest, Meter, Move, Ruleset
+from affray.kit.wording import Wording, then
+
+__all__ = [
+    "Aim",
+    "Choice",
+    "DiceKey",
+    "Fight",
+    "Fighter",
+    "Form",
+    "LoneTest",
+    "Meter",
+    "Modifier",
+    "Move",
+    "Name",
+    "Outcome",
+    "Phase",
+    "Positive",
+    "Ranges",
+    "Ruleset",
+    "Sheet",
+    "Side",
+    "Stat",
+    "Status",
+    "Whole",
+    "Wording",
+    "changes_to",
+    "look_up",
+    "then",
+]

@@ -1,0 +1,148 @@
+"""The state of a fight, and what rules can ask of it. A ruleset subclasses `Fighter` and `Fight`."""
+
+from dataclasses import dataclass
+from enum import auto
+from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
+
+from affray.dice import Dice, Table
+from affray.dice.table import Band
+from affray.kit.choice import Choice
+from affray.kit.forms import Form, Sheet
+
+if TYPE_CHECKING:
+    from affray.kit.ruleset import Ruleset
+
+
+class Side(Choice):
+    HEROES = auto()
+    ENEMIES = auto()
+
+
+class Status(Choice):
+    STANDING = auto()
+    DEFEATED = auto()
+    FLED = auto()
+
+
+class Outcome(Choice):
+    VICTORY = auto()
+    DEFEAT = auto()
+    FLED = auto()
+    SUBMISSION = auto()
+    STALEMATE = auto()
+
+
+class Phase(Choice):
+    OPENING = auto()
+    BETWEEN_ROUNDS = auto()
+    BETWEEN_TURNS = auto()
+    CHOOSING = auto()
+
+
+@dataclass(eq=False, kw_only=True)
+class Fighter:
+    name: str
+    side: Side
+    place: int
+    """In listed order: heroes first, then enemies."""
+    sheet: Sheet
+    hp: int
+    status: Status = Status.STANDING
+
+    @property
+    def in_fight(self) -> bool:
+        return self.status is Status.STANDING
+
+    @property
+    def is_hero(self) -> bool:
+        return self.side is Side.HEROES
+
+
+F = TypeVar("F", bound=Fighter)
+
+
+class Runner(Protocol):
+    """Supplies a fight's dice and hears its events: the referee, the simulator or the solver."""
+
+    def announce(self, why: Choice, who: Fighter | None, against: Fighter | None) -> None: ...
+    def total(self, dice: Dice) -> int: ...
+    def reaches(self, dice: Dice, needed: int) -> bool: ...
+    def band(self, table: Table[Band]) -> Band: ...
+    def faces(self, dice: Dice) -> tuple[int, ...]: ...
+    def hear(self, event: Any) -> None: ...
+
+
+@dataclass(eq=False, kw_only=True)
+class Fight(Generic[F]):
+    """There is no round number here: states that differ only in it must count as one for the solver."""
+
+    ruleset: "Ruleset"
+    runner: Runner
+    rules: Form
+    scene: Form
+    fighters: tuple[F, ...]
+    heroes: tuple[F, ...]
+    enemies: tuple[F, ...]
+    order: list[F]
+    turn: int = 0
+    """The place in `order` of the fighter whose turn it is, or whose turn is next."""
+    phase: Phase = Phase.OPENING
+    outcome: Outcome | None = None
+
+    @property
+    def is_over(self) -> bool:
+        return self.outcome is not None
+
+    @property
+    def actor(self) -> F:
+        return self.order[self.turn]
+
+    def foes_of(self, fighter: F) -> tuple[F, ...]:
+        """The other side in listed order, with those who have left the fight."""
+        return self.enemies if fighter.is_hero else self.heroes
+
+    def side_of(self, fighter: F) -> tuple[F, ...]:
+        return self.heroes if fighter.is_hero else self.enemies
+
+    def roll(self, dice: Dice, why: Choice, who: F | None, against: F | None = None) -> int:
+        """The total of `dice`, rolled by `who`, or by the GM if that is None.
+
+        The GM also makes any roll `against` an enemy that the players have not yet seen.
+        """
+        self.runner.announce(why, who, against)
+        return self.runner.total(dice)
+
+    def roll_at_least(
+        self, dice: Dice, needed: int, why: Choice, who: F | None, against: F | None = None
+    ) -> bool:
+        """Prefer this to comparing a total: the solver then follows two branches, not one a face."""
+        self.runner.announce(why, who, against)
+        return self.runner.reaches(dice, needed)
+
+    def roll_table(self, table: Table[Band], why: Choice, who: F | None, against: F | None = None) -> Band:
+        self.runner.announce(why, who, against)
+        return self.runner.band(table)
+
+    def roll_faces(self, dice: Dice, why: Choice, who: F | None) -> tuple[int, ...]:
+        """Each die by itself. For rewards only: in the fight, roll the dice one at a time."""
+        self.runner.announce(why, who, None)
+        return self.runner.faces(dice)
+
+    def tell(self, event: Any) -> None:
+        """Report what just happened, with the dice rolled since the last report. Compiled, it is free."""
+        self.runner.hear(event)
+
+    def take_out(self, fighter: F, status: Status) -> None:
+        """The fighter leaves. If it was the last of its side, the fight ends."""
+        fighter.status = status
+        anyone_fled = False
+        for ally in self.side_of(fighter):
+            if ally.in_fight:
+                return
+            anyone_fled |= ally.status is Status.FLED
+        if self.is_over:
+            return
+        if fighter.is_hero:
+            self.outcome = Outcome.FLED if anyone_fled else Outcome.DEFEAT
+        else:
+            self.outcome = Outcome.VICTORY

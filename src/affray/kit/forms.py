@@ -1,0 +1,169 @@
+"""What people fill in: sheets, house rules and scenes."""
+
+import unicodedata
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass
+from typing import Annotated, Any, TypeVar, get_args
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainSerializer,
+    PlainValidator,
+    model_validator,
+)
+from pydantic.fields import FieldInfo
+from pydantic_core import core_schema
+
+from affray import limits
+from affray.dice import Dice, Table
+from affray.dice.notation import parse_dice
+from affray.errors import BadInput
+from affray.spelling import fold_key, quoted, suggestion
+
+Value = TypeVar("Value")
+
+
+def _not_true_or_false(value: object) -> object:
+    if isinstance(value, bool):
+        raise BadInput(f"should be a whole number, not {quoted(value)}")
+    return value
+
+
+def _tidy_name(name: str) -> str:
+    name = " ".join(name.split())
+    if not 1 <= len(name) <= limits.NAME_LENGTH:
+        raise BadInput(f"should have from 1 to {limits.NAME_LENGTH} characters")
+    if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
+        raise BadInput(f"{quoted(name)} has a control character: use printable ones only")
+    return name
+
+
+def _read_dice(value: object) -> Dice:
+    return value if isinstance(value, Dice) else parse_dice(str(value))
+
+
+Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
+Stat = Annotated[Whole, Field(ge=0, le=limits.STAT)]
+Positive = Annotated[Whole, Field(ge=1, le=limits.STAT)]
+Modifier = Annotated[Whole, Field(ge=-limits.STAT, le=limits.STAT)]
+Name = Annotated[str, AfterValidator(_tidy_name)]
+DiceKey = Annotated[Dice, PlainValidator(_read_dice, json_schema_input_type=str), PlainSerializer(str)]
+
+
+def fold_keys(table: Mapping[Any, Value], known: Collection[str] | None = None) -> dict[str, Value]:
+    """The table with its keys in house spelling. A repeated key is an error, as is one not `known`."""
+    folded: dict[str, Value] = {}
+    problems = []
+    for written, value in table.items():
+        key = fold_key(str(written))
+        if key in folded:
+            problems.append(f"{key} is given twice: keep one")
+        elif known is not None and key not in known:
+            problems.append(f"unknown key {quoted(written)}: {suggestion(key, known)}")
+        folded[key] = value
+    if problems:
+        raise BadInput("\n".join(problems))
+    return folded
+
+
+def look_up(word: str, table: Mapping[str, Value], what: str) -> Value:
+    if fold_key(word) not in table:
+        raise BadInput(f"unknown {what} {quoted(word)}: {suggestion(word, table)}")
+    return table[fold_key(word)]
+
+
+class Form(BaseModel):
+    """A table in an encounter file. It never changes during a step of a fight."""
+
+    model_config = ConfigDict(
+        frozen=True, serialize_by_alias=True, coerce_numbers_to_str=True, defer_build=True
+    )
+
+    @classmethod
+    def field_names(cls) -> dict[str, str]:
+        """The attribute that holds each key. The two differ where Python has taken the key's name."""
+        return {field.alias or name: name for name, field in cls.model_fields.items() if not field.exclude}
+
+    @model_validator(mode="before")
+    @classmethod
+    def _read_keys(cls, table: Any) -> Any:
+        return fold_keys(table, cls.field_names()) if isinstance(table, Mapping) else table
+
+    def stated(self) -> dict[str, Any]:
+        """The keys that were given, as a file would hold them."""
+        return self.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+
+    def fill_in(self, **values: object) -> None:
+        """For a validator: give values to the keys that were left out. They still count as left out."""
+        self.__dict__.update({name: v for name, v in values.items() if name not in self.model_fields_set})
+
+    def check(self, name: str) -> None:
+        """Hold a number that was filled in to the bounds of one that is given."""
+        least, most = bounds(type(self).model_fields[name])
+        if not least <= (value := getattr(self, name)) <= most:
+            raise BadInput(f"{name} works out at {value:,}, and should be from {least:,} to {most:,}")
+
+
+def bounds(field: FieldInfo) -> tuple[int, int]:
+    least = [bound.ge for bound in field.metadata if hasattr(bound, "ge")]
+    most = [bound.le for bound in field.metadata if hasattr(bound, "le")]
+    return max(least, default=-limits.STAT), min(most, default=limits.STAT)
+
+
+class Sheet(Form):
+    """A fighter on paper. Its validators find `rules` and `side` in their context."""
+
+    name: Name = Field(description="what it is called")
+    count: Annotated[Whole, Field(ge=1, le=limits.FIGHTERS)] = Field(
+        1, description="how many of them there are; several are numbered"
+    )
+    hp: Positive = Field(description="hit points; at 0 it is defeated")
+
+
+def changes_to(defaults: Mapping[Any, object]) -> BeforeValidator:
+    """Marks a table of which a file states only the rows, or the parts of rows, that differ."""
+
+    def merge(table: Any) -> Any:
+        if not isinstance(table, Mapping):
+            return table
+        rows = fold_keys(defaults)
+        for key, row in fold_keys(table).items():
+            if isinstance(usual := rows.get(key), Form) and isinstance(row, Mapping):
+                row = usual.model_dump() | fold_keys(row)
+            rows[key] = row
+        return rows
+
+    return BeforeValidator(merge)
+
+
+@dataclass(frozen=True)
+class Ranges:
+    """Marks a `Table` that files write band by band: `{ hit = "01-60", miss = "00, 61-99" }`."""
+
+    die: Dice
+
+    def __get_pydantic_core_schema__(self, source: Any, handler: Callable[..., Any]) -> Any:
+        bands = {band.key: band for band in get_args(source)[0]}
+
+        def read(ranges: object) -> Table[Any]:
+            if isinstance(ranges, Table):
+                return ranges
+            if not isinstance(ranges, Mapping):
+                raise BadInput(f"should be a table of ranges, with keys from {', '.join(bands)}")
+            return Table.of_ranges(
+                self.die, {bands[key]: str(text) for key, text in fold_keys(ranges, bands).items()}
+            )
+
+        return core_schema.no_info_plain_validator_function(
+            read,
+            json_schema_input_schema=core_schema.dict_schema(
+                core_schema.literal_schema(list(bands)), core_schema.str_schema()
+            ),
+            serialization=core_schema.plain_serializer_function_ser_schema(
+                lambda table: {band.key: text for band, text in table.ranges().items()}
+            ),
+        )

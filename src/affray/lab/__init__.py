@@ -1,0 +1,1 @@
+"""Odds: the compiler, the simulator and the solver."""

@@ -1,0 +1,101 @@
+"""Numba's compiler with three changes: names are resolved by us, comparisons and stores mean what
+they do in Python, and a function that only others call is not optimised until it is inlined."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any, ClassVar
+
+from numba.core import compiler, ir
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.registry import cpu_target
+from numba.core.typed_passes import NopythonTypeInference
+from numba.core.untyped_passes import IRProcessing, LiteralPropagationSubPipelinePass
+
+from affray.lab.compiler.fingerprint import is_library
+from affray.lab.compiler.meaning import COMPARISONS, check_stores
+
+
+class _Pass(FunctionPass):
+    def __init__(self) -> None:
+        super().__init__()
+
+
+def _assignments(state: Any) -> list[ir.Assign]:
+    return [found for block in state.func_ir.blocks.values() for found in block.find_insts(ir.Assign)]
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class ResolveNames(_Pass):
+    _name = "affray_resolve_names"
+
+    def run_pass(self, state: Any) -> bool:
+        program, modules = state.pipeline.program, {}
+        # Machine code is linked by name, so two versions of one rule must not share theirs.
+        state.func_id.func_qualname += f"_{program.fingerprint}"
+        for assignment in _assignments(state):
+            source = assignment.value
+            if isinstance(source, ir.Expr) and source.op == "getattr" and source.value.name in modules:
+                source = ir.Global(source.attr, getattr(modules[source.value.name], source.attr), source.loc)
+            if isinstance(source, ir.Global | ir.FreeVar):
+                if inspect.ismodule(source.value) and not is_library(source.value.__name__):
+                    modules[assignment.target.name] = source.value
+                assignment.value = ir.Global(source.name, program.stand_in(source.value), source.loc)
+                state.func_ir._definitions[assignment.target.name] = [assignment.value]
+        return True
+
+
+@register_pass(mutates_CFG=False, analysis_only=False)
+class CompareAsPythonDoes(_Pass):
+    _name = "affray_compare_as_python_does"
+
+    def run_pass(self, state: Any) -> bool:
+        for assignment in _assignments(state):
+            if isinstance(source := assignment.value, ir.Expr) and source.op == "binop":
+                source.fn = COMPARISONS.get(source.fn, source.fn)
+        return True
+
+
+@register_pass(mutates_CFG=False, analysis_only=True)
+class CheckStores(_Pass):
+    _name = "affray_check_stores"
+
+    def run_pass(self, state: Any) -> bool:
+        check_stores(state.func_ir, state.typemap)
+        return False
+
+
+class Pipeline(compiler.CompilerBase):
+    program: ClassVar[Any]
+
+    def define_pipelines(self) -> list[Any]:
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        passes.add_pass_after(ResolveNames, IRProcessing)
+        passes.add_pass_after(CompareAsPythonDoes, LiteralPropagationSubPipelinePass)
+        passes.add_pass_after(CheckStores, NopythonTypeInference)
+        passes.finalize()
+        return [passes]
+
+
+class _UnoptimisedLibrary(JITCodeLibrary):
+    """Numba would optimise each function, and make machine code of it, once more for every caller."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        pass
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+def compile_for_inlining(pipeline: type[Pipeline], function: Callable[..., Any], arguments: Any) -> Any:
+    flags = compiler.Flags()
+    flags.nrt = False
+    flags.forceinline = flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
+    typing, target = cpu_target.typing_context, cpu_target.target_context
+    library = _UnoptimisedLibrary(target.codegen(), function.__qualname__)
+    return compiler.compile_extra(
+        typing, target, function, arguments, None, flags, {}, library=library, pipeline_class=pipeline
+    )

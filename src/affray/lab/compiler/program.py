@@ -1,0 +1,174 @@
+"""One ruleset, compiled: its packed fights, and kernels that run on them."""
+
+import inspect
+import threading
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, is_dataclass
+from functools import cache, partial
+from pathlib import Path
+from types import FunctionType
+from typing import Any
+
+import numba
+from llvmlite import ir
+from numba import types
+from numba.core.compiler_lock import global_compiler_lock
+from numba.core.imputils import lower_constant
+from platformdirs import user_cache_path
+
+from affray.dice import Table
+from affray.dice.stream import wrapping_add, wrapping_multiply
+from affray.kit import Fight, Ruleset
+from affray.kit.fight import Runner
+from affray.kit.turns import play_by_tactics
+from affray.lab.compiler import attributes  # noqa: F401  (it registers itself with Numba)
+from affray.lab.compiler.calls import Callee, Constructor, Inline, Rule
+from affray.lab.compiler.fingerprint import fingerprint, is_library
+from affray.lab.compiler.memory import WORD
+from affray.lab.compiler.packing import Packed, Words, pack
+from affray.lab.compiler.pipeline import Pipeline, compile_for_inlining
+from affray.lab.compiler.shapes import NoShape, Record, Shapes, is_named_tuple
+from affray.lab.runner import LabRunner
+
+_COMPILER_SOURCE = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+
+
+def fight_in(words: Words) -> Fight[Any]:
+    """In a kernel: the fight that is packed in `words`."""
+    raise TypeError("fight_in() has a meaning in compiled code only")
+
+
+@dataclass(frozen=True, eq=False)
+class Constant:
+    """A module's global, as Numba is to see it."""
+
+    value: Any
+    _numba_type_: types.Type
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter(self.value)
+
+
+@lower_constant(Record)
+def embed(context: Any, builder: Any, record: Record, constant: Any) -> Any:
+    words = pack(constant.value if isinstance(constant, Constant) else constant, record).words.tolist()
+    block = ir.Constant(ir.ArrayType(WORD, len(words)), words)
+    return builder.bitcast(context.insert_unique_const(builder.module, ".record", block), WORD.as_pointer())
+
+
+class Program(Shapes):
+    """With no ruleset, it compiles kernels that never touch a fight."""
+
+    def __init__(self, ruleset: Ruleset | None) -> None:
+        super().__init__({Runner: LabRunner, Ruleset: ruleset})
+        self.ruleset = ruleset
+        self._owners = [ruleset] if ruleset else []
+        self._roots = [ruleset.fight, LabRunner, play_by_tactics, ruleset.forget] if ruleset else []
+        self.fingerprint = fingerprint([*self._roots, _COMPILER_SOURCE], self._owners)
+        self._pipeline = type("ProgramPipeline", (Pipeline,), {"program": self})
+        self._kernels: dict[object, Kernel] = {}
+        self._callees: dict[object, Callee] = {
+            wrapping_add: Inline(wrapping_add, types.int64, _add),
+            wrapping_multiply: Inline(wrapping_multiply, types.int64, _multiply),
+            # These two do nothing in the lab, and would be compiled again for each event and each roll.
+            Fight.tell: Inline(Fight.tell, types.none, _do_nothing),
+            LabRunner.announce: Inline(LabRunner.announce, types.none, _do_nothing),
+        }
+        if ruleset:
+            self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), _first_word)
+
+    def pack(self, fight: Fight[Any]) -> Packed:
+        return pack(fight, self.of(type(fight)), apart=fight.runner)
+
+    def kernel(self, function: Callable[..., Any]) -> "Kernel":
+        if function not in self._kernels:
+            name = fingerprint([function, self.fingerprint, *self._roots], self._owners)
+            self._kernels[function] = Kernel(function, name, self._pipeline)
+        return self._kernels[function]
+
+    def callee(self, function: Any) -> Callee:
+        if function not in self._callees:
+            if is_named_tuple(function):
+                self._callees[function] = Constructor(function, self.of(function))
+            else:
+                self._callees[function] = Rule(function, partial(compile_for_inlining, self._pipeline))
+        return self._callees[function]
+
+    def stand_in(self, value: Any) -> Any:
+        """What compiled code gets where Python would get this global."""
+        try:
+            if is_named_tuple(value) or (inspect.isfunction(value) and not is_library(value.__module__)):
+                return Constant(value, self.callee(value))
+            if is_named_tuple(type(value)) or is_dataclass(type(value)):
+                return Constant(value, self.of(annotation_for(value)))
+        except NoShape:
+            pass  # Numba may have its own way with it, and otherwise says why not.
+        return value
+
+
+def annotation_for(value: Any) -> Any:
+    if is_dataclass(value) and not value.__dataclass_params__.frozen:  # type: ignore[union-attr]
+        raise NoShape("a global must not change")
+    return Table[type(value.bands[0])] if isinstance(value, Table) else type(value)  # type: ignore[misc]
+
+
+def _add(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.add(*args)
+
+
+def _multiply(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return builder.mul(*args)
+
+
+def _do_nothing(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return context.get_dummy_value()
+
+
+def _first_word(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    return context.make_array(sig.args[0])(context, builder, args[0]).data
+
+
+class Kernel:
+    """A compiled function that Python calls. It releases the GIL, and is kept on disk."""
+
+    def __init__(self, function: Any, fingerprint: str, pipeline: type[Pipeline]) -> None:
+        # Numba names a cache file after the function, so each version gets a file of its own.
+        copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
+        copy.__qualname__ = f"{function.__name__}_{fingerprint}"
+        self.dispatcher = numba.njit(
+            copy, nogil=True, _nrt=False, no_cfunc_wrapper=True, error_model="numpy", pipeline_class=pipeline
+        )
+        with global_compiler_lock:
+            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, numba.config.CACHE_DIR or cache_folder()
+            try:
+                self.dispatcher.enable_caching()
+            finally:
+                numba.config.CACHE_DIR = usual
+
+    def ready(self, announce_compiling: Callable[[], None], *arguments: object) -> Callable[..., Any]:
+        """The function itself, loaded or compiled for arguments like these."""
+        if not self.dispatcher.overloads:
+            with numba.core.event.install_listener("numba:compile", _OnCompile(announce_compiling)):
+                self.dispatcher.compile(tuple(map(numba.typeof, arguments)))
+        return self.dispatcher  # type: ignore[no-any-return]
+
+
+class _OnCompile(numba.core.event.Listener):
+    def __init__(self, announce: Callable[[], None]) -> None:
+        self.announce, self.thread = announce, threading.current_thread()
+
+    def on_start(self, event: object) -> None:
+        if threading.current_thread() is self.thread:
+            self.announce()
+
+    def on_end(self, event: object) -> None:
+        pass
+
+
+def cache_folder() -> str:
+    return str(user_cache_path("affray", appauthor=False))
+
+
+@cache
+def program_for(ruleset: Ruleset | None) -> Program:
+    return Program(ruleset)

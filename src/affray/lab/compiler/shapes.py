@@ -1,0 +1,182 @@
+"""The Numba type of each annotation that state may have, and how many words it takes.
+
+A compiled fight is one array of 64-bit words. An object or a list is a block of them, and a
+reference is the distance to that block, so a fight can be copied, compared and moved as it is.
+"""
+
+import dataclasses
+from enum import IntEnum
+from functools import cached_property
+from types import NoneType, UnionType
+from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_origin
+
+from numba import types
+from pydantic import BaseModel
+
+from affray.kit.ruleset import annotations_of
+
+
+class NoShape(TypeError):
+    """Compiled code cannot hold a value of this annotation."""
+
+
+class Slot(NamedTuple):
+    offset: int
+    shape: types.Type
+
+
+class Record(types.Type):
+    """A dataclass or a form, held by reference."""
+
+    def __init__(self, shapes: "Shapes", annotation: Any) -> None:
+        self.shapes, self.annotation = shapes, annotation
+        self.cls = get_origin(annotation) or annotation
+        arguments = "".join(f"_{argument.__name__}" for argument in get_args(annotation))
+        super().__init__(f"{self.cls.__name__}{arguments}")
+
+    @property
+    def key(self) -> object:
+        return self.shapes, self.annotation
+
+    @property
+    def is_frozen(self) -> bool:
+        if issubclass(self.cls, BaseModel):
+            return bool(self.cls.model_config.get("frozen"))
+        return bool(self.cls.__dataclass_params__.frozen)
+
+    @cached_property
+    def slots(self) -> dict[str, Slot]:
+        """Every field that has a shape. Others, such as names, exist only in plain Python."""
+        slots, offset = {}, 0
+        for name, annotation in fields_of(self.cls).items():
+            try:
+                slots[name] = Slot(offset, self.shapes.of(annotation, type_arguments(self.annotation)))
+            except NoShape:
+                continue
+            offset += width(slots[name].shape)
+        return slots
+
+
+class Row(types.IterableType):
+    """A list, a tuple of any length, or a dict with every member of an enum as its keys."""
+
+    def __init__(self, kind: type, item: types.Type, index: type[IntEnum] | None = None) -> None:
+        self.kind, self.item, self.index = kind, item, index
+        super().__init__(f"{kind.__name__}[{item}]")
+
+    @property
+    def key(self) -> object:
+        return self.kind, self.item, self.index
+
+    @property
+    def is_frozen(self) -> bool:
+        return self.kind is not list
+
+    @property
+    def iterator_type(self) -> "RowIterator":
+        if self.kind is dict:
+            raise NoShape("compiled code cannot loop over a dict")
+        return RowIterator(self)
+
+
+class RowIterator(types.SimpleIteratorType):
+    def __init__(self, row: Row) -> None:
+        self.row = row
+        super().__init__(f"iter({row})", row.item)
+
+    @property
+    def key(self) -> object:
+        return self.row
+
+
+class Fixed(types.Dummy):
+    """An object that is known when compiling, such as the ruleset. It takes no words."""
+
+    def __init__(self, shapes: "Shapes", value: object) -> None:
+        self.shapes, self.value = shapes, value
+        super().__init__(type(value).__name__)
+
+    @property
+    def key(self) -> object:
+        return self.shapes, id(self.value)
+
+
+_PLAIN = {int: types.int64, bool: types.boolean, float: types.float64}
+
+
+class Shapes:
+    """`stand_ins` maps an annotation to the class, or to the one object, that it means when compiled."""
+
+    def __init__(self, stand_ins: dict[Any, Any]) -> None:
+        self.stand_ins = stand_ins
+        self._records: dict[Any, Record] = {}
+
+    def callee(self, function: Any) -> Any:
+        """The type of a function, a method or a property's getter."""
+        raise NotImplementedError
+
+    def of(self, annotation: Any, arguments: dict[Any, Any] | None = None) -> types.Type:
+        arguments = arguments or {}
+        if isinstance(annotation, TypeVar):
+            annotation = arguments.get(annotation, annotation)
+        origin, parts = get_origin(annotation), get_args(annotation)
+        if origin is Annotated:
+            return self.of(parts[0], arguments)
+        if isinstance(annotation, type) and annotation in self.stand_ins:
+            stand_in = self.stand_ins[annotation]
+            return self.of(stand_in) if isinstance(stand_in, type) else Fixed(self, stand_in)
+        if origin in (Union, UnionType) and len(parts) == 2 and NoneType in parts:
+            return types.Optional(self.of(parts[parts[0] is NoneType], arguments))
+        if origin is list or (origin is tuple and parts[1:] == (...,)):
+            return Row(origin, self.of(parts[0], arguments))
+        if origin is dict and isinstance(parts[0], type) and issubclass(parts[0], IntEnum):
+            return Row(dict, self.of(parts[1], arguments), parts[0])
+        cls = origin or annotation
+        if isinstance(cls, type):
+            if cls in _PLAIN:
+                return _PLAIN[cls]
+            if issubclass(cls, IntEnum):
+                return types.IntEnumMember(cls, types.int64)
+            if is_named_tuple(cls):
+                members = [self.of(member) for member in fields_of(cls).values()]
+                return types.BaseTuple.from_types(members, cls)
+            if dataclasses.is_dataclass(cls) or issubclass(cls, BaseModel):
+                return self._records.setdefault(annotation, Record(self, annotation))
+        raise NoShape(f"compiled code cannot hold {annotation}")
+
+
+def is_named_tuple(value: object) -> bool:
+    return isinstance(value, type) and issubclass(value, tuple) and hasattr(value, "_fields")
+
+
+def fields_of(cls: type) -> dict[str, Any]:
+    if issubclass(cls, BaseModel):
+        return {name: field.annotation for name, field in cls.model_fields.items()}
+    annotations = annotations_of(cls)
+    if dataclasses.is_dataclass(cls):
+        return {field.name: annotations[field.name] for field in dataclasses.fields(cls)}
+    return annotations
+
+
+def type_arguments(annotation: Any) -> dict[Any, Any]:
+    """What each type variable stands for, in a generic class and in those that it inherits from."""
+    cls = get_origin(annotation) or annotation
+    arguments = dict(zip(getattr(cls, "__parameters__", ()), get_args(annotation), strict=False))
+    for base in getattr(cls, "__orig_bases__", ()):
+        arguments = type_arguments(base) | arguments
+    return arguments
+
+
+def is_reference(shape: types.Type) -> bool:
+    return isinstance(shape, Record | Row)
+
+
+def width(shape: types.Type) -> int:
+    match shape:
+        case Fixed():
+            return 0
+        case types.Optional() if not is_reference(shape.type):
+            return 1 + width(shape.type)
+        case types.BaseTuple():
+            return sum(width(member) for member in shape)
+    return 1

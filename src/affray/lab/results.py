@@ -1,0 +1,56 @@
+"""What the odds of a fight are."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Literal
+
+from affray.kit import Fight, Outcome
+from affray.lab.tally import Tally
+
+
+@dataclass(frozen=True)
+class FighterOdds:
+    name: str
+    side: str
+    standing: float
+    """The chance that it is still in the fight at the end."""
+    fled: float
+    mean_hp: float
+    """Counting 0 when it is defeated."""
+    max_hp: int
+
+
+@dataclass(frozen=True, kw_only=True)
+class Odds:
+    method: Literal["exact", "simulate"]
+    outcomes: dict[str, float]
+    mean_rounds: float | None
+    """Over the fights that end. None if none does."""
+    margin: float = 0.0
+    """Each outcome's chance is within this of the truth, with 95% confidence."""
+    mean_rounds_margin: float | None = 0.0
+    fighters: list[FighterOdds]
+    states: int | None = None
+    """The size of the chain, if it was solved."""
+    fights: int | None = None
+    """This and the rest, if it was simulated."""
+    seed: int | None = None
+    round_limit: int | None = None
+    cut_off: int | None = None
+    """How many fights reached the round limit, and count as stalemates."""
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self)
+
+
+def outcome_chances(tally: Tally) -> dict[str, float]:
+    return {outcome.key: float(tally.outcomes[outcome] / tally.outcomes.sum()) for outcome in Outcome}
+
+
+def fighter_odds(tally: Tally, fight: Fight[Any]) -> list[FighterOdds]:
+    means = (sums / tally.outcomes.sum() for sums in (tally.standing, tally.fled, tally.hp))
+    return [
+        FighterOdds(fighter.name, fighter.side.key, min(1.0, standing), fled, hp, fighter.sheet.hp)
+        for fighter, standing, fled, hp in zip(
+            fight.fighters, *(mean.tolist() for mean in means), strict=True
+        )
+    ]

@@ -1,0 +1,142 @@
+"""Sampled odds: many fights, played compiled, on every core."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from affray.dice.stream import wrapping_add
+from affray.kit import Fight, Outcome, Phase
+from affray.kit.turns import play_by_tactics
+from affray.lab.compiler.packing import Words
+from affray.lab.compiler.program import fight_in, program_for
+from affray.lab.job import Job, in_background
+from affray.lab.results import Odds, fighter_odds, outcome_chances
+from affray.lab.runner import LabRunner
+from affray.lab.tally import Tally, count_ending, empty_tally
+
+USUAL_FIGHTS = 100_000
+FEWEST_FIGHTS = 20
+USUAL_WORK = 4_000_000_000
+"""Unless a number is asked for, long fights are played fewer times. A turn's work is `work_of_a_turn`."""
+WORK_IN_A_CALL = 20_000_000
+Z_95 = 1.959963984540054
+
+BATCH = np.dtype([(name, np.int64) for name in ("seed", "next", "end", "rounds", "turns")])
+"""Fights `next` up to `end` are to be played. `rounds` of the first have been, or -1 if it has not begun."""
+
+
+def play_fights(words: Words, start: Words, batch: Any, tally: Tally, lengths: Words, turns: int) -> None:
+    """Play about `turns` turns of a batch. `lengths` counts ended fights by rounds, up to the limit."""
+    fight = fight_in(words)
+    runner: LabRunner = fight.runner  # type: ignore[assignment]
+    number, rounds, played = batch.next, batch.rounds, 0
+    while number < batch.end and played < turns:
+        if rounds < 0:
+            for word in range(len(start)):
+                words[word] = start[word]
+            runner.start(batch.seed, number)
+            rounds = 0
+        while not fight.is_over:
+            if fight.phase is Phase.BETWEEN_ROUNDS:
+                if rounds == len(lengths) - 1 or played >= turns:
+                    break
+                rounds += 1
+            play_by_tactics(fight)
+            played += 1
+        if fight.is_over or rounds == len(lengths) - 1:
+            count_ending(tally, fight, 1.0)
+            lengths[rounds] += fight.is_over
+            number, rounds, played = number + 1, -1, played + 1
+    batch.next, batch.rounds = number, rounds
+    batch.turns += played
+
+
+class Player:
+    """One thread's copy of the fight, and the sum of what it has played."""
+
+    def __init__(self, words: Words, state_size: int, fighters: int, seed: int, round_limit: int) -> None:
+        self.batch = np.rec.array([(wrapping_add(seed, 0), 0, 0, -1, 0)], BATCH)[0]
+        self.words, self.tally = words.copy(), empty_tally(fighters)
+        self.lengths = np.zeros(round_limit + 1, np.int64)
+        turns = WORK_IN_A_CALL // work_of_a_turn(fighters)
+        self.arguments = (self.words, words[:state_size], self.batch, self.tally, self.lengths, turns)
+
+
+def work_of_a_turn(fighters: int) -> int:
+    return 20 + fighters
+
+
+class Simulation:
+    def __init__(self, fight: Fight[Any], job: Job, seed: int, threads: int, round_limit: int) -> None:
+        self.fight, self.job, self.seed, self.round_limit = fight, job, seed, round_limit
+        program = program_for(fight.ruleset)
+        packed = program.pack(replace(fight, runner=LabRunner()))
+        self.players = [Player(*packed, len(fight.fighters), seed, round_limit) for _ in range(threads)]
+        self.kernel = program.kernel(play_fights).ready(job.report_compiling, *self.players[0].arguments)
+        self.fights = 0
+
+    def play_up_to(self, fights: int, expected: int) -> None:
+        size = -(-(fights - self.fights) // (8 * len(self.players)))
+        batches = iter([(first, min(first + size, fights)) for first in range(self.fights, fights, size)])
+        first, *others = self.players[: fights - self.fights]
+        helpers = [in_background(partial(self._play, player, batches, expected)) for player in others]
+        self._play(first, batches, expected)
+        for helper in helpers:
+            helper.result()
+        self.fights = fights
+
+    def play_the_usual(self) -> None:
+        """As many fights as the usual work allows. This counts turns, so it is the same on any machine."""
+        affordable, fights = USUAL_FIGHTS, FEWEST_FIGHTS
+        while fights > self.fights:
+            self.play_up_to(fights, affordable)
+            turns = sum(int(player.batch.turns) for player in self.players)
+            affordable = USUAL_WORK * self.fights // (turns * work_of_a_turn(len(self.fight.fighters)))
+            affordable = min(USUAL_FIGHTS, int(float(f"{affordable:.1g}")))
+            fights = min(affordable, 100 * self.fights)
+
+    def _play(self, player: Player, batches: Iterator[tuple[int, int]], expected: int) -> None:
+        batch = player.batch
+        for batch.next, batch.end in batches:
+            while batch.next < batch.end:
+                played = sum(int(each.tally.outcomes.sum()) for each in self.players)
+                self.job.report("Simulating fights", played, expected)
+                self.kernel(*player.arguments)
+
+    def odds(self) -> Odds:
+        tally = Tally(*(sum(sums) for sums in zip(*(player.tally for player in self.players), strict=True)))
+        outcomes = outcome_chances(tally)
+        mean_rounds, mean_rounds_margin = mean_and_margin(np.sum([p.lengths for p in self.players], axis=0))
+        return Odds(
+            method="simulate",
+            outcomes=outcomes,
+            margin=max(margin_of(chance, self.fights) for chance in outcomes.values()),
+            mean_rounds=mean_rounds,
+            mean_rounds_margin=mean_rounds_margin,
+            fighters=fighter_odds(tally, self.fight),
+            fights=self.fights,
+            seed=self.seed,
+            round_limit=self.round_limit,
+            cut_off=int(tally.outcomes[Outcome.STALEMATE]),
+        )
+
+
+def margin_of(chance: float, fights: int) -> float:
+    """To the far end of the Wilson interval which, unlike the usual formula, is not 0 at 0% or 100%."""
+    pull = Z_95**2 / fights
+    centre = (chance + pull / 2) / (1 + pull)
+    return abs(centre - chance) + math.sqrt(pull * (chance * (1 - chance) + pull / 4)) / (1 + pull)
+
+
+def mean_and_margin(counts: Words) -> tuple[float | None, float | None]:
+    values, total = np.arange(len(counts)), int(counts.sum())
+    if total == 0:
+        return None, None
+    mean = int(counts @ values) / total
+    if total == 1:
+        return mean, None
+    return mean, Z_95 * math.sqrt(float(np.sum(counts * (values - mean) ** 2)) / (total - 1) / total)

@@ -1,0 +1,74 @@
+"""Exact odds, and whether they are worth working out."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from affray.errors import TooLarge
+from affray.kit import Fight
+from affray.lab.compiler.packing import Words
+from affray.lab.compiler.program import fight_in
+from affray.lab.explorer import Explorer
+from affray.lab.job import Job
+from affray.lab.results import Odds, fighter_odds, outcome_chances
+from affray.lab.state_keys import StateKeys, unpack_state
+from affray.lab.tally import Sums, Tally, count_ending, empty_tally
+
+# In units of Explorer.work, of which a core does about two thousand million a second.
+ALWAYS_WORTH_IT = 150_000_000
+WORTH_IT_IF_IT_ENDS = 3_000_000_000
+MOST_EDGES = 2**30
+
+
+def count_endings(
+    words: Words, known: StateKeys, ends: Words, chances: Sums, tally: Tally, over: Sums
+) -> None:
+    fight = fight_in(words)
+    for end in range(len(ends)):
+        unpack_state(known, ends[end], words)
+        count_ending(tally, fight, chances[end])
+        over[end] = fight.is_over
+
+
+def solve_exactly(fight: Fight[Any], job: Job, megabytes: int, only_if_quick: bool) -> Odds:
+    explorer = Explorer(fight, job)
+    while not explorer.explore_some(ALWAYS_WORTH_IT if only_if_quick else WORTH_IT_IF_IT_ENDS):
+        if explorer.bytes_needed > megabytes * 1e6 or explorer.edges > MOST_EDGES:
+            raise TooLarge(
+                f"this fight has over {explorer.states:,} states, too many to solve exactly "
+                f"within the memory budget of {megabytes:,} MB"
+            )
+        if only_if_quick and explorer.work > ALWAYS_WORTH_IT and not will_end_soon(explorer):
+            raise TooLarge("this fight has too many states to solve quickly")
+    return odds_of_chain(explorer)
+
+
+def will_end_soon(explorer: Explorer) -> bool:
+    """A guess from the part of the chain seen so far, and from how much of everyone's HP it spans."""
+    still_spreading_fast = explorer.expanded < 0.75 * explorer.states
+    lowest = explorer.chain.lowest_hp.tolist()
+    unseen = sum(
+        math.log((fighter.hp + 1) / (fighter.hp + 1 - max(0, lowest[fighter.place])))
+        for fighter in explorer.fight.fighters
+    )
+    return not still_spreading_fast and math.log(explorer.work) + unseen < math.log(WORTH_IT_IF_IT_ENDS)
+
+
+def odds_of_chain(explorer: Explorer) -> Odds:
+    from affray.lab.flow import solve  # SciPy is slow to import, and a chain that is given up needs none
+
+    flow = solve(explorer.chain, explorer.states, explorer.job)
+    ends = np.flatnonzero(flow.is_end)
+    chances, rounds = np.ascontiguousarray(flow.amount[ends].T)
+    tally, over = empty_tally(len(explorer.fight.fighters)), np.zeros(len(ends))
+    arguments = (explorer.fresh_words.copy(), explorer.known, ends, chances, tally, over)
+    explorer.program.kernel(count_endings).ready(explorer.job.report_compiling, *arguments)(*arguments)
+    ending = float(np.sum(chances * over))
+    return Odds(
+        method="exact",
+        outcomes=outcome_chances(tally),
+        mean_rounds=float(np.sum(rounds * over)) / ending if ending else None,
+        fighters=fighter_odds(tally, explorer.fight),
+        states=explorer.states,
+    )

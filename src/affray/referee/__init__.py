@@ -1,0 +1,1 @@
+"""Fights as people play them: in plain Python, with every die shown and every result explained."""

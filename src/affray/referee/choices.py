@@ -1,0 +1,128 @@
+"""What the acting fighter may do, and how a person's words pick one of those things."""
+
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, NamedTuple
+
+from affray.errors import Ambiguous, BadInput, Illegal
+from affray.kit import Aim, Fight, Fighter, Move
+from affray.referee.log import fill_in
+from affray.spelling import fold_name, listing, names_meant, quoted, suggestion
+
+
+class Option(NamedTuple):
+    move: Move
+    target: Fighter | None = None
+
+    @property
+    def action(self) -> Any:
+        return self.move.action if self.target is None else self.move.action._replace(target=self.target)
+
+    def __str__(self) -> str:
+        return f"{self.move.name} {self.target.name}" if self.target else self.move.name
+
+
+def legal_options(fight: Fight[Any]) -> list[Option]:
+    options = (option for move in fight.ruleset.moves(fight.actor) for option in _ways_to_make(fight, move))
+    return [option for option in options if why_not(fight, option) is None]
+
+
+def why_not(fight: Fight[Any], option: Option) -> str | None:
+    actor, target = fight.actor, option.target
+    if target is not None:
+        if target is actor:
+            return f"{actor.name} cannot be its own target"
+        if (target.side is actor.side) != (option.move.aim is Aim.ALLY):
+            return f"{target.name} is {'an ally' if target.side is actor.side else 'a foe'} of {actor.name}"
+        if not target.in_fight:
+            return f"{target.name} is out of the fight"
+    refusal = fight.ruleset.refusal(fight, actor, option.action)
+    if refusal is None:
+        return None
+    template = fight.ruleset.wording[refusal]
+    assert isinstance(template, str)
+    return fill_in(template, {"actor": actor, "target": target})[0]
+
+
+def read_option(fight: Fight[Any], words: str) -> Option:
+    """`attack Guard 1`, `att gu`, `use Sword on Ogre`, or `attack` where there is only one target."""
+    moves = {move.name: move for move in fight.ruleset.moves(fight.actor)}
+    name, rest = _split_move(words.split(), moves, fight)
+    return choose(fight, name, _find_target(fight, moves[name], rest))
+
+
+def choose(fight: Fight[Any], move_name: str, target_name: str | None) -> Option:
+    """The option of just these names, if it is legal."""
+    moves = {move.name: move for move in fight.ruleset.moves(fight.actor)}
+    if move_name not in moves:
+        raise BadInput(f"{fight.actor.name} has no action {quoted(move_name)}")
+    move = moves[move_name]
+    if target_name is not None and move.aim is Aim.NOBODY:
+        raise BadInput(f"{move.name} takes no target")
+    if target_name is None:
+        options = list(_ways_to_make(fight, move))
+    else:
+        options = [Option(move, find_fighter(fight.fighters, target_name))]
+    reasons = [why_not(fight, option) for option in options]
+    legal = [option for option, reason in zip(options, reasons, strict=True) if reason is None]
+    if len(legal) > 1:
+        raise Ambiguous(f"{move.name} needs a target: {listing(o.target.name for o in legal if o.target)}")
+    if not legal:
+        why = "; ".join(dict.fromkeys(filter(None, reasons))) or "there is nobody to aim it at"
+        raise Illegal(f"{move.name} is not allowed: {why}")
+    return legal[0]
+
+
+def find_fighter(fighters: Iterable[Fighter], typed: str) -> Fighter:
+    by_name = {fighter.name: fighter for fighter in fighters}
+    return by_name[pick(typed, by_name, "fighter")]
+
+
+def pick(typed: str, names: Iterable[str], what: str) -> str:
+    """The one name that `typed` spells or begins, with or without quotes round it."""
+    names = list(names)
+    unquoted = re.sub(r"""^["'“‘](.+)["'”’]$""", r"\1", typed.strip())
+    meant = names_meant(typed, names) or names_meant(unquoted, names)
+    if len(meant) > 1:
+        raise Ambiguous(f"{quoted(unquoted)} could be {listing(meant)}")
+    if not meant:
+        raise BadInput(f"there is no {what} {quoted(unquoted)}: {suggestion(unquoted, names)}")
+    return meant[0]
+
+
+def _ways_to_make(fight: Fight[Any], move: Move) -> Iterator[Option]:
+    actor = fight.actor
+    if move.aim is Aim.NOBODY:
+        yield Option(move)
+        return
+    for target in fight.foes_of(actor) if move.aim is Aim.FOE else fight.side_of(actor):
+        if target.in_fight and target is not actor:
+            yield Option(move, target)
+
+
+def _split_move(words: Sequence[str], moves: dict[str, Move], fight: Fight[Any]) -> tuple[str, Sequence[str]]:
+    if not words:
+        raise BadInput(f"name an action: {listing(moves)}")
+    by_fold = {fold_name(name): name for name in moves}
+    for length in range(len(words), 0, -1):
+        if name := by_fold.get(fold_name(" ".join(words[:length])).strip('"')):
+            return name, words[length:]
+    if words[0].casefold() == "use" and words[1:]:
+        return _split_move(words[1:], moves, fight)
+    legal = names_meant(words[0], dict.fromkeys(option.move.name for option in legal_options(fight)))
+    return pick(words[0], legal or moves, "action"), words[1:]
+
+
+def _find_target(fight: Fight[Any], move: Move, words: Sequence[str]) -> str | None:
+    if not words:
+        return None
+    typed, everyone = " ".join(words), [fighter.name for fighter in fight.fighters]
+    if words[0].casefold() in ("on", "at") and words[1:] and not names_meant(typed, everyone):
+        typed = " ".join(words[1:])
+    if move.aim is Aim.NOBODY or fold_name(typed) in map(fold_name, everyone):
+        return typed
+    # Part of a name need only tell apart those at whom the move can be aimed.
+    likely = names_meant(
+        typed, [option.target.name for option in _ways_to_make(fight, move) if option.target]
+    )
+    return pick(typed, likely or everyone, "fighter")

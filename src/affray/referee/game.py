@@ -1,0 +1,36 @@
+"""A fight being played: its state, and what the referee knows beside the rules."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from affray.kit import Fight, Fighter, Outcome, Phase, Ruleset
+
+
+@dataclass(eq=False)
+class Game:
+    fight: Fight[Any]
+    round: int = 0
+    initiative: dict[str, int] = field(default_factory=dict)
+    """As it stood when this round's order was fixed."""
+    seen: list[str] = field(default_factory=list)
+    """The enemies that the players know of."""
+    own_dice: list[str | None] = field(default_factory=list)
+    """Who types in real dice. None is the GM."""
+    is_finished: bool = False
+    """The fight is over, and its rewards are counted."""
+
+    @property
+    def ruleset(self) -> Ruleset:
+        return self.fight.ruleset
+
+    @property
+    def actor(self) -> Fighter | None:
+        choosing = self.fight.phase is Phase.CHOOSING and not self.fight.is_over
+        return self.fight.actor if choosing else None
+
+    @property
+    def outcome(self) -> Outcome | None:
+        return self.fight.outcome if self.is_finished else None
+
+    def is_unseen(self, fighter: Fighter) -> bool:
+        return not fighter.is_hero and fighter.name not in self.seen

@@ -1,0 +1,94 @@
+"""What has been told of a fight: sentences, with the dice behind them."""
+
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from string import Formatter
+from typing import Any, NamedTuple
+
+from affray.dice import Dice
+from affray.dice.dice import show_faces
+from affray.kit import Fighter
+
+GM = "the GM"
+
+
+class Request(NamedTuple):
+    """A roll that the rules call for."""
+
+    dice: Dice
+    why: str
+    who: str | None
+    """None for the GM."""
+
+    def __str__(self) -> str:
+        return f"{self.who or GM}'s {self.dice._replace(bonus=0)} for {self.why}"
+
+
+class Roll(NamedTuple):
+    request: Request
+    faces: tuple[int, ...]
+    typed: bool
+
+    def __str__(self) -> str:
+        return show_faces(self.request.dice, self.faces)
+
+    def as_json(self) -> dict[str, Any]:
+        dice, why, who = self.request
+        return {"who": who, "why": why, "dice": dice._asdict(), "faces": self.faces, "typed": self.typed}
+
+    @classmethod
+    def from_json(cls, roll: Mapping[str, Any]) -> "Roll":
+        return cls(
+            Request(Dice(**roll["dice"]), roll["why"], roll["who"]), tuple(roll["faces"]), roll["typed"]
+        )
+
+
+@dataclass(frozen=True)
+class Sentence:
+    event: str
+    round: int
+    text: str
+    brief: str
+    """The text without its working."""
+    continues: bool = False
+    """It goes on the line of the sentence before."""
+    rolls: tuple[Roll, ...] = ()
+    enemies: tuple[str, ...] = ()
+    """Those that it is about."""
+    is_of_unseen: bool = False
+    """When it was told, the players did not know of one of them."""
+
+    def as_json(self) -> dict[str, Any]:
+        return asdict(self) | {"rolls": [roll.as_json() for roll in self.rolls]}
+
+    @classmethod
+    def from_json(cls, told: Mapping[str, Any]) -> "Sentence":
+        rolls = tuple(Roll.from_json(roll) for roll in told["rolls"])
+        return cls(**{**told, "rolls": rolls, "enemies": tuple(told["enemies"])})
+
+
+def into_lines(sentences: Iterable[Sentence]) -> list[list[Sentence]]:
+    lines: list[list[Sentence]] = []
+    for sentence in sentences:
+        if sentence.continues and lines:
+            lines[-1].append(sentence)
+        else:
+            lines.append([sentence])
+    return lines
+
+
+def line_text(line: Sequence[Sentence]) -> str:
+    typed = [str(roll) for sentence in line for roll in sentence.rolls if roll.typed]
+    return " ".join(sentence.text for sentence in line) + (f" (typed: {', '.join(typed)})" if typed else "")
+
+
+class _Wording(Formatter):
+    def format_field(self, value: Any, format_spec: str) -> str:
+        return value.name if isinstance(value, Fighter) else format(value, format_spec)
+
+
+def fill_in(template: str, values: Mapping[str, Any]) -> tuple[str, str]:
+    """The text with its working, and without. Brackets are read first, so those in a name are just text."""
+    parts = [_Wording().vformat(part, (), values) for part in re.split(r"[][]", template)]
+    return "".join(parts), "".join(parts[::2]).strip()

@@ -1,0 +1,87 @@
+"""A turn: attacking, fleeing or waiting."""
+
+from collections.abc import Iterator
+
+from affray.kit import Aim, Move, Status
+
+from .events import Attacked, Defeated, Defended, Hurt, TriedToFlee, Waited
+from .sheet import Defence, Flight, Strike
+from .state import Act, Action, Fight, Fighter, Why
+
+
+def initiative(fight: Fight, fighter: Fighter) -> int:
+    return fighter.sheet.speed
+
+
+def moves(fighter: Fighter) -> Iterator[Move]:
+    yield Move("attack", "roll to hit a foe; twice, if much faster than it", Action(Act.ATTACK), Aim.FOE)
+    yield Move("flee", "roll to leave the fight, with no experience or gold", Action(Act.FLEE))
+    yield Move("wait", "do nothing this turn", Action(Act.WAIT))
+
+
+def act(fight: Fight, actor: Fighter, action: Action) -> None:
+    match action.kind:
+        case Act.ATTACK:
+            assert action.target is not None
+            attack(fight, actor, action.target)
+        case Act.FLEE:
+            try_to_flee(fight, actor)
+        case Act.WAIT:
+            fight.tell(Waited(actor))
+
+
+def attack(fight: Fight, attacker: Fighter, target: Fighter) -> None:
+    strike_at(fight, attacker, target, again=False)
+    much_faster = attacker.sheet.speed - target.sheet.speed >= fight.rules.double_attack_gap
+    if much_faster and attacker.in_fight and target.in_fight:
+        strike_at(fight, attacker, target, again=True)
+
+
+def strike_at(fight: Fight, attacker: Fighter, target: Fighter, again: bool) -> None:
+    power = attacker.sheet.attack + attacker.sheet.weapon
+    protection = target.sheet.defence + target.sheet.armor
+    base = max(fight.rules.minimum_damage, power - protection)
+    strike = fight.roll_table(fight.rules.attack_table, Why.ATTACK, attacker)
+    blow = halved(fight, base) if strike is Strike.HALF else base
+    if strike is Strike.CRITICAL:
+        blow *= fight.rules.critical_multiplier
+    fight.tell(Attacked(attacker, target, again, strike, power, protection, base, blow))
+    match strike:
+        case Strike.FULL | Strike.HALF:
+            defend(fight, attacker, target, blow)
+        case Strike.CRITICAL:
+            hurt(fight, target, blow)
+        case Strike.FUMBLE:
+            hurt(fight, attacker, fight.rules.fumble_damage, by_own_blow=True)
+
+
+def defend(fight: Fight, attacker: Fighter, target: Fighter, blow: int) -> None:
+    defence = fight.roll_table(fight.rules.defence_table, Why.DEFENCE, target)
+    damage = halved(fight, blow) if defence is Defence.HALF else blow
+    if defence is Defence.DOUBLE:
+        damage *= 2
+    fight.tell(Defended(target, defence, blow, damage))
+    if defence is Defence.COUNTER:
+        hurt(fight, attacker, damage, by_own_blow=True)
+    elif defence is not Defence.DODGE:
+        hurt(fight, target, damage)
+
+
+def halved(fight: Fight, damage: int) -> int:
+    return max(fight.rules.minimum_damage, damage // 2)
+
+
+def hurt(fight: Fight, fighter: Fighter, damage: int, by_own_blow: bool = False) -> None:
+    before = fighter.hp
+    fighter.hp = max(0, before - damage)
+    fight.tell(Hurt(fighter, damage, before, by_own_blow))
+    if fighter.hp == 0:
+        fight.tell(Defeated(fighter))
+        fight.take_out(fighter, Status.DEFEATED)
+
+
+def try_to_flee(fight: Fight, fighter: Fighter) -> None:
+    flight = fight.roll_table(fight.rules.flee_table, Why.FLEEING, fighter)
+    fight.tell(TriedToFlee(fighter, flight))
+    if flight is Flight.FLEE:
+        fight.take_out(fighter, Status.FLED)

@@ -1,0 +1,34 @@
+"""UbberRPG, a d6 combat system. rules.md is its rule book."""
+
+from pathlib import Path
+
+from affray.kit import Ruleset
+
+from . import actions, ailments, rounds, wording
+from .state import Fight
+from .stealth import STEALTH_TEST
+from .tactics import standard_tactics
+
+RULESET = Ruleset(
+    id="ubber",
+    name="UbberRPG",
+    credit="A d6 combat system by Ubberific, published as a work in progress.",
+    rule_book=Path(__file__).with_name("rules.md"),
+    samples=Path(__file__).with_name("samples"),
+    fight=Fight,
+    begin_fight=rounds.begin_fight,
+    initiative=rounds.initiative,
+    begin_round=rounds.begin_round,
+    begin_turn=rounds.begin_turn,
+    moves=actions.moves,
+    refusal=actions.refusal,
+    act=actions.act,
+    end_turn=ailments.count_charm_down,
+    forget=rounds.forget,
+    tactics=standard_tactics,
+    wording=wording.WORDING,
+    conditions=wording.conditions,
+    meters=wording.meters,
+    is_hidden=lambda fighter: fighter.hidden,
+    lone_tests={"stealth": STEALTH_TEST},
+)

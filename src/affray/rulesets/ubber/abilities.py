@@ -1,0 +1,77 @@
+"""Using an ability, and guarding against one."""
+
+from affray.dice import D6, Dice
+
+from .ailments import afflict, try_knockdown
+from .events import Dodged, RolledAilment, RolledGuard, Struck, TriedToShield, Used
+from .harm import hurt
+from .house_rules import NEVER, Guard, GuardRoll
+from .sheet import Ability, Ailment, Kind
+from .state import Fight, Fighter, Why
+
+
+def use_ability(fight: Fight, user: Fighter, number: int, chosen: Fighter) -> None:
+    ability = user.sheet.all_abilities[number]
+    if ability.uses is not None:
+        user.uses_spent[number] += 1
+    fight.tell(Used(user, ability, chosen))
+    target = whoever_takes_it(fight, chosen)
+    guard = target.sheet.guard if guard_counts(fight, target) else Guard.NONE
+    if guard is Guard.DODGE:
+        fight.tell(Dodged(target))
+        return
+    if ability.damage is not None:
+        strike(fight, user, ability, ability.damage, target, parried=guard is Guard.PARRY)
+    if ability.knockdown and target.in_fight:
+        try_knockdown(fight, target)
+    if ability.inflicts is not None and target.in_fight:
+        try_ailment(fight, user, ability, ability.inflicts, target)
+
+
+def whoever_takes_it(fight: Fight, target: Fighter) -> Fighter:
+    """The target, or a fighter that it has charmed and that steps in the way."""
+    needed = fight.rules.protect_on
+    if needed == NEVER:
+        return target
+    for other in fight.fighters:
+        if other.charmer is target and other.in_fight and not other.is_helpless and not other.hidden:
+            shields = fight.roll_at_least(D6, needed, Why.SHIELDING, other)
+            fight.tell(TriedToShield(other, target, needed, shields))
+            return other if shields else target
+    return target
+
+
+def guard_counts(fight: Fight, target: Fighter) -> bool:
+    if target.sheet.guard is Guard.NONE or target.is_helpless:
+        return False
+    if fight.rules.guard_roll is GuardRoll.ATTACK:
+        return roll_guard(fight, target, under_attack=True)
+    return target.guard_up
+
+
+def roll_guard(fight: Fight, fighter: Fighter, under_attack: bool) -> bool:
+    is_up = fight.roll_at_least(D6, fighter.sheet.guard_on, Why.GUARD, fighter)
+    fight.tell(RolledGuard(fighter, is_up, under_attack))
+    return is_up
+
+
+def strike(fight: Fight, user: Fighter, ability: Ability, dice: Dice, target: Fighter, parried: bool) -> None:
+    if ability.kind is Kind.MAGIC:
+        bonus, armor = user.sheet.spell_damage, target.sheet.magic_armor
+    else:
+        bonus, armor = user.sheet.main_stat(user.sheet.damage_stat), target.armor
+    parry = target.sheet.parry if parried else 0
+    rolled = fight.roll(dice, Why.DAMAGE, user)
+    damage = max(fight.rules.minimum_damage, rolled + bonus - armor - parry)
+    fight.tell(Struck(user, ability, target, rolled, bonus, armor, parry, damage))
+    hurt(fight, target, damage)
+
+
+def try_ailment(fight: Fight, user: Fighter, ability: Ability, ailment: Ailment, target: Fighter) -> None:
+    if ability.lands_on > 1:
+        landed = fight.roll_at_least(D6, ability.lands_on, Why.AILMENT, user)
+        fight.tell(RolledAilment(user, ability, landed))
+        if not landed:
+            return
+    turns = ability.turns + (user.sheet.spell_potency if ability.kind is Kind.MAGIC else 0)
+    afflict(fight, target, ailment, user, turns, ability.poison)

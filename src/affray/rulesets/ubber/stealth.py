@@ -1,0 +1,67 @@
+"""Hiding and searching, in a fight or outside one."""
+
+from typing import Any
+
+from pydantic import Field
+
+from affray.dice import D6
+from affray.kit import LoneTest, Stat
+
+from .events import CameOut, Hid, Looked, Searched, StayedInSight, TriedToHide
+from .house_rules import Scene
+from .state import Fight, Fighter, Why
+
+
+def spots(fight: Fight, watcher: Fighter, sneak: Fighter) -> bool:
+    light = fight.rules.light_mods[fight.scene.light]
+    cover = fight.rules.cover_mods[fight.scene.cover]
+    needed = fight.needed_to_beat(sneak.sheet.sneak + light + cover, watcher.sheet.perception)
+    spotted = fight.roll_at_least(D6, needed, Why.PERCEPTION, watcher, against=sneak)
+    fight.tell(Looked(watcher, sneak, light, cover, needed, spotted))
+    return spotted
+
+
+def try_to_hide(fight: Fight, sneak: Fighter) -> None:
+    fight.tell(TriedToHide(sneak))
+    for foe in fight.foes_of(sneak):
+        if foe.in_fight and not foe.asleep and not foe.stunned and spots(fight, foe, sneak):
+            sneak.hidden = False
+            fight.tell(StayedInSight(sneak))
+            return
+    sneak.hidden = True
+    fight.tell(Hid(sneak))
+
+
+def search(fight: Fight, searcher: Fighter) -> None:
+    fight.tell(Searched(searcher))
+    for foe in fight.foes_of(searcher):
+        if foe.in_fight and foe.hidden and spots(fight, searcher, foe):
+            foe.hidden = False
+
+
+def come_out(fight: Fight, fighter: Fighter) -> None:
+    if fighter.hidden:
+        fighter.hidden = False
+        fight.tell(CameOut(fighter))
+
+
+class StealthTest(Scene):
+    sneak: Stat = Field(description="of the one who hides")
+    perception: Stat = Field(description="of the one who watches")
+
+
+def stage_stealth_test(test: StealthTest) -> dict[str, Any]:
+    return {
+        "heroes": [{"name": "the sneak", "sneak": test.sneak}],
+        "enemies": [{"name": "The watcher", "perception": test.perception}],
+        "scene": {"light": test.light, "cover": test.cover},
+    }
+
+
+STEALTH_TEST = LoneTest(
+    help="sneak + light + cover against perception + 1d6",
+    form=StealthTest,
+    stage=stage_stealth_test,
+    roll=lambda fight: not spots(fight, fight.enemies[0], fight.heroes[0]),
+    success="the sneak stays unseen",
+)

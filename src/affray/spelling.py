@@ -1,0 +1,46 @@
+"""Words as people type them: any case, either spelling, cut short, or slightly wrong."""
+
+import re
+import unicodedata
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+_STRAIGHT_QUOTES = str.maketrans("’‘ʼ`“”", "''''\"\"")  # noqa: RUF001
+_HOUSE_SPELLING = {"defense": "defence", "armour": "armor"}
+
+
+def fold_name(name: str) -> str:
+    """What is left of a name when case, spacing and the style of its quotes do not count."""
+    return "".join(unicodedata.normalize("NFKC", name).translate(_STRAIGHT_QUOTES).casefold().split())
+
+
+def fold_key(key: str) -> str:
+    """`Magic Armour` as `magic_armor`."""
+    words = re.split(r"[\s_-]+", key.strip().casefold())
+    return "_".join(_HOUSE_SPELLING.get(word, word) for word in words)
+
+
+def names_meant(typed: str, names: Iterable[str]) -> list[str]:
+    """The name that `typed` spells in full, or else every name that it begins."""
+    start = fold_name(typed)
+    begun = [name for name in names if start and fold_name(name).startswith(start)]
+    return [name for name in begun if fold_name(name) == start] or begun
+
+
+def listing(words: Iterable[str], joiner: str = "or") -> str:
+    *others, last = list(words) or ["nothing"]
+    return f"{', '.join(others)} {joiner} {last}" if others else last
+
+
+def suggestion(typed: str, choices: Iterable[str]) -> str:
+    """A clause that says what would be right in place of `typed`."""
+    by_fold = {fold_name(choice): choice for choice in choices}
+    if close := get_close_matches(fold_name(typed), by_fold, n=1, cutoff=0.65):
+        return f"did you mean {by_fold[close[0]]}?"
+    return f"choose from {listing(by_fold.values())}" if by_fold else "there is none to choose from"
+
+
+def quoted(value: object) -> str:
+    """A user's value, short and on one line, for a message."""
+    text = str(value).lower() if isinstance(value, bool) else repr(value)
+    return text if len(text) <= 60 else f"{text[:59]}…"
