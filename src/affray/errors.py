@@ -17,5 +17,13 @@ class Illegal(AffrayError):
     """An action that is understood, and that the rules do not allow."""
 
 
+class Stale(AffrayError):
+    """Somebody else got there first."""
+
+
+class CannotStore(AffrayError):
+    """The campaign file cannot be read or written."""
+
+
 class TooLarge(AffrayError):
     """Work past a stated limit."""

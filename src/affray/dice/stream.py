@@ -37,7 +37,7 @@ class Stream:
         self.position = scramble(wrapping_add(scramble(seed), wrapping_multiply(fight_number, GOLDEN_GAMMA)))
 
     def below(self, sides: int) -> int:
-        """One of 0 to `sides` − 1. With 43 bits to share out, no face is favoured by one part in 8 million."""
+        """One of 0 to `sides` − 1. No face is favoured by more than `sides` parts in 2**43."""
         self.position = wrapping_add(self.position, GOLDEN_GAMMA)
         return (high_bits(scramble(self.position), 21) * sides) >> 43
 

@@ -4,11 +4,17 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import count
-from typing import Any
+from typing import Any, NamedTuple
 
+from affray.errors import BadInput
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side
 from affray.kit.fight import Runner
 from affray.spelling import fold_name
+
+
+class Member(NamedTuple):
+    key: str
+    hp: int
 
 
 @dataclass(frozen=True)
@@ -20,8 +26,14 @@ class Encounter:
     scene: Form
     heroes: tuple[Sheet, ...]
     enemies: tuple[Sheet, ...]
+    secret: tuple[Sheet, ...] = ()
+    """Enemies that wait outside the fight."""
+    party: tuple[Member, ...] = ()
+    """If the heroes are a campaign's, who each of them is there."""
 
     def new_fight(self, runner: Runner) -> Fight[Any]:
+        if not self.heroes:
+            raise BadInput(f"{self.name} has no heroes: add them under [[heroes]], or have a party fight it")
         sides = {Side.HEROES: self.heroes, Side.ENEMIES: self.enemies}
         entrants = [(side, sheet) for side in sides for sheet in sides[side] for _ in range(sheet.count)]
         names = numbered([sheet.name for _, sheet in entrants])
@@ -29,22 +41,28 @@ class Encounter:
             self.ruleset.fighter(name=name, side=side, place=place, sheet=sheet, hp=sheet.hp)
             for place, (name, (side, sheet)) in enumerate(zip(names, entrants, strict=True))
         ]
+        for hero, member in zip(fighters, self.party, strict=False):
+            hero.hp = member.hp
         return assemble(self.ruleset, runner, self.rules, self.scene, fighters)
 
 
 def assemble(
     ruleset: Ruleset, runner: Runner, rules: Form, scene: Form, fighters: Sequence[Fighter]
 ) -> Fight[Any]:
-    return ruleset.fight(
-        ruleset=ruleset,
-        runner=runner,
-        rules=rules,
-        scene=scene,
-        fighters=tuple(fighters),
-        heroes=tuple(fighter for fighter in fighters if fighter.is_hero),
-        enemies=tuple(fighter for fighter in fighters if not fighter.is_hero),
-        order=list(fighters),
+    fight = ruleset.fight(
+        ruleset=ruleset, runner=runner, rules=rules, scene=scene, fighters=(), heroes=(), enemies=(), order=[]
     )
+    regroup(fight, fighters)
+    fight.order += fighters
+    return fight
+
+
+def regroup(fight: Fight[Any], fighters: Sequence[Fighter]) -> None:
+    fight.heroes = tuple(fighter for fighter in fighters if fighter.is_hero)
+    fight.enemies = tuple(fighter for fighter in fighters if not fighter.is_hero)
+    fight.fighters = fight.heroes + fight.enemies
+    for place, fighter in enumerate(fight.fighters):
+        fighter.place = place
 
 
 def numbered(names: Sequence[str]) -> Iterator[str]:
@@ -53,7 +71,7 @@ def numbered(names: Sequence[str]) -> Iterator[str]:
     taken, numbers = set(sharing), {folded: count(1) for folded in sharing}
     for name in names:
         if sharing[fold_name(name)] > 1:
-            candidates = (f"{name} {number}" for number in numbers[fold_name(name)])  # noqa: B023
+            candidates = (f"{name} {number}" for number in numbers[fold_name(name)])
             name = next(candidate for candidate in candidates if fold_name(candidate) not in taken)
             taken.add(fold_name(name))
         yield name

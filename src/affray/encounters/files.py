@@ -2,8 +2,10 @@
 
 import os
 import tomllib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray import limits
 from affray.encounters.catalogue import samples
@@ -13,39 +15,65 @@ from affray.errors import BadInput
 from affray.spelling import suggestion
 
 
-def load(source: str | os.PathLike[str]) -> Encounter:
+class Source(NamedTuple):
+    """An encounter as it was written."""
+
+    title: str
+    """For one that has no name of its own."""
+    text: str
+
+
+def load(where: str | os.PathLike[str]) -> Encounter:
     """The encounter in a TOML file or, if there is no such file, the sample of that name."""
+    with mistakes_in(where):
+        title, text = find_source(where)
+        return read_encounter(read_toml(text), title)
+
+
+@contextmanager
+def mistakes_in(where: object) -> Iterator[None]:
     try:
-        path = _find(Path(source))
-        return read_encounter(_tables(path), untitled=path.stem)
+        yield
     except OSError as error:
-        raise BadInput(f"{source}: cannot be read: {error.strerror}") from None
+        raise BadInput(f"{where}: cannot be read: {error.strerror}") from None
     except BadInput as error:
-        raise BadInput("\n".join(f"{source}: {line}" for line in str(error).splitlines())) from None
+        raise BadInput("\n".join(f"{where}: {line}" for line in str(error).splitlines())) from None
 
 
-def _find(path: Path) -> Path:
-    if path.exists() and not path.is_dir():
-        return path
-    known = samples()
-    if sample := known.get(str(path).casefold()):
-        return sample
-    if path.is_dir():
-        raise BadInput("this is a folder: name an encounter file")
-    nearby = [str(neighbour) for neighbour in sorted(path.parent.glob("*.toml"))]
-    raise BadInput(f"there is no such file or sample: {suggestion(str(path), [*nearby[:20], *known])}")
+def is_file(where: str | os.PathLike[str]) -> bool:
+    """Or a pipe."""
+    return Path(where).exists() and not Path(where).is_dir()
 
 
-def _tables(path: Path) -> dict[str, Any]:
+def find_source(where: str | os.PathLike[str], other_names: Iterable[str] = ()) -> Source:
+    path = Path(where)
+    if not is_file(path):
+        path = samples().get(str(path).casefold()) or _not_found(path, other_names)
     with path.open("rb") as file:
-        content = file.read(limits.FILE_BYTES + 1)
+        return Source(path.stem, read_text(file.read(limits.FILE_BYTES + 1)))
+
+
+def read_text(content: bytes) -> str:
     if len(content) > limits.FILE_BYTES:
         raise BadInput(f"the file is past the limit of {limits.FILE_BYTES:,} bytes")
     try:
-        return tomllib.loads(content.decode("utf-8-sig"))
+        return content.decode("utf-8-sig")
     except UnicodeDecodeError:
         raise BadInput("the file is not UTF-8 text: save it as UTF-8") from None
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    try:
+        return tomllib.loads(text)
     except RecursionError:
-        raise BadInput("the file's brackets are nested too deeply") from None
+        raise BadInput("the brackets are nested too deeply") from None
     except ValueError as error:
-        raise BadInput(f"the file is not valid TOML: {error}") from None
+        raise BadInput(f"this is not valid TOML: {error}") from None
+
+
+def _not_found(path: Path, other_names: Iterable[str]) -> Path:
+    if path.is_dir():
+        raise BadInput("this is a folder: name an encounter file")
+    nearby = [str(neighbour) for neighbour in sorted(path.parent.glob("*.toml"))[:20]]
+    choices = [*nearby, *other_names, *samples()]
+    raise BadInput(f"there is no such file or sample: {suggestion(str(path), choices)}")

@@ -42,11 +42,15 @@ class Outline(Form):
 
 
 def read_encounter(tables: Mapping[str, Any], untitled: str = "Encounter") -> Encounter:
+    return read_outline(*outline_of(tables), untitled)
+
+
+def outline_of(tables: Mapping[str, Any]) -> tuple[Ruleset, Outline]:
     outline = read_form(Outline, tables)
     if not outline.ruleset:
         choices = listing(f'"{ruleset_id}"' for ruleset_id in ruleset_ids())
         raise BadInput(f"ruleset is missing: begin the file with ruleset = {choices}")
-    return read_outline(ruleset_named(outline.ruleset), outline, untitled)
+    return ruleset_named(outline.ruleset), outline
 
 
 def read_outline(ruleset: Ruleset, outline: Outline, untitled: str = "Encounter") -> Encounter:
@@ -55,8 +59,6 @@ def read_outline(ruleset: Ruleset, outline: Outline, untitled: str = "Encounter"
     sheets: dict[Side, list[Sheet]] = {side: [] for side in Side}
     mistakes: list[str] = []
     for side, tables in ((Side.HEROES, outline.heroes), (Side.ENEMIES, outline.enemies)):
-        if not tables:
-            mistakes.append(f"there are no {side}: add at least one, under [[{side}]]")
         for number, table in enumerate(tables[: limits.FIGHTERS + 1], 1):
             try:
                 sheets[side].append(read_sheet(ruleset, rules, side, table, number))
@@ -64,15 +66,24 @@ def read_outline(ruleset: Ruleset, outline: Outline, untitled: str = "Encounter"
                 mistakes += str(error).splitlines()
     if sum(sheet.count for side in Side for sheet in sheets[side]) > limits.FIGHTERS:
         mistakes.append(f"there are too many fighters: the limit is {limits.FIGHTERS} in a fight")
+    if not outline.enemies:
+        mistakes.append("there are no enemies: add at least one, under [[enemies]]")
     if mistakes:
         raise _bad_input(mistakes)
-    heroes, enemies = (tuple(sheets[side]) for side in Side)
-    return Encounter(ruleset, outline.name or untitled, outline.description, rules, scene, heroes, enemies)
+    enemies = tuple(sheet for sheet in sheets[Side.ENEMIES] if not sheet.secret)
+    secret = tuple(sheet for sheet in sheets[Side.ENEMIES] if sheet.secret)
+    if not enemies:
+        raise BadInput("every enemy is secret: at least one must be in the fight when it begins")
+    heroes, name = tuple(sheets[Side.HEROES]), outline.name or untitled
+    return Encounter(ruleset, name, outline.description, rules, scene, heroes, enemies, secret)
 
 
 def read_sheet(ruleset: Ruleset, rules: Form, side: Side, table: Mapping[str, Any], number: int = 1) -> Sheet:
     place = f"{'hero' if side is Side.HEROES else 'enemy'} {_label(table, number)}"
-    return read_form(ruleset.sheet, table, place, rules=rules, side=side)
+    sheet = read_form(ruleset.sheet, table, place, rules=rules, side=side)
+    if sheet.secret and side is Side.HEROES:
+        raise BadInput(f"{place}: secret: only an enemy can be secret")
+    return sheet
 
 
 def read_form(form: type[AnyForm], table: Mapping[str, Any], place: str = "", **context: object) -> AnyForm:

@@ -1,5 +1,6 @@
 """What a ruleset is written with."""
 
+from affray.errors import Illegal
 from affray.kit.choice import Choice
 from affray.kit.fight import Fight, Fighter, Outcome, Phase, Side, Status
 from affray.kit.forms import (
@@ -15,16 +16,20 @@ from affray.kit.forms import (
     changes_to,
     look_up,
 )
+from affray.kit.hand import Condition, Hand
 from affray.kit.ruleset import Aim, LoneTest, Meter, Move, Ruleset
 from affray.kit.wording import Wording, then
 
 __all__ = [
     "Aim",
     "Choice",
+    "Condition",
     "DiceKey",
     "Fight",
     "Fighter",
     "Form",
+    "Hand",
+    "Illegal",
     "LoneTest",
     "Meter",
     "Modifier",

@@ -22,6 +22,8 @@ class Status(Choice):
     STANDING = auto()
     DEFEATED = auto()
     FLED = auto()
+    REMOVED = auto()
+    """By the GM."""
 
 
 class Outcome(Choice):
@@ -88,6 +90,8 @@ class Fight(Generic[F]):
     """The place in `order` of the fighter whose turn it is, or whose turn is next."""
     phase: Phase = Phase.OPENING
     outcome: Outcome | None = None
+    gold: int = 0
+    """What the heroes have won."""
 
     @property
     def is_over(self) -> bool:

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar, get_args
+from typing import Annotated, Any, Self, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -101,6 +101,11 @@ class Form(BaseModel):
         """For a validator: give values to the keys that were left out. They still count as left out."""
         self.__dict__.update({name: v for name, v in values.items() if name not in self.model_fields_set})
 
+    def raised(self, name: str, amount: int) -> Self:
+        """A copy with that number higher by `amount`, as far as its bounds allow."""
+        least, most = bounds(type(self).model_fields[name])
+        return self.model_copy(update={name: max(least, min(most, getattr(self, name) + amount))})
+
     def check(self, name: str) -> None:
         """Hold a number that was filled in to the bounds of one that is given."""
         least, most = bounds(type(self).model_fields[name])
@@ -121,6 +126,7 @@ class Sheet(Form):
     count: Annotated[Whole, Field(ge=1, le=limits.FIGHTERS)] = Field(
         1, description="how many of them there are; several are numbered"
     )
+    secret: bool = Field(False, description="an enemy that waits outside the fight until the GM reveals it")
     hp: Positive = Field(description="hit points; at 0 it is defeated")
 
 

@@ -8,8 +8,10 @@ from pathlib import Path
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 from affray.kit.choice import Choice
+from affray.kit.defaults import always_acts, do_nothing, do_nothing_to
 from affray.kit.fight import Fight, Fighter
 from affray.kit.forms import Form, Sheet
+from affray.kit.hand import Hand
 from affray.kit.wording import Wording
 
 
@@ -48,18 +50,6 @@ class LoneTest:
     """What it means when `roll` is true, to follow "chance that"."""
 
 
-def _nothing_in_the_fight(fight: Any) -> None:
-    pass
-
-
-def _nothing_for_the_fighter(fight: Any, fighter: Any) -> None:
-    pass
-
-
-def _always_acts(fight: Any, fighter: Any) -> bool:
-    return True
-
-
 def _never_refused(fight: Any, actor: Any, action: Any) -> None:
     return None
 
@@ -90,22 +80,23 @@ class Ruleset:
     act: Callable[[Any, Any, Any], None]
     tactics: Callable[[Any, Any], Any]
     """The action of a fighter for whom nobody chooses."""
-    begin_fight: Callable[[Any], None] = _nothing_in_the_fight
-    begin_round: Callable[[Any], None] = _nothing_in_the_fight
+    begin_fight: Callable[[Any], None] = do_nothing
+    begin_round: Callable[[Any], None] = do_nothing
     """Runs once the round's order is fixed."""
-    begin_turn: Callable[[Any, Any], bool] = _always_acts
+    begin_turn: Callable[[Any, Any], bool] = always_acts
     """False if the fighter loses its action."""
-    end_turn: Callable[[Any, Any], None] = _nothing_for_the_fighter
-    forget: Callable[[Any], None] = _nothing_in_the_fight
+    end_turn: Callable[[Any, Any], None] = do_nothing_to
+    forget: Callable[[Any], None] = do_nothing
     """Clears what can no longer matter, so that the solver has fewer states. Play never calls it."""
 
     # For the referee, which runs any Python.
     moves: Callable[[Any], Iterable[Move]]
     refusal: Callable[[Any, Any, Any], Choice | None] = _never_refused
     """Why the actor may not take an action. Its target is already known to be in the fight."""
-    reward: Callable[[Any], None] = _nothing_in_the_fight
+    reward: Callable[[Any], None] = do_nothing
     """Runs once, when the fight is over."""
     wording: Wording
+    hand: Hand
     conditions: Callable[[Any], Iterable[str]] = _none_to_show
     meters: Callable[[Any], Iterable[Meter]] = _none_to_show
     """What can run out, apart from HP."""

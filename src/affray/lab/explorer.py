@@ -133,7 +133,7 @@ class Explorer:
     @property
     def bytes_needed(self) -> int:
         """At the peak, when an array is copied to a larger one or the chain is solved."""
-        return 20 * self.edges + (80 + 16 * self.known.keys.shape[1]) * self.states
+        return 20 * self.edges + (80 + 2 * int(self.known.keys[0].nbytes)) * self.states
 
     def explore_some(self, most_work_for_a_state: int) -> bool:
         """Go on for a moment. True once the chain is whole."""

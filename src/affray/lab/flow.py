@@ -177,7 +177,7 @@ def _solve_sparse(system: csr_array, entering: Floats) -> Floats:
     """
     from scipy.sparse.linalg import bicgstab, splu
 
-    scale = entering.sum()
+    scale = float(entering.sum())
     if not scale:
         return entering
     entering = entering / scale

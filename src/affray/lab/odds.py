@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Literal, get_args
 
 from affray import limits
@@ -58,7 +59,8 @@ def odds(
             simulation.play_up_to(fights, fights)
         return simulation.odds()
 
-    return watch(work, on_progress)
+    secret = encounter.secret if isinstance(encounter, Encounter) else ()
+    return replace(watch(work, on_progress), left_out=[sheet.name for sheet in secret])
 
 
 def cores() -> int:

@@ -1,6 +1,6 @@
 """What the odds of a fight are."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from affray.kit import Fight, Outcome
@@ -29,6 +29,8 @@ class Odds:
     """Each outcome's chance is within this of the truth, with 95% confidence."""
     mean_rounds_margin: float | None = 0.0
     fighters: list[FighterOdds]
+    left_out: list[str] = field(default_factory=list)
+    """Secret enemies, which are not in the fight."""
     states: int | None = None
     """The size of the chain, if it was solved."""
     fights: int | None = None

@@ -108,7 +108,9 @@ class Simulation:
                 self.kernel(*player.arguments)
 
     def odds(self) -> Odds:
-        tally = Tally(*(sum(sums) for sums in zip(*(player.tally for player in self.players), strict=True)))
+        tally = Tally(
+            *(np.sum(sums, axis=0) for sums in zip(*(player.tally for player in self.players), strict=True))
+        )
         outcomes = outcome_chances(tally)
         mean_rounds, mean_rounds_margin = mean_and_margin(np.sum([p.lengths for p in self.players], axis=0))
         return Odds(

@@ -107,7 +107,7 @@ def look_up(known: StateKeys, row: int) -> int:
         for column in range(keys.shape[1]):
             difference |= keys[state, column] ^ keys[row, column]
         if not difference:
-            return state
+            return int(state)
         slot = (slot + 1) & (len(table) - 1)
     table[slot] = row
     known.count.indexed += 1

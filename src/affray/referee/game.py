@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any
 
-from affray.kit import Fight, Fighter, Outcome, Phase, Ruleset
+from affray.kit import Fight, Fighter, Outcome, Phase, Ruleset, Sheet
 
 
 @dataclass(eq=False)
@@ -14,8 +14,10 @@ class Game:
     """As it stood when this round's order was fixed."""
     seen: list[str] = field(default_factory=list)
     """The enemies that the players know of."""
-    own_dice: list[str | None] = field(default_factory=list)
-    """Who types in real dice. None is the GM."""
+    secret: tuple[Sheet, ...] = ()
+    """Enemies that wait outside the fight."""
+    party: dict[str, str] = field(default_factory=dict)
+    """For each hero from a campaign's party, its key there."""
     is_finished: bool = False
     """The fight is over, and its rewards are counted."""
 
@@ -31,6 +33,11 @@ class Game:
     @property
     def outcome(self) -> Outcome | None:
         return self.fight.outcome if self.is_finished else None
+
+    @property
+    def awaits_verdict(self) -> bool:
+        """The heroes have won unless the GM now reveals an enemy that is still secret."""
+        return self.fight.is_over and not self.is_finished
 
     def is_unseen(self, fighter: Fighter) -> bool:
         return not fighter.is_hero and fighter.name not in self.seen

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from string import Formatter
 from typing import Any, NamedTuple
 
@@ -21,8 +21,19 @@ class Request(NamedTuple):
     who: str | None
     """None for the GM."""
 
+    @property
+    def notation(self) -> str:
+        return str(self.dice._replace(bonus=0))
+
     def __str__(self) -> str:
-        return f"{self.who or GM}'s {self.dice._replace(bonus=0)} for {self.why}"
+        return f"{self.who or GM}'s {self.notation} for {self.why}"
+
+    def as_json(self) -> dict[str, Any]:
+        return {"who": self.who, "why": self.why, "dice": self.dice._asdict()}
+
+    @classmethod
+    def from_json(cls, saved: Mapping[str, Any]) -> "Request":
+        return cls(Dice(**saved["dice"]), saved["why"], saved["who"])
 
 
 class Roll(NamedTuple):
@@ -34,14 +45,11 @@ class Roll(NamedTuple):
         return show_faces(self.request.dice, self.faces)
 
     def as_json(self) -> dict[str, Any]:
-        dice, why, who = self.request
-        return {"who": who, "why": why, "dice": dice._asdict(), "faces": self.faces, "typed": self.typed}
+        return self.request.as_json() | {"faces": list(self.faces), "typed": self.typed}
 
     @classmethod
-    def from_json(cls, roll: Mapping[str, Any]) -> "Roll":
-        return cls(
-            Request(Dice(**roll["dice"]), roll["why"], roll["who"]), tuple(roll["faces"]), roll["typed"]
-        )
+    def from_json(cls, saved: Mapping[str, Any]) -> "Roll":
+        return cls(Request.from_json(saved), tuple(saved["faces"]), saved["typed"])
 
 
 @dataclass(frozen=True)
@@ -56,11 +64,11 @@ class Sentence:
     rolls: tuple[Roll, ...] = ()
     enemies: tuple[str, ...] = ()
     """Those that it is about."""
-    is_of_unseen: bool = False
-    """When it was told, the players did not know of one of them."""
+    is_secret: bool = False
+    """It is a note of the GM's or, when it was told, the players did not know of one of those enemies."""
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self) | {"rolls": [roll.as_json() for roll in self.rolls]}
+        return vars(self) | {"rolls": [roll.as_json() for roll in self.rolls]}
 
     @classmethod
     def from_json(cls, told: Mapping[str, Any]) -> "Sentence":

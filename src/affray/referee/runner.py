@@ -1,8 +1,9 @@
 """The referee's dice and pen: each roll is a die that can be shown, and each event a sentence."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 from affray.dice import Dice, Table
 from affray.dice.dice import read_faces
@@ -22,16 +23,40 @@ class RollWanted(Exception):
         self.request = request
 
 
-class Referee:
-    """Runs one step of `game`. Rolls come from those already `made`, then those `offered` for the
-    command itself, then a person who rolls their own dice, or else the stream."""
+class OwnDice(NamedTuple):
+    """Who types in real dice: everyone or nobody, but for some. None stands for the GM."""
 
-    def __init__(
-        self, game: Game, stream: Stream, made: Sequence[Roll] = (), offered: Iterable[str] | None = None
-    ) -> None:
-        self.game, self.stream = game, stream
-        self.made = deque(made)
-        self.offered = None if offered is None else deque(offered)
+    everyone: bool = False
+    but: tuple[str | None, ...] = ()
+
+    def has(self, who: str | None) -> bool:
+        return self.everyone != (who in self.but)
+
+    def switch(self, who: str | None, on: bool) -> "OwnDice":
+        others = tuple(other for other in self.but if other != who)
+        return OwnDice(self.everyone, others if on == self.everyone else (*others, who))
+
+
+@dataclass(frozen=True)
+class DiceSource:
+    """Rolls come from those already `made`, then those `offered` for the command itself, then from
+    people with their `own` dice, or else from the `stream`."""
+
+    stream: Stream
+    own: OwnDice = OwnDice()  # noqa: RUF009
+    made: Sequence[Roll] = ()
+    offered: Sequence[str] | None = None
+
+
+class Referee:
+    """Runs one step of `game`."""
+
+    def __init__(self, game: Game, dice: DiceSource) -> None:
+        self.game, self.own_dice = game, dice.own
+        self.stream = Stream(dice.stream.position)
+        self.made = deque(dice.made)
+        self.offered = None if dice.offered is None else deque(dice.offered)
+        self.is_seating = False
         self.rolls: list[Roll] = []
         self.sentences: list[Sentence] = []
         self._rolls_told = 0
@@ -66,7 +91,7 @@ class Referee:
             if not self.offered:
                 raise BadInput(f"too few dice: roll {len(self.rolls) + 1} is wanted too, {request}")
             return typed_roll(request, self.offered.popleft())
-        if request.who in self.game.own_dice:
+        if self.own_dice.has(request.who):
             raise RollWanted(request)
         return rolled(request, self.stream)
 
@@ -96,19 +121,22 @@ class Referee:
                 isinstance(template, Continuation),
                 rolls,
                 tuple(enemy.name for enemy in enemies),
-                is_of_unseen=any(map(self.game.is_unseen, enemies)),
+                is_secret=any(map(self.game.is_unseen, enemies)),
             )
         )
 
-    def notice_enemies(self) -> None:
-        """Not while the fight opens, when those who sneak have yet to hide."""
+    def say_to_gm(self, text: str) -> None:
+        self.sentences.append(Sentence("Note", self.game.round, f"Note: {text}", "", is_secret=True))
+
+    def notice_enemies(self, announce: bool = True) -> None:
+        """Not while fighters take their places, when those who sneak have yet to hide."""
         game, fight = self.game, self.game.fight
-        if len(game.seen) == len(fight.enemies) or fight.phase is Phase.OPENING:
+        if len(game.seen) == len(fight.enemies) or fight.phase is Phase.OPENING or self.is_seating:
             return
         for enemy in fight.enemies:
             if enemy.in_fight and game.is_unseen(enemy) and not game.ruleset.is_hidden(enemy):
                 game.seen.append(enemy.name)
-                if game.round:
+                if game.round and announce:
                     text = f"{enemy.name} comes into view."
                     self.sentences.append(
                         Sentence("CameIntoView", game.round, text, text, enemies=(enemy.name,))

@@ -1,24 +1,68 @@
 """A game as plain data, with every field, fighter and enum member by its name."""
 
 import dataclasses
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, TypeVar, Union, get_args, get_origin
+from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin
 
+from affray.encounters.catalogue import ruleset_named
 from affray.encounters.encounter import assemble
+from affray.encounters.reading import read_form, read_sheet
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side
 from affray.kit.ruleset import annotations_of
 from affray.referee.game import Game
 
 Json = dict[str, Any]
 
-_SET_UP = {"fight", "ruleset", "runner", "rules", "scene", "fighters", "heroes", "enemies", "sheet", "place"}
+_SET_UP = {
+    Game: {"fight", "secret"},
+    Fight: {"ruleset", "runner", "rules", "scene", "fighters", "heroes", "enemies"},
+    Fighter: {"sheet", "place"},
+}
+
+
+class SetUp(NamedTuple):
+    """What seldom changes in a fight."""
+
+    ruleset: Ruleset
+    rules: Form
+    scene: Form
+    heroes: tuple[Sheet, ...]
+    enemies: tuple[Sheet, ...]
+    secret: tuple[Sheet, ...]
+
+    @classmethod
+    def of(cls, game: Game) -> "SetUp":
+        fight = game.fight
+        heroes, enemies = (tuple(fighter.sheet for fighter in side) for side in (fight.heroes, fight.enemies))
+        return cls(fight.ruleset, fight.rules, fight.scene, heroes, enemies, game.secret)
+
+    def as_json(self) -> Json:
+        return {
+            "ruleset": self.ruleset.id,
+            "house_rules": self.rules.model_dump(mode="json"),
+            "scene": self.scene.model_dump(mode="json"),
+            "heroes": [sheet.stated() for sheet in self.heroes],
+            "enemies": [sheet.stated() for sheet in self.enemies],
+            "secret": [sheet.stated() for sheet in self.secret],
+        }
+
+    @classmethod
+    def from_json(cls, saved: Json) -> "SetUp":
+        ruleset = ruleset_named(saved["ruleset"])
+        rules = read_form(ruleset.house_rules, saved["house_rules"], "house_rules")
+        scene = read_form(ruleset.scene, saved["scene"], "scene")
+        heroes, enemies, secret = (
+            tuple(read_sheet(ruleset, rules, side, table) for table in saved[group])
+            for group, side in (("heroes", Side.HEROES), ("enemies", Side.ENEMIES), ("secret", Side.ENEMIES))
+        )
+        return cls(ruleset, rules, scene, heroes, enemies, secret)
 
 
 def state_of(game: Game) -> Json:
-    """All that changes in play. With the house rules, the scene and the sheets, it is the whole game."""
+    """All that changes in play. With its SetUp, it is the whole game."""
     return {**_fields(game), **state_of_fight(game.fight)}
 
 
@@ -26,43 +70,44 @@ def state_of_fight(fight: Fight[Any]) -> Json:
     return {"fight": _fields(fight), "fighters": [_fields(fighter) for fighter in fight.fighters]}
 
 
-def restore(ruleset: Ruleset, rules: Form, scene: Form, sheets: Sequence[Sheet], state: Json) -> Game:
+def restore(set_up: SetUp, state: Json) -> Game:
     """A field that the state lacks keeps its default. The game has no runner until a step gives it one."""
+    ruleset, rules, scene, heroes, enemies, secret = set_up
     fighters = [
         ruleset.fighter(name=saved["name"], side=Side.named(saved["side"]), place=place, sheet=sheet, hp=0)
-        for place, (sheet, saved) in enumerate(zip(sheets, state["fighters"], strict=True))
+        for place, (sheet, saved) in enumerate(zip(heroes + enemies, state["fighters"], strict=True))
     ]
-    game = Game(assemble(ruleset, None, rules, scene, fighters))  # type: ignore[arg-type]
+    game = Game(assemble(ruleset, None, rules, scene, fighters), secret=secret)  # type: ignore[arg-type]
     by_name = {fighter.name: fighter for fighter in fighters}
     for owner, saved in [
         (game, state),
         (game.fight, state["fight"]),
         *zip(fighters, state["fighters"], strict=True),
     ]:
-        for name, annotation in _changing(type(owner)).items():
+        for name, annotation in _changing_in(owner).items():
             if name in saved:
                 setattr(owner, name, _decode(saved[name], annotation, by_name))
     return game
 
 
 def copy_of(game: Game) -> Game:
-    fight = game.fight
-    sheets = [fighter.sheet for fighter in fight.fighters]
-    return restore(fight.ruleset, fight.rules, fight.scene, sheets, state_of(game))
+    return restore(SetUp.of(game), state_of(game))
 
 
 @cache
 def _changing(cls: type) -> dict[str, Any]:
     annotations = annotations_of(cls)
-    names = (
-        [field.name for field in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else annotations
-    )
-    is_part_of_set_up = issubclass(cls, Game | Fight | Fighter)
-    return {name: annotations[name] for name in names if not (is_part_of_set_up and name in _SET_UP)}
+    names = [part.name for part in dataclasses.fields(cls)] if dataclasses.is_dataclass(cls) else annotations
+    set_up = {name for base, names in _SET_UP.items() if issubclass(cls, base) for name in names}
+    return {name: annotations[name] for name in names if name not in set_up}
+
+
+def _changing_in(owner: Any) -> dict[str, Any]:
+    return _changing(owner.__class__)
 
 
 def _fields(owner: object) -> Json:
-    return {name: _encode(getattr(owner, name)) for name in _changing(type(owner))}
+    return {name: _encode(getattr(owner, name)) for name in _changing_in(owner)}
 
 
 def _encode(value: Any) -> Any:

@@ -1,7 +1,7 @@
 """A step: one command, and all that follows by itself until somebody has a choice to make."""
 
-from collections.abc import Callable, Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from affray import limits
@@ -10,11 +10,12 @@ from affray.encounters.encounter import Encounter
 from affray.errors import Illegal
 from affray.kit import Fight, Fighter, Outcome, Phase, Side
 from affray.kit.turns import play_by_tactics, play_on, take_action
-from affray.referee.choices import choose
+from affray.referee.choices import choose, read_option
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence
-from affray.referee.runner import Referee, RollWanted
+from affray.referee.runner import DiceSource, Referee, RollWanted
 from affray.referee.snapshot import copy_of
+from affray.spelling import listing
 
 QUIET_TURNS = 20_000
 """So many turns with no choice to make and no change to anyone's health are a stalemate."""
@@ -55,20 +56,16 @@ class Step:
 
 def new_game(encounter: Encounter) -> Game:
     """The command `begin` takes it to its first choice."""
-    return Game(encounter.new_fight(None))  # type: ignore[arg-type]
+    fight = encounter.new_fight(None)  # type: ignore[arg-type]
+    party = {hero.name: member.key for hero, member in zip(fight.heroes, encounter.party, strict=False)}
+    return Game(fight, secret=encounter.secret, party=party)
 
 
-def take_step(
-    game: Game,
-    order: Command,
-    stream: Stream,
-    made: Sequence[Roll] = (),
-    offered: Sequence[str] | None = None,
-) -> Step:
-    """`game` is never changed, and `stream` only if there is no error."""
+def take_step(game: Game, order: Command, dice: DiceSource) -> Step:
+    """`game` is never changed, and the stream of dice only if there is no error."""
     if game.is_finished:
         raise Illegal("the fight is over")
-    referee = Referee(copy_of(game), Stream(stream.position), made, offered)
+    referee = Referee(copy_of(game), dice)
     waits_for = None
     try:
         COMMANDS[order.name](referee, **order.details)
@@ -76,7 +73,7 @@ def take_step(
         run_on(referee)
     except RollWanted as wanted:
         waits_for = wanted.request
-    stream.position = referee.stream.position
+    dice.stream.position = referee.stream.position
     return Step(referee.game, referee.sentences, referee.rolls, waits_for)
 
 
@@ -99,14 +96,45 @@ def auto(referee: Referee) -> None:
 
 
 @command
-def call_stalemate(referee: Referee) -> None:
-    referee.game.fight.outcome = Outcome.STALEMATE
+def end(referee: Referee, outcome: str | None = None) -> None:
+    """With no outcome, a victory that awaits the GM's word stands, and any other fight is a stalemate."""
+    game, fight = referee.game, referee.game.fight
+    fight.outcome = Outcome.named(outcome) if outcome else fight.outcome or Outcome.STALEMATE
+    game.secret = ()
 
 
 def acting(game: Game) -> Fighter:
     if game.actor is None:
-        raise Illegal("the fight is over" if game.is_finished else "it is nobody's turn")
+        raise Illegal("the fight is over" if game.is_finished else verdict_wanted(game))
     return game.actor
+
+
+def verdict_wanted(game: Game) -> str:
+    waiting = listing((sheet.name for sheet in game.secret), "and")
+    return f"no enemy is left in the fight, but for the secret {waiting}: reveal one, or end the fight"
+
+
+def order_for(game: Game, words: str) -> Command:
+    acting(game)
+    move, target = read_option(game.fight, words)
+    return act(move=move.name, target=target and target.name)
+
+
+def play_out(game: Game, dice: DiceSource, ask: Callable[[Request], Roll] | None = None) -> Iterator[Step]:
+    """A whole fight by tactics, in which nobody secret is revealed. No sentence is given twice."""
+    order, told = begin(), 0
+    made: list[Roll] = []
+    while not game.is_finished:
+        step = take_step(game, order, replace(dice, made=made))
+        yield replace(step, sentences=step.sentences[told:])
+        if step.waits_for and ask:
+            made, told = [*step.rolls, ask(step.waits_for)], len(step.sentences)
+            continue
+        is_stuck = step.game.round > game.round and is_stalemate(
+            step.game, dice.stream, step.game.round, set(Side)
+        )
+        game, made, told = step.game, [], 0
+        order = end() if is_stuck or game.awaits_verdict else auto()
 
 
 def run_on(referee: Referee) -> None:
@@ -121,7 +149,7 @@ def run_on(referee: Referee) -> None:
             begin_round(referee)
         play_on(fight)
     referee.notice_enemies()
-    if fight.outcome is not None:
+    if fight.outcome is not None and not (fight.outcome is Outcome.VICTORY and game.secret):
         referee.say("Ended", ENDINGS[fight.outcome] + " in round {round}.", round=game.round)
         game.ruleset.reward(fight)
         game.is_finished = True
@@ -142,11 +170,9 @@ class _LookAhead(Referee):
 
 def is_stalemate(game: Game, stream: Stream, rounds: int, automatic: Collection[Side]) -> bool:
     """Whether to stop after `rounds` in which no person chose. Now and then, it plays ahead to see."""
-    if rounds >= limits.ROUNDS or rounds.bit_count() != 1:
-        return rounds >= limits.ROUNDS
-    ahead = copy_of(game)
-    ahead.own_dice = []
-    fight = _LookAhead(ahead, Stream(stream.position)).game.fight
+    if rounds > limits.ROUNDS or rounds.bit_count() != 1 or game.fight.is_over:
+        return rounds > limits.ROUNDS
+    fight = _LookAhead(copy_of(game), DiceSource(stream)).game.fight
     health = _health(fight)
     for _ in range(QUIET_TURNS):
         if fight.phase is not Phase.CHOOSING:

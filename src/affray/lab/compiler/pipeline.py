@@ -30,7 +30,8 @@ class ResolveNames(_Pass):
     _name = "affray_resolve_names"
 
     def run_pass(self, state: Any) -> bool:
-        program, modules = state.pipeline.program, {}
+        program = state.pipeline.program
+        modules: dict[str, object] = {}
         # Machine code is linked by name, so two versions of one rule must not share theirs.
         state.func_id.func_qualname += f"_{program.fingerprint}"
         for assignment in _assignments(state):

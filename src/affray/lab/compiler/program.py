@@ -46,7 +46,7 @@ class Constant:
     _numba_type_: types.Type
 
     def __iter__(self) -> Iterator[Any]:
-        return iter(self.value)
+        yield from self.value
 
 
 @lower_constant(Record)

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from affray.kit import Ruleset
+from affray.kit import Hand, Ruleset
 
 from . import combat
 from .rewards import reward
@@ -23,4 +23,5 @@ RULESET = Ruleset(
     tactics=standard_tactics,
     reward=reward,
     wording=WORDING,
+    hand=Hand(hurt=combat.hurt),
 )

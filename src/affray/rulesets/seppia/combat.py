@@ -60,7 +60,7 @@ def defend(fight: Fight, attacker: Fighter, target: Fighter, blow: int) -> None:
     damage = halved(fight, blow) if defence is Defence.HALF else blow
     if defence is Defence.DOUBLE:
         damage *= 2
-    fight.tell(Defended(target, defence, blow, damage))
+    fight.tell(Defended(attacker, target, defence, blow, damage))
     if defence is Defence.COUNTER:
         hurt(fight, attacker, damage, by_own_blow=True)
     elif defence is not Defence.DODGE:

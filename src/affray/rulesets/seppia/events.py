@@ -18,6 +18,7 @@ class Attacked(NamedTuple):
 
 
 class Defended(NamedTuple):
+    attacker: Fighter
     target: Fighter
     defence: Defence
     blow: int

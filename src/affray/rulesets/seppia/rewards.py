@@ -36,9 +36,9 @@ def level_up(fight: Fight, hero: Fighter) -> None:
     fight.tell(LevelledUp(hero, hero.sheet.level, raised))
     hp = fight.roll(D10, Why.LEVEL_UP_HP, hero)
     raise_stat(hero, "hp", hp)
-    hero.hp += hp
+    hero.hp = min(hero.sheet.hp, hero.hp + hp)
     fight.tell(GainedHP(hero, hp))
 
 
 def raise_stat(hero: Fighter, stat: str, amount: int) -> None:
-    hero.sheet = hero.sheet.model_copy(update={stat: getattr(hero.sheet, stat) + amount})
+    hero.sheet = hero.sheet.raised(stat, amount)

@@ -18,7 +18,6 @@ class Fighter(kit.Fighter):
 @dataclass(eq=False, kw_only=True)
 class Fight(kit.Fight[Fighter]):
     rules: HouseRules
-    gold: int = 0
 
 
 class Act(Choice):

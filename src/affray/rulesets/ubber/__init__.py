@@ -5,6 +5,7 @@ from pathlib import Path
 from affray.kit import Ruleset
 
 from . import actions, ailments, rounds, wording
+from .hand import HAND
 from .state import Fight
 from .stealth import STEALTH_TEST
 from .tactics import standard_tactics
@@ -27,6 +28,7 @@ RULESET = Ruleset(
     forget=rounds.forget,
     tactics=standard_tactics,
     wording=wording.WORDING,
+    hand=HAND,
     conditions=wording.conditions,
     meters=wording.meters,
     is_hidden=lambda fighter: fighter.hidden,

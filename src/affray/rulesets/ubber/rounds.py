@@ -13,8 +13,12 @@ from .stealth import try_to_hide
 
 def begin_fight(fight: Fight) -> None:
     for fighter in fight.fighters:
-        if fighter.sheet.sneaking:
-            try_to_hide(fight, fighter)
+        arrive(fight, fighter)
+
+
+def arrive(fight: Fight, fighter: Fighter) -> None:
+    if fighter.sheet.sneaking:
+        try_to_hide(fight, fighter)
 
 
 def initiative(fight: Fight, fighter: Fighter) -> int:
@@ -39,6 +43,10 @@ def begin_turn(fight: Fight, fighter: Fighter) -> bool:
     if fighter.footing is Footing.RISING:
         fighter.footing = Footing.UP
         fight.tell(GotUp(fighter))
+    return keeps_turn(fight, fighter)
+
+
+def keeps_turn(fight: Fight, fighter: Fighter) -> bool:
     if fighter.stunned or fighter.is_down or fighter.asleep:
         lose_turn(fight, fighter)
         return False

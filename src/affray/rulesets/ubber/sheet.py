@@ -56,8 +56,8 @@ def _with_different_names(abilities: tuple[Ability, ...]) -> tuple[Ability, ...]
 
 
 def _known_class(name: str, info: ValidationInfo) -> str:
-    classes = (info.context or {})["rules"].classes
-    return look_up(name, {known: known for known in classes}, "class")
+    rules: HouseRules = (info.context or {})["rules"]
+    return look_up(name, {known: known for known in rules.classes}, "class")
 
 
 class Sheet(kit.Sheet):

@@ -1,0 +1,205 @@
+"""A fight in a campaign. Every command is on disk before it returns."""
+
+import hashlib
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from affray.campaign.heroes import transfers_for
+from affray.campaign.history import History
+from affray.campaign.store import Store, to_json
+from affray.dice.stream import Stream, seeded
+from affray.encounters.encounter import Encounter
+from affray.errors import Illegal, Stale
+from affray.referee import hand, steps  # noqa: F401  (a waiting command may be one of the hand's)
+from affray.referee.game import Game
+from affray.referee.log import Request, Roll
+from affray.referee.runner import DiceSource, OwnDice, rolled, typed_roll
+from affray.referee.snapshot import SetUp, restore, state_of
+from affray.referee.steps import Command, Step, take_step
+from affray.referee.view import Line, View, lines_of, view_of
+
+
+def enrolment_key(fight: int) -> str:
+    return f"enrolled/{fight}"
+
+
+class SavedFight:
+    """The fight as it was last read. A command is refused if anyone has changed it since."""
+
+    def __init__(self, store: Store, fight_id: int) -> None:
+        self.store, self.id = store, fight_id
+        self.history = History(store, fight_id)
+        self._set_ups: dict[str, SetUp] = {}
+        self.reload()
+
+    @classmethod
+    def start(cls, store: Store, encounter: Encounter, seed: int, own_dice: OwnDice) -> "SavedFight":
+        game = steps.new_game(encounter)
+        with store.transaction():
+            fight_id = store.insert(
+                "fights",
+                name=encounter.name,
+                ruleset=encounter.ruleset.id,
+                dice=seeded(seed).position,
+                own_dice=to_json(own_dice),
+            )
+            history = History(store, fight_id)
+            transfers = list(transfers_for(history.holdings, fight_id, {}, game))
+            history.append(Command("set_up", {"seed": seed}), (), transfers, **_columns(store, game))
+            fight = cls(store, fight_id)
+            fight.do(steps.begin())
+        return fight
+
+    def reload(self) -> None:
+        with self.store.transaction(writes=False):
+            row = self.store.row("SELECT * FROM fights WHERE id = ?", self.id)
+            if row is None:
+                raise Stale(f"fight {self.id} is no longer in the campaign")
+            self.name, self.revision, self._position = row["name"], row["revision"], row["dice"]
+            everyone, but = json.loads(row["own_dice"])
+            self.own_dice = OwnDice(everyone, tuple(but))
+            self._head = self.history.entry(row["head"])
+            self.game = self._game_at(self._head)
+        self._waiting = json.loads(self._head["waiting"] or "null")
+        self.waits_for: Request | None = self._waiting and Request.from_json(self._waiting["for"])
+
+    @property
+    def stream(self) -> Stream:
+        """Undo does not wind it back: a roll that is made again is a new roll."""
+        return Stream(self._position)
+
+    @property
+    def can_undo(self) -> bool:
+        """The fight's opening can be undone only to put right a die that was typed."""
+        if json.loads(self._head["command"])["name"] != "begin":
+            return True
+        return any(roll["typed"] for told in json.loads(self._head["sentences"]) for roll in told["rolls"])
+
+    def require_no_wait(self) -> None:
+        if self.waits_for:
+            raise Illegal(f"the fight is waiting for {self.waits_for}: give that roll first, or undo")
+
+    def do(self, command: Command, offered: Sequence[str] | None = None) -> list[Line]:
+        self.require_no_wait()
+        dice = DiceSource(self.stream, self.own_dice, offered=offered)
+        step = take_step(self.game, command, dice)
+        self._record(self.game, command, step, dice.stream, in_place_of_head=False)
+        return lines_of(step.sentences)
+
+    def roll(self, typed: Sequence[str | None] = (None,)) -> list[Line]:
+        """Give the rolls that a step waits for, in order. None leaves one to the generator."""
+        if not self.waits_for:
+            raise Illegal("no roll is being waited for")
+        before, command = self._game_at(self.history.entry(self._head["parent"])), self._command()
+        request, made, stream = self.waits_for, list(map(Roll.from_json, self._waiting["rolls"])), self.stream
+        for text in typed:
+            if request is None:
+                raise Illegal(f"too many dice: {text} is left over, with no roll waiting for it")
+            made.append(rolled(request, stream) if text is None else typed_roll(request, text))
+            step = take_step(before, command, DiceSource(stream, self.own_dice, made))
+            request, made = step.waits_for, step.rolls
+        already_told = len(json.loads(self._head["sentences"]))
+        self._record(before, command, step, stream, in_place_of_head=True)
+        return lines_of(step.sentences[already_told:])
+
+    def undo(self) -> list[Line]:
+        if not self.can_undo:
+            raise Illegal("there is nothing to undo")
+        with self._changing():
+            if self.history.holdings.get(enrolment_key(self.id)):
+                raise Illegal(
+                    "this cannot be undone, as later play depends on it: its heroes have been enrolled"
+                )
+            was_opening = self._command().name == "begin"
+            undone = self.history.undo()
+            if was_opening:
+                self.reload()
+                self.do(steps.begin())
+        return undone
+
+    def redo(self) -> list[Line]:
+        with self._changing():
+            return self.history.redo()
+
+    def set_own_dice(self, own_dice: OwnDice) -> None:
+        with self._changing():
+            self.store.rows("UPDATE fights SET own_dice = ? WHERE id = ?", to_json(own_dice), self.id)
+
+    def view(self, last: int = -1) -> View:
+        """The GM's, with the log of the `last` so many commands."""
+        return view_of(self.game, self.name, self.history.lines(last=last), self.waits_for)
+
+    def view_of_rounds(self, first: int, last: int) -> View:
+        """With the fighters as they stood when those rounds were over."""
+        view = self.view()
+        later = self.store.row(
+            "SELECT * FROM entries WHERE fight = ? AND status = 'live' AND round > ? ORDER BY id LIMIT 1",
+            self.id,
+            last,
+        )
+        lines = [line for line in view.log if first <= max(1, line.round) <= last]
+        return view_of(self._game_at(later), self.name, lines) if later else replace(view, log=lines)
+
+    @contextmanager
+    def posting(self, counts: bool = True) -> Iterator[View]:
+        """What is new since the last post. If it `counts` and the block succeeds, this is now the last."""
+        with self.store.transaction(writes=False):
+            self.reload()
+            posted = self.store.row("SELECT posted FROM fights WHERE id = ?", self.id)["posted"]
+            lines, latest = self.history.lines(since=posted), self.history.latest()
+        yield view_of(self.game, self.name, lines, self.waits_for)
+        if counts:
+            self.store.rows("UPDATE fights SET posted = ? WHERE id = ?", latest, self.id)
+
+    def _command(self) -> Command:
+        return Command(**json.loads(self._head["command"]))
+
+    def _game_at(self, entry: Any) -> Game:
+        if (digest := entry["set_up"]) not in self._set_ups:
+            content = self.store.row("SELECT content FROM set_ups WHERE digest = ?", digest)["content"]
+            self._set_ups[digest] = SetUp.from_json(json.loads(content))
+        return restore(self._set_ups[digest], json.loads(entry["state"]))
+
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        with self.store.transaction():
+            now = self.store.row("SELECT revision FROM fights WHERE id = ?", self.id)
+            if now is None or now["revision"] != self.revision:
+                raise Stale("somebody else acted first, so this was not done: look again before you act")
+            yield
+        self.reload()
+
+    def _record(
+        self, before: Game, command: Command, step: Step, stream: Stream, in_place_of_head: bool
+    ) -> None:
+        waiting = step.waits_for and {
+            "for": step.waits_for.as_json(),
+            "rolls": [roll.as_json() for roll in step.rolls],
+        }
+        with self._changing():
+            # An unfinished step takes nothing from the party and gives nothing to it.
+            transfers = (
+                []
+                if waiting
+                else list(transfers_for(self.history.holdings, self.id, before.party, step.game))
+            )
+            self.history.append(
+                command,
+                step.sentences,
+                transfers,
+                in_place_of_head,
+                waiting=waiting and to_json(waiting),
+                **_columns(self.store, step.game),
+            )
+            self.store.rows("UPDATE fights SET dice = ? WHERE id = ?", stream.position, self.id)
+
+
+def _columns(store: Store, game: Game) -> dict[str, Any]:
+    set_up = to_json(SetUp.of(game).as_json())
+    digest = hashlib.sha256(set_up.encode()).hexdigest()[:32]
+    store.rows("INSERT OR IGNORE INTO set_ups VALUES (?, ?)", digest, set_up)
+    outcome = game.outcome and game.outcome.key
+    return {"round": game.round, "outcome": outcome, "set_up": digest, "state": to_json(state_of(game))}

@@ -1,0 +1,76 @@
+"""A hero of the party, and what a fight does to one."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from affray.campaign.holdings import PURSE, Holdings, Transfer
+from affray.errors import Illegal
+from affray.kit import Fighter, Status
+from affray.referee.game import Game
+from affray.spelling import fold_name
+
+
+def hero_key(name: str) -> str:
+    return f"hero/{fold_name(name)}"
+
+
+@dataclass(frozen=True)
+class Hero:
+    ruleset: str
+    sheet: dict[str, Any]
+    """As it would be written in a file."""
+    joined: int
+    """Heroes are listed in this order."""
+    wounds: int = 0
+    defeated: bool = False
+    benched: bool = False
+    fight: int | None = None
+    """The open fight that it is in."""
+
+    @property
+    def name(self) -> str:
+        return str(self.sheet["name"])
+
+    @property
+    def key(self) -> str:
+        return hero_key(self.name)
+
+    @property
+    def why_it_sits_out(self) -> str | None:
+        if self.fight is not None:
+            return f"in fight {self.fight}"
+        return "defeated, and needs rest" if self.defeated else "on the bench" if self.benched else None
+
+    def hp_out_of(self, maximum: int) -> int:
+        return max(0 if self.defeated else 1, maximum - self.wounds)
+
+    def after(self, fighter: Fighter) -> "Hero":
+        return replace(
+            self,
+            sheet=fighter.sheet.stated() | {"name": self.name},
+            wounds=fighter.sheet.hp - fighter.hp,
+            defeated=fighter.status is Status.DEFEATED,
+            fight=None,
+        )
+
+
+def transfers_for(
+    holdings: Holdings, fight: int, joined_before: dict[str, str], game: Game
+) -> Iterator[Transfer]:
+    """For a step that led to `game`: heroes who came into it are taken, and at its end all are given back."""
+    fighters = {fighter.name: fighter for fighter in game.fight.heroes}
+    for name, key in game.party.items():
+        if name in joined_before and not game.is_finished:
+            continue
+        saved = holdings.get(key)
+        if saved is None:
+            raise Illegal(f"{name} is no longer in the party")
+        hero = Hero(**saved)
+        if name not in joined_before and hero.why_it_sits_out:
+            raise Illegal(f"{hero.name} is {hero.why_it_sits_out}")
+        yield Transfer(
+            key, saved, vars(hero.after(fighters[name]) if game.is_finished else replace(hero, fight=fight))
+        )
+    if game.is_finished and game.party and game.fight.gold:
+        yield Transfer(PURSE, 0, game.fight.gold)

@@ -1,0 +1,124 @@
+"""The entries of one fight, or of the time between fights, and undoing and redoing them.
+
+Entries form a tree, and the head is the one now in force. Undo moves the head to its parent, and
+redo to its newest child. Nothing is deleted.
+"""
+
+import json
+import secrets
+from collections.abc import Sequence
+from typing import Any
+
+from affray.campaign.holdings import Holdings, Transfer
+from affray.campaign.store import Store, to_json
+from affray.errors import Illegal
+from affray.referee.log import Sentence
+from affray.referee.steps import Command
+from affray.referee.view import Line, lines_of
+
+BETWEEN_FIGHTS = 0
+
+
+class History:
+    def __init__(self, store: Store, fight: int) -> None:
+        self.store, self.fight = store, fight
+        self.holdings = Holdings(store)
+
+    def entry(self, entry_id: int | None) -> Any:
+        return self.store.row("SELECT * FROM entries WHERE id = ?", entry_id)
+
+    def head(self) -> Any:
+        return self.entry(self.store.row("SELECT head FROM fights WHERE id = ?", self.fight)["head"])
+
+    def append(
+        self,
+        command: Command,
+        sentences: Sequence[Sentence] = (),
+        transfers: Sequence[Transfer] = (),
+        in_place_of_head: bool = False,
+        **columns: object,
+    ) -> None:
+        """An action that had to wait for a roll takes the place of its unfinished self."""
+        head = self.head()
+        self.holdings.apply(transfers)
+        if in_place_of_head:
+            self.store.rows("UPDATE entries SET status = 'replaced' WHERE id = ?", head["id"])
+        self._move_head(
+            self.store.insert(
+                "entries",
+                fight=self.fight,
+                parent=head and head["parent" if in_place_of_head else "id"],
+                command=to_json(command._asdict()),
+                sentences=to_json([sentence.as_json() for sentence in sentences]),
+                transfers=to_json(transfers),
+                **columns,
+            )
+        )
+
+    def undo(self) -> list[Line]:
+        head = self.head()
+        if head is None:
+            raise Illegal("there is nothing to undo")
+        self._transfer("undone", [transfer.reversed() for transfer in reversed(transfers_of(head))])
+        self._mark(head["id"], "undo", "undone")
+        self._move_head(head["parent"])
+        return lines_in(self.entry(head["id"]))
+
+    def next_to_redo(self) -> Any:
+        head = self.head()
+        return self.store.row(
+            "SELECT * FROM entries INDEXED BY entries_by_parent"
+            " WHERE parent IS ? AND fight = ? AND status != 'mark' ORDER BY id DESC LIMIT 1",
+            head and head["id"],
+            self.fight,
+        )
+
+    def redo(self) -> list[Line]:
+        entry = self.next_to_redo()
+        if entry is None:
+            raise Illegal("there is nothing to redo")
+        self._transfer("redone", transfers_of(entry))
+        self._mark(entry["id"], "redo", "live")
+        self._move_head(entry["id"])
+        return lines_in(self.entry(entry["id"]))
+
+    def lines(self, since: int = 0, last: int = -1) -> list[Line]:
+        """Of the `last` so many entries that were made, undone or redone after entry `since`."""
+        told = "SELECT id, status, sentences FROM entries WHERE fight = ? AND status IN ('live', 'undone')"
+        newer = self.store.rows(f"{told} AND id > ? ORDER BY id DESC LIMIT ?", self.fight, since, last)
+        changed = (
+            self.store.rows(f"{told} AND changed > ? AND +id <= ?", self.fight, since, since) if since else []
+        )
+        entries = sorted(newer + changed, key=lambda entry: entry["id"])
+        return [line for entry in entries for line in lines_in(entry)]
+
+    def latest(self) -> int:
+        return int(self.store.row("SELECT max(id) FROM entries WHERE fight = ?", self.fight)[0] or 0)
+
+    def _transfer(self, verb: str, transfers: Sequence[Transfer]) -> None:
+        try:
+            self.holdings.apply(transfers)
+        except Illegal as error:
+            raise Illegal(f"this cannot be {verb}, as later play depends on it: {error}") from None
+
+    def _mark(self, entry_id: int, verb: str, status: str) -> None:
+        command = to_json(Command(verb, {"entry": entry_id})._asdict())
+        mark = self.store.insert("entries", fight=self.fight, status="mark", command=command)
+        self.store.rows("UPDATE entries SET status = ?, changed = ? WHERE id = ?", status, mark, entry_id)
+
+    def _move_head(self, entry_id: int | None) -> None:
+        # Not a counter, which could repeat after a backup is restored.
+        revision = secrets.token_hex(8)
+        self.store.rows(
+            "UPDATE fights SET head = ?, revision = ? WHERE id = ?", entry_id, revision, self.fight
+        )
+
+
+def transfers_of(entry: Any) -> list[Transfer]:
+    return [Transfer(*transfer) for transfer in json.loads(entry["transfers"])]
+
+
+def lines_in(entry: Any) -> list[Line]:
+    return lines_of(
+        map(Sentence.from_json, json.loads(entry["sentences"])), undone=entry["status"] == "undone"
+    )

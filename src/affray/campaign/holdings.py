@@ -1,0 +1,72 @@
+"""What outlives a fight: heroes, the purse, house rules and saved encounters, each under a key.
+
+Every change to one is a Transfer, kept with the entry that made it, so that undo can reverse it.
+"""
+
+import json
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from affray import limits
+from affray.campaign.store import Store, to_json
+from affray.errors import Illegal
+
+PURSE = "purse"
+
+
+class Transfer(NamedTuple):
+    key: str
+    before: Any
+    after: Any
+    """None where there is nothing under the key. For the purse, only the difference counts."""
+
+    def reversed(self) -> "Transfer":
+        return Transfer(self.key, self.after, self.before)
+
+
+class Holdings:
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def get(self, key: str) -> Any:
+        row = self.store.row("SELECT value FROM holdings WHERE key = ?", key)
+        return row and json.loads(row["value"])
+
+    def under(self, kind: str) -> dict[str, Any]:
+        rows = self.store.rows("SELECT * FROM holdings WHERE key GLOB ? ORDER BY key", f"{kind}/*")
+        return {row["key"]: json.loads(row["value"]) for row in rows}
+
+    @property
+    def purse(self) -> int:
+        return int(self.get(PURSE) or 0)
+
+    def becoming(self, key: str, value: Any) -> Transfer:
+        return Transfer(key, self.get(key), value)
+
+    def apply(self, transfers: Iterable[Transfer]) -> None:
+        """Refuses if anything is no longer as the transfer found it."""
+        for key, before, after in transfers:
+            if key == PURSE:
+                after = self._purse_after(after - before)
+            elif (now := self.get(key)) != before:
+                raise Illegal(_changed_since(key, now or before))
+            if after is None:
+                self.store.rows("DELETE FROM holdings WHERE key = ?", key)
+            else:
+                self.store.rows("REPLACE INTO holdings VALUES (?, ?)", key, to_json(after))
+
+    def _purse_after(self, gain: int) -> int:
+        if self.purse + gain < 0:
+            raise Illegal(f"that takes {-gain:,} gold, and the purse holds only {self.purse:,}")
+        if self.purse + gain > limits.GOLD:
+            raise Illegal(f"the purse can hold at most {limits.GOLD:,} gold")
+        return self.purse + gain
+
+
+def _changed_since(key: str, value: Any) -> str:
+    if not key.startswith("hero/"):
+        return f"{key} has changed since"
+    name, fight = value["sheet"]["name"], value["fight"]
+    return (
+        f"{name} is now in fight {fight}" if fight else f"{name} has been rested, changed or has fought since"
+    )

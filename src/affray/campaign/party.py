@@ -1,0 +1,208 @@
+"""Between fights: the heroes, the purse and the house rules. Every change can be undone."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from affray import limits
+from affray.campaign.fights import SavedFight, enrolment_key
+from affray.campaign.heroes import Hero, hero_key
+from affray.campaign.history import BETWEEN_FIGHTS, History
+from affray.campaign.holdings import PURSE, Holdings, Transfer
+from affray.campaign.store import Store
+from affray.encounters.catalogue import ruleset_named
+from affray.encounters.encounter import numbered
+from affray.encounters.reading import read_form, read_sheet
+from affray.errors import BadInput, Illegal
+from affray.kit import Form, Ruleset, Sheet, Side, Status
+from affray.kit.forms import fold_keys
+from affray.referee.choices import pick
+from affray.referee.game import Game
+from affray.referee.log import Sentence
+from affray.referee.steps import Command
+from affray.referee.view import Line
+from affray.spelling import listing
+
+
+class Party:
+    """A method that changes something returns the sentence that it logs."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+        self.holdings = Holdings(store)
+        self.history = History(store, BETWEEN_FIGHTS)
+
+    def heroes(self) -> list[Hero]:
+        return sorted(
+            (Hero(**saved) for saved in self.holdings.under("hero").values()), key=lambda hero: hero.joined
+        )
+
+    def hero(self, typed: str) -> Hero:
+        by_name = {hero.name: hero for hero in self.heroes()}
+        return by_name[pick(typed, by_name, "hero")]
+
+    def sheet_of(self, hero: Hero, rules: Form | None = None) -> Sheet:
+        ruleset = ruleset_named(hero.ruleset)
+        return read_sheet(ruleset, rules or self.rules(ruleset), Side.HEROES, hero.sheet)
+
+    @property
+    def purse(self) -> int:
+        return self.holdings.purse
+
+    def house_rules(self, ruleset: Ruleset) -> dict[str, Any]:
+        return self.holdings.get(f"house_rules/{ruleset.id}") or {}
+
+    def rules(self, ruleset: Ruleset) -> Form:
+        return read_form(ruleset.house_rules, self.house_rules(ruleset), "house_rules")
+
+    def add(self, ruleset: Ruleset, tables: Iterable[Mapping[str, Any]]) -> str:
+        with self.store.transaction():
+            sheets = [read_sheet(ruleset, self.rules(ruleset), Side.HEROES, table) for table in tables]
+            each = [sheet for sheet in sheets for _ in range(sheet.count)]
+            names = list(numbered([sheet.name for sheet in each]))
+            heroes = [
+                Hero(ruleset.id, sheet.stated() | {"name": name}, 0)
+                for sheet, name in zip(each, names, strict=True)
+            ]
+            return self.record(f"Joined the party: {listing(names, 'and')}.", self._joining(heroes))
+
+    def enrol(self, fight: SavedFight) -> str:
+        """The heroes of a finished one-off join, with their wounds and all that they earned."""
+        with self.store.transaction():
+            fight.reload()
+            game = fight.game
+            if not game.is_finished:
+                raise Illegal(f"fight {fight.id} is not over yet")
+            if game.party or self.holdings.get(enrolment_key(fight.id)):
+                raise Illegal(f"the heroes of fight {fight.id} are the party's already")
+            fighters = [hero for hero in game.fight.heroes if hero.status is not Status.REMOVED]
+            heroes = [Hero(game.ruleset.id, {"name": fighter.name}, 0).after(fighter) for fighter in fighters]
+            gold = game.fight.gold
+            return self.record(
+                f"Joined the party: {listing((hero.name for hero in heroes), 'and')}"
+                + (f", with {gold:,} gold." if gold else "."),
+                [
+                    *self._joining(heroes),
+                    Transfer(PURSE, 0, gold),
+                    Transfer(enrolment_key(fight.id), None, True),
+                ],
+            )
+
+    def reinforcement(self, game: Game, name: str) -> dict[str, Any] | None:
+        """If the party is fighting `game` and has a hero of this name, the details for adding it."""
+        saved = self.holdings.get(hero_key(name)) if game.party else None
+        if saved is None or (hero := Hero(**saved)).ruleset != game.ruleset.id:
+            return None
+        if hero.why_it_sits_out:
+            raise Illegal(f"{hero.name} is {hero.why_it_sits_out}")
+        return {
+            "sheet": hero.sheet,
+            "member": (hero.key, hero.hp_out_of(self.sheet_of(hero, game.fight.rules).hp)),
+        }
+
+    def edit(self, typed: str, changes: Mapping[str, Any]) -> str:
+        """As in a fight, `hp` is what the hero has left, and `max_hp` the sheet's figure."""
+        with self.store.transaction():
+            old, changes = self._free(self.hero(typed)), fold_keys(changes)
+            if not changes or {"count", "secret"} & set(changes):
+                raise BadInput(
+                    "give a key of the sheet and its value; count and secret are not for the party"
+                )
+            told = ", ".join(f"{key.replace('_', ' ')} = {value}" for key, value in changes.items())
+            hp = changes.pop("hp", None)
+            hero = replace(
+                old, sheet=old.sheet | {key.removeprefix("max_"): value for key, value in changes.items()}
+            )
+            sheet = self.sheet_of(hero)
+            hero = replace(hero, sheet=sheet.stated())
+            if hp is not None:
+                if type(hp) is not int or not 0 <= hp <= sheet.hp:
+                    raise BadInput(
+                        f"hp is what {hero.name} has left, from 0 to {sheet.hp}: for the most, set max_hp"
+                    )
+                hero = replace(hero, wounds=sheet.hp - hp, defeated=hp == 0)
+            self._require_new_name(hero, unless=old.key)
+            moves = [Transfer(old.key, vars(old), None), Transfer(hero.key, None, vars(hero))]
+            return self.record(f"Changed {old.name}: {told}.", moves)
+
+    def remove(self, typed: str) -> str:
+        with self.store.transaction():
+            hero = self._free(self.hero(typed))
+            return self.record(f"{hero.name} leaves the party.", [Transfer(hero.key, vars(hero), None)])
+
+    def bench(self, names: Sequence[str], benched: bool = True) -> str:
+        return self._change(
+            names, "Benched" if benched else "Off the bench", lambda hero: replace(hero, benched=benched)
+        )
+
+    def rest(self, names: Sequence[str] = ()) -> str:
+        """With no names, every hero that is not in a fight."""
+        return self._change(names, "Rested", lambda hero: replace(hero, wounds=0, defeated=False))
+
+    def gain(self, gold: int, reason: str = "") -> str:
+        """Less than 0 to spend."""
+        if not 0 < abs(gold) <= limits.GOLD:
+            raise BadInput(f"the gold should be from 1 to {limits.GOLD:,}")
+        with self.store.transaction():
+            why = f" ({' '.join(reason.split())})" if reason.strip() else ""
+            verb = "Gained" if gold > 0 else "Spent"
+            told = f"{verb} {abs(gold):,} gold{why}: {self.purse + gold:,} in the purse."
+            return self.record(told, [Transfer(PURSE, 0, gold)])
+
+    def set_house_rules(self, ruleset: Ruleset, house_rules: Mapping[str, Any]) -> str:
+        """They replace the campaign's house rules for this ruleset. Fights already begun keep their own."""
+        with self.store.transaction():
+            rules = read_form(ruleset.house_rules, house_rules, "house_rules")
+            for hero in self.heroes():
+                if hero.ruleset == ruleset.id:
+                    self.sheet_of(hero, rules)
+            told = (
+                f"House rules for {ruleset.name}: {listing(house_rules, 'and') if house_rules else 'none'}."
+            )
+            return self.record(
+                told, [self.holdings.becoming(f"house_rules/{ruleset.id}", house_rules or None)]
+            )
+
+    def undo(self) -> list[Line]:
+        with self.store.transaction():
+            return self.history.undo()
+
+    def redo(self) -> list[Line]:
+        with self.store.transaction():
+            return self.history.redo()
+
+    def record(self, told: str, transfers: Sequence[Transfer]) -> str:
+        self.history.append(Command("between_fights", {}), [Sentence("Party", 0, told, told)], transfers)
+        return told
+
+    def _change(self, names: Sequence[str], verb: str, change: Callable[[Hero], Hero]) -> str:
+        with self.store.transaction():
+            named = {hero.key: self._free(hero) for hero in map(self.hero, names)}
+            heroes = list(named.values()) or [hero for hero in self.heroes() if hero.fight is None]
+            if not heroes:
+                raise Illegal("the party has no hero that is not in a fight")
+            transfers = [Transfer(hero.key, vars(hero), vars(change(hero))) for hero in heroes]
+            return self.record(f"{verb}: {listing((hero.name for hero in heroes), 'and')}.", transfers)
+
+    def _joining(self, heroes: Sequence[Hero]) -> list[Transfer]:
+        last = max((hero.joined for hero in self.heroes()), default=0)
+        transfers = []
+        for number, hero in enumerate(heroes, last + 1):
+            self._require_new_name(hero)
+            sheet = {key: value for key, value in hero.sheet.items() if key != "count"}
+            hero = replace(hero, joined=number, sheet=sheet)
+            try:
+                self.sheet_of(hero)
+            except BadInput as error:
+                raise BadInput(f"{error} (a party's heroes follow the campaign's house rules)") from None
+            transfers.append(Transfer(hero.key, None, vars(hero)))
+        return transfers
+
+    def _require_new_name(self, hero: Hero, unless: str | None = None) -> None:
+        if hero.key != unless and self.holdings.get(hero.key):
+            raise Illegal(f"the party already has a hero named {hero.name}: rename or remove that one first")
+
+    def _free(self, hero: Hero) -> Hero:
+        if hero.fight is not None:
+            raise Illegal(f"{hero.name} is in fight {hero.fight}: change it there, or end that fight first")
+        return hero

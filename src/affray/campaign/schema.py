@@ -1,0 +1,41 @@
+"""The campaign file's format. docs/campaign-format.md describes it."""
+
+APPLICATION_ID = int.from_bytes(b"Afry")
+
+MIGRATIONS: list[list[str]] = [
+    [
+        """CREATE TABLE fights (
+            id INTEGER PRIMARY KEY,
+            name TEXT NOT NULL,
+            ruleset TEXT NOT NULL,
+            head INTEGER REFERENCES entries,
+            revision TEXT NOT NULL DEFAULT '',
+            dice INTEGER NOT NULL DEFAULT 0,
+            own_dice TEXT NOT NULL DEFAULT '[false, []]',
+            posted INTEGER NOT NULL DEFAULT 0
+        )""",
+        """CREATE TABLE entries (
+            id INTEGER PRIMARY KEY,
+            fight INTEGER NOT NULL REFERENCES fights,
+            parent INTEGER REFERENCES entries,
+            time TEXT NOT NULL DEFAULT (strftime('%Y-%m-%dT%H:%M:%SZ')),
+            status TEXT NOT NULL DEFAULT 'live',
+            changed INTEGER,
+            command TEXT NOT NULL,
+            sentences TEXT NOT NULL DEFAULT '[]',
+            transfers TEXT NOT NULL DEFAULT '[]',
+            round INTEGER,
+            outcome TEXT,
+            set_up TEXT REFERENCES set_ups,
+            state TEXT,
+            waiting TEXT
+        )""",
+        "CREATE INDEX entries_by_fight ON entries (fight)",
+        "CREATE INDEX entries_by_parent ON entries (parent)",
+        "CREATE INDEX entries_by_change ON entries (fight, changed) WHERE changed IS NOT NULL",
+        "CREATE TABLE set_ups (digest TEXT PRIMARY KEY, content TEXT NOT NULL)",
+        "CREATE TABLE holdings (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        "INSERT INTO fights (id, name, ruleset) VALUES (0, 'between fights', '')",
+    ],
+]
+"""Item n takes a file from format n to format n + 1. An item that has been released never changes."""

@@ -1,0 +1,56 @@
+import io
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from affray.cli import campaign, gm, odds, party, play, posts, roll, rules
+from affray.cli.options import CampaignFile
+from affray.errors import AffrayError, CannotStore
+
+app = typer.Typer(
+    help="A referee and balance lab for homebrew tabletop combat. Try: affray play guard-room",
+    no_args_is_help=True,
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+for commands in (play, odds, roll, rules, posts):
+    app.add_typer(commands.app)
+app.add_typer(gm.app, name="gm")
+app.add_typer(party.app, name="party")
+app.add_typer(campaign.app)
+
+
+def show_version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"affray {version('affray')}")
+        raise typer.Exit
+
+
+@app.callback()
+def before_any_command(
+    campaign: CampaignFile = None,
+    version: Annotated[
+        bool, typer.Option("--version", callback=show_version, help="Show the version.")
+    ] = False,
+) -> None:
+    if campaign:
+        os.environ["AFFRAY_CAMPAIGN"] = str(campaign)
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe has no "→" otherwise
+    try:
+        app(prog_name="affray")
+    except AffrayError as error:
+        from affray.cli.output import complain
+
+        complain(error)
+        sys.exit(1 if isinstance(error, CannotStore) else 2)

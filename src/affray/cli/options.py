@@ -1,0 +1,40 @@
+"""Arguments that several commands share."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+if TYPE_CHECKING:
+    from affray.campaign.campaign import Campaign
+    from affray.campaign.fights import SavedFight
+
+EncounterName = Annotated[
+    str, typer.Argument(metavar="FILE", help="An encounter file, a saved encounter, or a sample.")
+]
+CampaignFile = Annotated[
+    Path | None,
+    typer.Option(
+        "--campaign",
+        metavar="FILE",
+        help="The campaign. Default: $AFFRAY_CAMPAIGN, or one in your data folder.",
+    ),
+]
+WhichFight = Annotated[
+    str | None, typer.Option("--fight", metavar="FIGHT", help="Its number or name, if several are open.")
+]
+Seed = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
+AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Settings = Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", show_default=False)]
+Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
+
+
+def open_campaign(path: Path | None, create: bool = False) -> "Campaign":
+    """Only a command that can add to an empty campaign creates the file."""
+    from affray.campaign.campaign import Campaign
+
+    return Campaign(path, create)
+
+
+def open_fight(path: Path | None, which: str | None, or_just_ended: bool = False) -> "SavedFight":
+    return open_campaign(path).fight(which, or_just_ended)

@@ -1,0 +1,162 @@
+from typing import Annotated
+
+import typer
+
+from affray.cli.options import AsJson, CampaignFile, Settings, WhichFight, open_campaign
+from affray.cli.output import say, say_json, say_table
+from affray.errors import BadInput
+
+app = typer.Typer(help="Show the party, or change it between fights.", invoke_without_command=True)
+
+Hero = Annotated[str, typer.Argument(metavar="HERO")]
+Heroes = Annotated[list[str], typer.Argument(metavar="HERO...", show_default=False)]
+Gold = Annotated[int, typer.Argument(min=1)]
+Reason = Annotated[list[str] | None, typer.Argument(metavar="[WHAT FOR]", show_default=False)]
+
+
+@app.callback()
+def party(context: typer.Context, as_json: AsJson = False, campaign: CampaignFile = None) -> None:
+    if context.invoked_subcommand:
+        context.default_map = {context.invoked_subcommand: {"campaign": campaign}}
+        return
+    from affray.encounters.manual import as_toml
+
+    party = open_campaign(campaign).party
+    heroes = [(hero, party.sheet_of(hero)) for hero in party.heroes()]
+    if as_json:
+        listed = [
+            {"name": hero.name, "hp": hero.hp_out_of(sheet.hp), "max_hp": sheet.hp}
+            | {key: getattr(hero, key) for key in ("ruleset", "defeated", "benched", "fight")}
+            | {"sheet": sheet.model_dump(mode="json")}
+            for hero, sheet in heroes
+        ]
+        say_json({"gold": party.purse, "heroes": listed})
+        return
+    rows = [
+        (
+            hero.name,
+            hero.ruleset,
+            f"{hero.hp_out_of(sheet.hp)}/{sheet.hp}",
+            hero.why_it_sits_out or "ready",
+            ", ".join(
+                f"{key} {as_toml(value)}" for key, value in hero.sheet.items() if key not in ("name", "hp")
+            ),
+        )
+        for hero, sheet in heroes
+    ]
+    if rows:
+        say_table([("Hero", "Ruleset", "HP", "State", "Sheet"), *rows], right=[2])
+    else:
+        say("No heroes yet. Add those of an encounter with `affray party add FILE`.")
+    say(f"Purse: {party.purse:,} gold.")
+
+
+@app.command()
+def add(
+    name: Annotated[str, typer.Argument(metavar="NAME | FILE")],
+    sheet: Settings = None,
+    ruleset: Annotated[
+        str | None, typer.Option(metavar="ID", help="Needed for the party's first hero.")
+    ] = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Add a hero with its sheet, or all the heroes of an encounter."""
+    from affray.encounters.catalogue import ruleset_ids, ruleset_named
+    from affray.encounters.files import mistakes_in, read_toml
+    from affray.encounters.reading import outline_of
+    from affray.encounters.settings import read_settings
+    from affray.spelling import listing
+
+    opened = open_campaign(campaign, create=True)
+    if not sheet and ruleset is None:
+        with mistakes_in(name):
+            system, outline = outline_of(read_toml(opened.source(name).text))
+            if not outline.heroes:
+                raise BadInput("there are no heroes in it")
+            say(opened.party.add(system, outline.heroes))
+        return
+    in_use = {ruleset} if ruleset else {hero.ruleset for hero in opened.party.heroes()}
+    if len(in_use) != 1:
+        raise BadInput(f"say which system {name} is for, with --ruleset {listing(ruleset_ids())}")
+    say(opened.party.add(ruleset_named(in_use.pop()), [read_settings(sheet or []) | {"name": name}]))
+
+
+@app.command()
+def enrol(fight: WhichFight = None, campaign: CampaignFile = None) -> None:
+    """Take in the heroes of a finished one-off fight, with what they earned."""
+    opened = open_campaign(campaign)
+    say(opened.party.enrol(opened.fight(fight, or_just_ended=True)))
+
+
+app.command("enroll", hidden=True)(enrol)
+
+
+@app.command()
+def edit(hero: Hero, changes: Settings = None, campaign: CampaignFile = None) -> None:
+    """Set any key of a hero's sheet. hp is what is left, and max_hp the maximum."""
+    from affray.encounters.settings import read_settings
+
+    say(open_campaign(campaign).party.edit(hero, read_settings(changes or [])))
+
+
+@app.command()
+def rest(
+    heroes: Annotated[list[str] | None, typer.Argument(metavar="[HERO]...", show_default=False)] = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Heal the named heroes, or all, and bring back the defeated."""
+    say(open_campaign(campaign).party.rest(heroes or []))
+
+
+@app.command()
+def bench(heroes: Heroes, campaign: CampaignFile = None) -> None:
+    """Keep heroes out of the party's fights."""
+    say(open_campaign(campaign).party.bench(heroes))
+
+
+@app.command()
+def unbench(heroes: Heroes, campaign: CampaignFile = None) -> None:
+    """Bring heroes back from the bench."""
+    say(open_campaign(campaign).party.bench(heroes, benched=False))
+
+
+@app.command()
+def remove(hero: Hero, campaign: CampaignFile = None) -> None:
+    """Take a hero out of the party."""
+    say(open_campaign(campaign).party.remove(hero))
+
+
+@app.command()
+def spend(gold: Gold, reason: Reason = None, campaign: CampaignFile = None) -> None:
+    """Take gold from the purse."""
+    say(open_campaign(campaign).party.gain(-gold, " ".join(reason or [])))
+
+
+@app.command()
+def gain(gold: Gold, reason: Reason = None, campaign: CampaignFile = None) -> None:
+    """Put gold in the purse."""
+    say(open_campaign(campaign, create=True).party.gain(gold, " ".join(reason or [])))
+
+
+@app.command()
+def log(campaign: CampaignFile = None) -> None:
+    """Show all that was done between fights."""
+    from affray.cli.screen import show_lines
+
+    show_lines(open_campaign(campaign).party.history.lines())
+
+
+@app.command()
+def undo(campaign: CampaignFile = None) -> None:
+    """Take back the last change that was made between fights."""
+    from affray.cli.screen import show_lines
+
+    show_lines(open_campaign(campaign).party.undo())
+
+
+@app.command()
+def redo(campaign: CampaignFile = None) -> None:
+    """Put back what `party undo` took back."""
+    from affray.cli.screen import show_lines
+
+    show_lines(open_campaign(campaign).party.redo())

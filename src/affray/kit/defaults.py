@@ -1,0 +1,15 @@
+"""What happens where a ruleset has no rule."""
+
+from typing import Any
+
+
+def do_nothing(fight: Any) -> None:
+    pass
+
+
+def do_nothing_to(fight: Any, fighter: Any) -> None:
+    pass
+
+
+def always_acts(fight: Any, fighter: Any) -> bool:
+    return True

@@ -1,0 +1,41 @@
+"""What the GM's hand needs from a ruleset, so that no edit leaves a state that its rules cannot run."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from affray.kit.defaults import always_acts, do_nothing_to
+from affray.kit.forms import Form
+
+
+@dataclass(frozen=True, kw_only=True)
+class Condition:
+    """An ailment, or anything else that the GM can give and cure. `give` may raise Illegal."""
+
+    has: Callable[[Any], bool]
+    give: Callable[[Any, Any, Any, Any], None]
+    """Takes the fight, the fighter, the filled-in `details`, and the fighter that it comes from or None."""
+    cure: Callable[[Any, Any], None]
+    details: type[Form] = Form
+    needs_source: bool = False
+
+
+@dataclass(frozen=True, kw_only=True)
+class Hand:
+    """Each function takes the fight and a fighter."""
+
+    hurt: Callable[[Any, Any, int], None]
+    conditions: Mapping[str, Condition] = field(default_factory=dict)
+    """One named "hidden" is also what the GM's `hide` gives."""
+    set_meter: Mapping[str, Callable[[Any, Any, int], None]] = field(default_factory=dict)
+    """For each of the ruleset's meters. Its sheet key, of the same name, holds its maximum."""
+    arrive: Callable[[Any, Any], None] = do_nothing_to
+    """It has joined a fight that is under way."""
+    leave: Callable[[Any, Any], None] = do_nothing_to
+    """It is about to be removed."""
+    revive: Callable[[Any, Any], None] = do_nothing_to
+    """It is back in the fight."""
+    refit: Callable[[Any, Any], None] = do_nothing_to
+    """Its sheet has changed."""
+    keeps_turn: Callable[[Any, Any], bool] = always_acts
+    """It is the one to act. False if an edit has just cost it this turn."""
