@@ -35,7 +35,8 @@ def listing(words: Iterable[str], joiner: str = "or") -> str:
 def suggestion(typed: str, choices: Iterable[str]) -> str:
     """A clause that says what would be right in place of `typed`."""
     by_fold = {fold_name(choice): choice for choice in choices}
-    if close := get_close_matches(fold_name(typed), by_fold, n=1, cutoff=0.65):
+    begun = [folded for folded in by_fold if len(typed) > 2 and folded.startswith(fold_name(typed))]
+    if close := get_close_matches(fold_name(typed), by_fold, n=1, cutoff=0.65) or begun:
         return f"did you mean {by_fold[close[0]]}?"
     return f"choose from {listing(by_fold.values())}" if by_fold else "there is none to choose from"
 

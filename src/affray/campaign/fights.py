@@ -94,7 +94,8 @@ class SavedFight:
         if not self.waits_for:
             raise Illegal("no roll is being waited for")
         before, command = self._game_at(self.history.entry(self._head["parent"])), self._command()
-        request, made, stream = self.waits_for, list(map(Roll.from_json, self._waiting["rolls"])), self.stream
+        request: Request | None = self.waits_for
+        made, stream = list(map(Roll.from_json, self._waiting["rolls"])), self.stream
         for text in typed:
             if request is None:
                 raise Illegal(f"too many dice: {text} is left over, with no roll waiting for it")

@@ -1,7 +1,7 @@
 """Where Numba would quietly differ from Python, make it agree, or refuse to compile.
 
-Left alone, it finds `is` false between `X | None` and `X`, raises on `==` with None, and rounds a
-fraction that is stored in a whole number.
+Left alone, it finds `is` false between `X | None` and `X`, raises on `==` and `not` with None, and
+rounds a fraction that is stored in a whole number.
 """
 
 import operator
@@ -13,6 +13,7 @@ from numba.core.registry import cpu_target
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin, overload
 
+from affray.lab.compiler.memory import size_of
 from affray.lab.compiler.shapes import Record, Row
 
 
@@ -32,7 +33,23 @@ def not_equal(left: object, right: object) -> bool:
     return left != right
 
 
-COMPARISONS = {operator.is_: same, operator.is_not: not_same, operator.eq: equal, operator.ne: not_equal}
+def is_true(value: object) -> bool:
+    return bool(value)
+
+
+def is_false(value: object) -> bool:
+    return not value
+
+
+TESTS: dict[object, object] = {
+    operator.is_: same,
+    operator.is_not: not_same,
+    operator.eq: equal,
+    operator.ne: not_equal,
+    bool: is_true,
+    operator.not_: is_false,
+}
+"""Ours, in place of each of Python's."""
 
 
 def compare(context: Any, builder: Any, by_identity: bool, shapes: Any, values: Any) -> Any:
@@ -62,20 +79,43 @@ def compare(context: Any, builder: Any, by_identity: bool, shapes: Any, values: 
     return context.get_function(equality, sig)(builder, cast)
 
 
-def _define(comparison: Any) -> None:
-    @infer_global(comparison)
-    class Comparison(AbstractTemplate):
+def truth(context: Any, builder: Any, shape: types.Type, value: Any) -> Any:
+    if isinstance(shape, types.Optional):
+        optional = context.make_helper(builder, shape, value)
+        result = cgutils.alloca_once_value(builder, cgutils.false_bit)
+        with builder.if_then(cgutils.as_bool_bit(builder, optional.valid)):
+            builder.store(truth(context, builder, shape.type, optional.data), result)
+        return builder.load(result)
+    if isinstance(shape, Row):
+        return cgutils.is_not_null(builder, size_of(context, builder, value))
+    if isinstance(shape, Record):
+        if hasattr(shape.cls, "__bool__") or hasattr(shape.cls, "__len__"):
+            raise errors.TypingError(f"compiled code cannot tell whether a {shape} is true")
+        return cgutils.true_bit
+    if isinstance(shape, types.Boolean | types.Integer | types.IntEnumMember):
+        return cgutils.is_not_null(builder, value)
+    if isinstance(shape, types.BaseTuple | types.NoneType):
+        return cgutils.true_bit if shape != types.none and len(shape) else cgutils.false_bit
+    return context.is_true(builder, shape, value)
+
+
+def _define(test: Any) -> None:
+    @infer_global(test)
+    class Test(AbstractTemplate):
         def generic(self, args: Any, kws: Any) -> Any:
             return signature(types.boolean, *args)
 
-    @lower_builtin(comparison, types.Any, types.Any)
+    @lower_builtin(test, types.VarArg(types.Any))
     def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-        alike = compare(context, builder, comparison in (same, not_same), sig.args, args)
-        return alike if comparison in (same, equal) else builder.not_(alike)
+        if test in (is_true, is_false):
+            holds = truth(context, builder, sig.args[0], args[0])
+        else:
+            holds = compare(context, builder, test in (same, not_same), sig.args, args)
+        return holds if test in (same, equal, is_true) else builder.not_(holds)
 
 
-for _comparison in COMPARISONS.values():
-    _define(_comparison)
+for _test in TESTS.values():
+    _define(_test)
 
 
 @overload(operator.contains)
@@ -87,15 +127,6 @@ def _contains(row: Any, wanted: Any) -> Any:
         return False
 
     return search if isinstance(row, Row) else None
-
-
-@overload(bool)
-def _truth(value: Any) -> Any:
-    if isinstance(value, Row):
-        return lambda value: len(value) > 0
-    if isinstance(value, Record) and not hasattr(value.cls, "__bool__") and not hasattr(value.cls, "__len__"):
-        return lambda value: True
-    return None
 
 
 def require_fit(given: types.Type, place: types.Type, name: str, location: Any = None) -> None:

@@ -1,6 +1,7 @@
 """Laying objects out as words, for memory.py to read and write."""
 
 import struct
+from collections import deque
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -43,7 +44,7 @@ def pack(value: object, shape: types.Type, apart: object = None) -> Packed:
     packer = _Packer(apart)
     packer.block_of(value, shape, Region.STATE)
     while packer.unfilled:
-        packer.fill(*packer.unfilled.pop())
+        packer.fill(*packer.unfilled.popleft())
     blocks = sorted(packer.blocks.values(), key=lambda block: block.region)
     words: list[int] = []
     for block in blocks:
@@ -61,7 +62,7 @@ class _Packer:
     def __init__(self, apart: object) -> None:
         self.apart = apart
         self.blocks: dict[object, Block] = {}
-        self.unfilled: list[tuple[Block, Any, types.Type]] = []
+        self.unfilled: deque[tuple[Block, Any, types.Type]] = deque()
 
     def block_of(self, value: object, shape: Record | Row, owner: Region) -> Block:
         identity = id(value), shape

@@ -13,7 +13,7 @@ from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import IRProcessing, LiteralPropagationSubPipelinePass
 
 from affray.lab.compiler.fingerprint import is_library
-from affray.lab.compiler.meaning import COMPARISONS, check_stores
+from affray.lab.compiler.meaning import TESTS, check_stores
 
 
 class _Pass(FunctionPass):
@@ -47,13 +47,15 @@ class ResolveNames(_Pass):
 
 
 @register_pass(mutates_CFG=False, analysis_only=False)
-class CompareAsPythonDoes(_Pass):
-    _name = "affray_compare_as_python_does"
+class UsePythonsTests(_Pass):
+    _name = "affray_use_pythons_tests"
 
     def run_pass(self, state: Any) -> bool:
         for assignment in _assignments(state):
-            if isinstance(source := assignment.value, ir.Expr) and source.op == "binop":
-                source.fn = COMPARISONS.get(source.fn, source.fn)
+            if isinstance(source := assignment.value, ir.Expr) and source.op in ("binop", "unary"):
+                source.fn = TESTS.get(source.fn, source.fn)
+            elif isinstance(source, ir.Global) and source.value is bool:
+                source.value = TESTS[bool]
         return True
 
 
@@ -72,7 +74,7 @@ class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(ResolveNames, IRProcessing)
-        passes.add_pass_after(CompareAsPythonDoes, LiteralPropagationSubPipelinePass)
+        passes.add_pass_after(UsePythonsTests, LiteralPropagationSubPipelinePass)
         passes.add_pass_after(CheckStores, NopythonTypeInference)
         passes.finalize()
         return [passes]

@@ -1,0 +1,130 @@
+import json
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+from affray import Campaign
+from affray.campaign import schema
+from affray.errors import BadInput, CannotStore
+from affray.referee import hand, steps
+from support import seppia, source
+
+FORMATS = Path(__file__).with_name("formats")
+
+
+def whole(campaign):
+    """Everything that a user can read in a campaign."""
+    return {
+        "fights": [campaign.fight(fight.id).view().as_json() for fight in campaign.fights()],
+        "heroes": [vars(hero) for hero in campaign.party.heroes()],
+        "purse": campaign.party.purse,
+        "between_fights": [line.as_json() for line in campaign.party.history.lines()],
+        "encounters": campaign.saved_encounters(),
+        "house_rules": campaign.party.holdings.under("house_rules"),
+    }
+
+
+def assert_holds(found, expected, where="campaign"):
+    """A later release may add keys, but not lose or change any."""
+    if isinstance(expected, dict):
+        for key, value in expected.items():
+            assert_holds(found[key], value, f"{where}.{key}")
+    elif isinstance(expected, list):
+        for number, pair in enumerate(zip(found, expected, strict=True)):
+            assert_holds(*pair, f"{where}[{number}]")
+    else:
+        assert found == expected, where
+
+
+def test_a_campaign_of_format_1_opens_whole_and_goes_on(campaign_path):
+    shutil.copy(FORMATS / "1.db", campaign_path)
+    with Campaign() as campaign:
+        assert_holds(whole(campaign), json.loads((FORMATS / "1.json").read_text(encoding="utf-8")))
+        campaign.fight("waiting").roll(["61"])
+        campaign.fight("undone").redo()
+        for summary in campaign.fights():
+            fight = campaign.fight(summary.id)
+            while not fight.game.is_finished:
+                fight.roll() if fight.waits_for else fight.do(
+                    steps.auto() if fight.game.actor else hand.reveal()
+                )
+        assert all(hero.fight is None for hero in campaign.party.heroes())
+
+
+def test_an_older_format_is_copied_and_then_migrated_all_or_not_at_all(campaign, campaign_path, monkeypatch):
+    campaign.start(source(seppia()))
+    before, released = whole(campaign), list(schema.MIGRATIONS)
+    monkeypatch.setattr(
+        "affray.campaign.store.MIGRATIONS", [*released, ["CREATE TABLE maps (id)", "NONSENSE"]]
+    )
+    with pytest.raises(CannotStore):
+        Campaign()
+    monkeypatch.setattr("affray.campaign.store.MIGRATIONS", [*released, ["CREATE TABLE maps (id)"]])
+    with Campaign() as migrated:
+        assert (whole(migrated), migrated.store.row("PRAGMA user_version")[0]) == (before, len(released) + 1)
+    assert list(campaign_path.parent.glob(f"campaign-format-{len(released)}-*.db"))
+
+
+def newer_campaign(path):
+    with Campaign(path) as campaign:
+        campaign.store.rows("PRAGMA user_version = 99")
+
+
+def other_database(path):
+    with closing(sqlite3.connect(path)) as database:
+        database.execute("CREATE TABLE recipes (name)")
+
+
+@pytest.mark.parametrize(
+    ("make", "complaint"),
+    [
+        (newer_campaign, "from a newer Affray"),
+        (other_database, "not an Affray campaign"),
+        (lambda path: path.write_text("ruleset = 'seppia'\n" * 20), "not an Affray campaign"),
+        (lambda path: path.write_text("x"), "not an Affray campaign"),
+    ],
+)
+def test_a_file_that_is_not_ours_to_open_is_refused_and_left_as_it_was(campaign, make, complaint):
+    path = Path("other.db")
+    make(path)
+    before = path.read_bytes()
+    for attempt in (Campaign, campaign.store.restore):
+        with pytest.raises(BadInput, match=complaint):
+            attempt(path)
+    assert path.read_bytes() == before
+
+
+def test_looking_at_a_campaign_does_not_create_one(campaign_path):
+    with Campaign(create=False) as campaign:
+        assert campaign.fights() == []
+    assert not campaign_path.exists()
+
+
+@pytest.mark.parametrize(
+    ("fault", "cause"), [("max_page_count = 1", "disk is full"), ("query_only = ON", "readonly")]
+)
+def test_an_action_that_cannot_be_stored_is_refused_with_the_cause(campaign, fault, cause):
+    fight = campaign.start(source(seppia()))
+    before = whole(campaign)
+    campaign.store.rows(f"PRAGMA {fault}")
+    with pytest.raises(CannotStore, match=cause):
+        fight.do(hand.improvise(text="talks " * 3000))
+    assert (fight.game.actor.name, whole(campaign)) == ("Ash", before)
+
+
+def test_a_backup_taken_during_a_write_is_whole_and_a_restore_loses_nothing(campaign):
+    fight = campaign.start(source(seppia()))
+    before = whole(campaign)
+    with Campaign() as other, campaign.store.transaction():
+        fight.do(steps.auto())
+        other.store.back_up(Path("backup.db"))
+    later = whole(campaign)
+    with pytest.raises(BadInput, match="already there"):
+        campaign.store.back_up(Path("backup.db"))
+    with Campaign() as other:
+        kept = other.store.restore(Path("backup.db"))
+    with Campaign(kept) as old:
+        assert (whole(campaign), whole(old)) == (before, later)

@@ -1,0 +1,29 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".compiled_cache"))
+
+pytest.register_assert_rewrite("support")
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def campaign_path(tmp_path, monkeypatch):
+    """No test may touch the campaign of whoever runs it."""
+    monkeypatch.setenv("AFFRAY_CAMPAIGN", str(tmp_path / "campaign.db"))
+    monkeypatch.chdir(tmp_path)
+    return tmp_path / "campaign.db"
+
+
+@pytest.fixture
+def campaign(campaign_path):
+    from affray import Campaign
+
+    with Campaign(campaign_path) as opened:
+        yield opened
