@@ -45,7 +45,7 @@ def test_200_kills_lose_no_confirmed_action_and_leave_no_half_action(campaign_pa
         writer = multiprocessing.get_context("fork").Process(target=keep_playing, args=[writing])
         writer.start()
         os.close(writing)
-        with open(reading, "rb", buffering=0) as confirmations:
+        with os.fdopen(reading, "rb", buffering=0) as confirmations:
             assert confirmations.read(1)
             time.sleep(chance.uniform(0, 0.015))
             writer.kill()

@@ -14,7 +14,8 @@ rules = {"attack_table": {"half": "00-99"}, "defence_table": {"full": "00-99"}}
 from affray.encounters.reading import Outline, read_outline
 outline = Outline(house_rules=rules, heroes=[sheet | {"name": "A"}], enemies=[sheet | {"name": "B"}])
 stages = set()
-odds = affray.odds(read_outline(copied.RULESET, outline), "simulate", fights=1, on_progress=lambda p: stages.add(p.stage))
+encounter = read_outline(copied.RULESET, outline)
+odds = affray.odds(encounter, "simulate", fights=1, on_progress=lambda p: stages.add(p.stage))
 print(json.dumps([odds.mean_rounds, any("Compiling" in stage for stage in stages)]))
 """
 
