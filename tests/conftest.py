@@ -17,6 +17,7 @@ settings.load_profile("seeded")
 def campaign_path(tmp_path, monkeypatch):
     """No test may touch the campaign of whoever runs it."""
     monkeypatch.setenv("AFFRAY_CAMPAIGN", str(tmp_path / "campaign.db"))
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "campaign.db"
 

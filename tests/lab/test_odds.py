@@ -9,7 +9,7 @@ from affray.errors import BadInput, TooLarge
 from affray.lab import flow
 from affray.lab.explorer import Chain
 from affray.lab.job import Job, watch
-from affray.lab.simulator import margin_of
+from affray.lab.results import margin_of
 from support import PROJECT, knows, seppia, ubber
 
 BENCH = PROJECT / "benchmarks" / "encounters"

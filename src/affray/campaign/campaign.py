@@ -2,6 +2,7 @@
 
 import os
 from dataclasses import replace
+from itertools import chain, count
 from pathlib import Path
 from typing import NamedTuple, Self
 
@@ -61,11 +62,11 @@ class Campaign:
 
     def name_of(self, where: str | os.PathLike[str]) -> str:
         with mistakes_in(where):
-            return self._read(self.source(where)).name
+            return self.read(self.source(where)).name
 
     def prepare(self, source: Source) -> Encounter:
-        """With the campaign's house rules under its own and, if it has no heroes, the party."""
-        encounter = self._read(source)
+        """As `read` gives it and, if it has no heroes, with the party."""
+        encounter = self.read(source)
         if encounter.heroes:
             return encounter
         heroes = [hero for hero in self.party.heroes() if hero.ruleset == encounter.ruleset.id]
@@ -88,8 +89,13 @@ class Campaign:
     def saved_encounters(self) -> list[Source]:
         return [Source(*saved) for saved in self.party.holdings.under("encounter").values()]
 
+    def unused_title(self, title: str) -> str:
+        taken = {fold_name(source.title) for source in self.saved_encounters()}
+        titles = chain([title], (f"{title} {number}" for number in count(2)))
+        return next(title for title in titles if fold_name(title) not in taken)
+
     def save_encounter(self, source: Source, overwrite: bool = False) -> str:
-        self._read(source)
+        self.read(source)
         with self.store.transaction():
             saving = self.party.holdings.becoming(f"encounter/{fold_name(source.title)}", list(source))
             if saving.before and not overwrite:
@@ -103,8 +109,12 @@ class Campaign:
             return self.party.record(f"Forgot the encounter {title}.", [forgetting])
 
     def start(
-        self, where: str | os.PathLike[str] | Source, seed: int | None = None, own_dice: bool = False
+        self,
+        where: str | os.PathLike[str] | Source,
+        seed: int | None = None,
+        own_dice: OwnDice | bool = False,
     ) -> SavedFight:
+        own_dice = own_dice if isinstance(own_dice, OwnDice) else OwnDice(everyone=own_dice)
         if not isinstance(where, Source):
             with mistakes_in(where):
                 source = self.source(where)
@@ -113,9 +123,7 @@ class Campaign:
         with self.store.transaction():  # so that the party cannot change between being read and being taken
             with mistakes_in(where):
                 encounter = self.prepare(source)
-            return SavedFight.start(
-                self.store, encounter, fresh_seed() if seed is None else seed, OwnDice(own_dice)
-            )
+            return SavedFight.start(self.store, encounter, fresh_seed() if seed is None else seed, own_dice)
 
     def fights(self) -> list[FightSummary]:
         rows = self.store.rows(
@@ -150,7 +158,8 @@ class Campaign:
             raise Ambiguous(f"which fight: {listing(map(str, meant))}? Give its number with --fight")
         return SavedFight(self.store, meant[0].id)
 
-    def _read(self, source: Source) -> Encounter:
+    def read(self, source: Source) -> Encounter:
+        """With the campaign's house rules under its own."""
         ruleset, outline = outline_of(read_toml(source.text))
         house_rules = house_rules_over(ruleset, self.party.house_rules(ruleset), outline.house_rules)
         return read_outline(ruleset, outline.model_copy(update={"house_rules": house_rules}), source.title)

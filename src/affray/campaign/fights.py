@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray.campaign.heroes import transfers_for
 from affray.campaign.history import History
@@ -24,6 +24,21 @@ from affray.referee.view import Line, View, lines_of, view_of
 
 def enrolment_key(fight: int) -> str:
     return f"enrolled/{fight}"
+
+
+class Moment(NamedTuple):
+    entry: int
+    round: int
+
+
+class Position(NamedTuple):
+    """A game as it is stored, which is cheap to hand to another process."""
+
+    set_up: str
+    state: str
+
+    def game(self) -> Game:
+        return restore(SetUp.from_json(json.loads(self.set_up)), json.loads(self.state))
 
 
 class SavedFight:
@@ -143,6 +158,20 @@ class SavedFight:
         )
         lines = [line for line in view.log if first <= max(1, line.round) <= last]
         return view_of(self._game_at(later), self.name, lines) if later else replace(view, log=lines)
+
+    def moments(self, last: int) -> list[Moment]:
+        """The `last` so many states that the fight has stood in, leaving out any in mid-step."""
+        entries = self.store.rows(
+            "SELECT id, round FROM entries WHERE fight = ? AND status = 'live' AND parent IS NOT NULL"
+            " AND waiting IS NULL ORDER BY id DESC LIMIT ?",
+            self.id,
+            last,
+        )
+        return [Moment(*entry) for entry in reversed(entries)]
+
+    def position_at(self, moment: Moment) -> Position:
+        sql = "SELECT content, state FROM entries JOIN set_ups ON digest = set_up WHERE id = ?"
+        return Position(*self.store.row(sql, moment.entry))
 
     @contextmanager
     def posting(self, counts: bool = True) -> Iterator[View]:

@@ -92,6 +92,10 @@ class History:
         entries = sorted(newer + changed, key=lambda entry: entry["id"])
         return [line for entry in entries for line in lines_in(entry)]
 
+    def is_longer_than(self, entries: int) -> bool:
+        sql = "SELECT 1 FROM entries WHERE fight = ? AND status IN ('live', 'undone') LIMIT 1 OFFSET ?"
+        return bool(self.store.row(sql, self.fight, entries + 1))
+
     def latest(self) -> int:
         return int(self.store.row("SELECT max(id) FROM entries WHERE fight = ?", self.fight)[0] or 0)
 

@@ -121,9 +121,15 @@ class Party:
                         f"hp is what {hero.name} has left, from 0 to {sheet.hp}: for the most, set max_hp"
                     )
                 hero = replace(hero, wounds=sheet.hp - hp, defeated=hp == 0)
-            self._require_new_name(hero, unless=old.key)
-            moves = [Transfer(old.key, vars(old), None), Transfer(hero.key, None, vars(hero))]
-            return self.record(f"Changed {old.name}: {told}.", moves)
+            return self._replace(old, hero, f"Changed {old.name}: {told}.")
+
+    def rewrite(self, old: Hero, sheet: Mapping[str, Any]) -> str:
+        """A whole new sheet, if the hero is still as it was in `old`."""
+        with self.store.transaction():
+            hero = replace(self._free(old), sheet=dict(sheet))
+            return self._replace(
+                old, replace(hero, sheet=self.sheet_of(hero).stated()), f"Changed {old.name}'s sheet."
+            )
 
     def remove(self, typed: str) -> str:
         with self.store.transaction():
@@ -174,6 +180,10 @@ class Party:
     def record(self, told: str, transfers: Sequence[Transfer]) -> str:
         self.history.append(Command("between_fights", {}), [Sentence("Party", 0, told, told)], transfers)
         return told
+
+    def _replace(self, old: Hero, hero: Hero, told: str) -> str:
+        self._require_new_name(hero, unless=old.key)
+        return self.record(told, [Transfer(old.key, vars(old), None), Transfer(hero.key, None, vars(hero))])
 
     def _change(self, names: Sequence[str], verb: str, change: Callable[[Hero], Hero]) -> str:
         with self.store.transaction():

@@ -5,19 +5,20 @@ from typing import Annotated
 
 import typer
 
-from affray.cli import campaign, gm, odds, party, play, posts, roll, rules
+from affray.cli import campaign, gm, odds, party, play, posts, roll, rules, serve
 from affray.cli.options import CampaignFile
 from affray.errors import AffrayError, CannotStore
 
 app = typer.Typer(
-    help="A referee and balance lab for homebrew tabletop combat. Try: affray play guard-room",
-    no_args_is_help=True,
+    help="A referee and balance lab for homebrew tabletop combat. "
+    "With no command, it opens the table in your browser.",
+    invoke_without_command=True,
     add_completion=False,
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (play, odds, roll, rules, posts):
+for commands in (serve, play, odds, roll, rules, posts):
     app.add_typer(commands.app)
 app.add_typer(gm.app, name="gm")
 app.add_typer(party.app, name="party")
@@ -34,6 +35,7 @@ def show_version(wanted: bool) -> None:
 
 @app.callback()
 def before_any_command(
+    context: typer.Context,
     campaign: CampaignFile = None,
     version: Annotated[
         bool, typer.Option("--version", callback=show_version, help="Show the version.")
@@ -41,6 +43,8 @@ def before_any_command(
 ) -> None:
     if campaign:
         os.environ["AFFRAY_CAMPAIGN"] = str(campaign)
+    if context.invoked_subcommand is None:
+        serve.serve()
 
 
 def main() -> None:

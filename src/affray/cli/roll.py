@@ -91,12 +91,12 @@ def roll_test(
     as_json: bool,
     campaign: CampaignFile,
 ) -> None:
-    from affray.encounters.catalogue import rulesets
+    from affray.encounters.catalogue import lone_tests
     from affray.encounters.files import mistakes_in
     from affray.encounters.settings import read_settings
     from affray.lab.lone import roll_lone_test
 
-    offered = {name: (ruleset, test) for ruleset in rulesets() for name, test in ruleset.lone_tests.items()}
+    offered = lone_tests()
     if words[0].casefold() not in offered:
         raise BadInput(
             f"{words[0]!r} is neither dice, such as 2d6+1, nor a test: {suggestion(words[0], offered)}"

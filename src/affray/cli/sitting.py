@@ -32,10 +32,9 @@ HELP = {
 
 class Sitting:
     def __init__(self, fight: SavedFight, tactics: str, typed: bool) -> None:
-        self.fight, self.automatic = fight, SIDES[tactics]
+        self.fight, self.autopilot = fight, steps.Autopilot(SIDES[tactics])
         self.prompts = Prompts()
         self.shown_revision = ""
-        self.checked_round = self.last_choice_round = fight.game.round
         if typed:
             fight.set_own_dice(OwnDice(everyone=True))
 
@@ -54,10 +53,11 @@ class Sitting:
         say(f"To take back the last action: affray undo --fight {fight.id}", "dim")
 
     def go_on(self) -> None:
-        if self.is_automatic():
+        fight = self.fight
+        if not fight.waits_for and (order := self.autopilot.order(fight.game, fight.stream)):
             with suppress(Stale):
-                self.play_by_tactics()
-            self.fight.reload()
+                show_lines(fight.do(order))
+            fight.reload()
             return
         try:
             self.ask()
@@ -69,14 +69,7 @@ class Sitting:
 
     def is_automatic(self) -> bool:
         actor = self.fight.game.actor
-        return actor is not None and actor.side in self.automatic and not self.fight.waits_for
-
-    def play_by_tactics(self) -> None:
-        game = self.fight.game
-        is_new_round, self.checked_round = game.round != self.checked_round, game.round
-        idle_rounds = game.round - self.last_choice_round
-        is_stuck = is_new_round and steps.is_stalemate(game, self.fight.stream, idle_rounds, self.automatic)
-        show_lines(self.fight.do(steps.end() if is_stuck else steps.auto()))
+        return actor is not None and actor.side in self.autopilot.sides and not self.fight.waits_for
 
     def ask(self) -> None:
         fight, game = self.fight, self.fight.game
@@ -85,7 +78,6 @@ class Sitting:
             if not self.obey(answer):
                 show_lines(fight.roll([None if answer.casefold() in ("roll", "auto") else answer]))
             return
-        self.last_choice_round = game.round
         if self.shown_revision != fight.revision:
             self.shown_revision = fight.revision
             show_fighters(fight.view(last=0))
@@ -119,7 +111,7 @@ class Sitting:
             case ("redo", ""):
                 self.back_to_a_choice(self.fight.redo)
             case ("tactics", sides):
-                self.automatic = look_up(sides, SIDES, "side")
+                self.autopilot.sides = look_up(sides, SIDES, "side")
             case ("gm", words):
                 self.use_hand(words)
             case _:

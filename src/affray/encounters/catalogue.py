@@ -4,7 +4,7 @@ from functools import cache
 from importlib.metadata import EntryPoint, entry_points
 from pathlib import Path
 
-from affray.kit import Ruleset, look_up
+from affray.kit import LoneTest, Ruleset, look_up
 
 
 @cache
@@ -27,3 +27,7 @@ def rulesets() -> list[Ruleset]:
 
 def samples() -> dict[str, Path]:
     return {path.stem: path for ruleset in rulesets() for path in sorted(ruleset.samples.glob("*.toml"))}
+
+
+def lone_tests() -> dict[str, tuple[Ruleset, LoneTest]]:
+    return {name: (ruleset, test) for ruleset in rulesets() for name, test in ruleset.lone_tests.items()}

@@ -29,6 +29,12 @@ _WHAT_IS_RIGHT = {
 }
 
 
+class BadForm(BadInput):
+    def __init__(self, message: str, by_keys: Mapping[tuple[str | int, ...], str] | None = None) -> None:
+        super().__init__(message)
+        self.by_keys = by_keys or {}
+
+
 class Outline(Form):
     """What every encounter file has, whatever its ruleset."""
 
@@ -90,13 +96,13 @@ def read_form(form: type[AnyForm], table: Mapping[str, Any], place: str = "", **
     try:
         return form.model_validate(table, context=context)
     except ValidationError as error:
-        raise _bad_input(
-            [
-                ": ".join(filter(None, [place, *_path(table, details["loc"]), complaint]))
-                for details in error.errors()
-                for complaint in _complaint(details).splitlines()
-            ]
-        ) from None
+        mistakes = [(details["loc"], _complaint(details)) for details in error.errors()]
+    lines = [
+        ": ".join(filter(None, [place, *_path(table, keys), line]))
+        for keys, complaint in mistakes
+        for line in complaint.splitlines()
+    ]
+    raise BadForm(str(_bad_input(lines)), dict(mistakes))
 
 
 def _bad_input(mistakes: list[str]) -> BadInput:

@@ -74,6 +74,10 @@ class Runner(Protocol):
     def hear(self, event: Any) -> None: ...
 
 
+class Action(Protocol):
+    """Stands for the ruleset's own named tuple."""
+
+
 @dataclass(eq=False, kw_only=True)
 class Fight(Generic[F]):
     """There is no round number here: states that differ only in it must count as one for the solver."""
@@ -92,6 +96,8 @@ class Fight(Generic[F]):
     outcome: Outcome | None = None
     gold: int = 0
     """What the heroes have won."""
+    plan: Action | None = None
+    """For the odds of one action: the next choice is this, whatever tactics would choose."""
 
     @property
     def is_over(self) -> bool:

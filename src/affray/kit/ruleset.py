@@ -73,6 +73,8 @@ class Ruleset:
     """A folder of encounter files."""
     fight: type[Fight[Any]]
     """Its annotations name the ruleset's fighter, house rules and scene, and the fighter's its sheet."""
+    action: type[tuple[Any, ...]]
+    """The named tuple that `moves` and `tactics` give, and that `act` takes."""
 
     # Rule code, which is compiled for odds. Each takes the fight first.
     initiative: Callable[[Any, Any], int]

@@ -35,7 +35,12 @@ def play_by_tactics(fight: Fight[F]) -> None:
     if fight.phase is not Phase.CHOOSING:
         play_on(fight)
     if fight.phase is Phase.CHOOSING:
-        take_action(fight, fight.ruleset.tactics(fight, fight.actor))
+        action = fight.plan
+        if action is None:
+            action = fight.ruleset.tactics(fight, fight.actor)
+        else:
+            fight.plan = None
+        take_action(fight, action)
 
 
 def end_turn(fight: Fight[F], fighter: F) -> None:

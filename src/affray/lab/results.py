@@ -1,10 +1,13 @@
 """What the odds of a fight are."""
 
+import math
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
 from affray.kit import Fight, Outcome
 from affray.lab.tally import Tally
+
+Z_95 = 1.959963984540054
 
 
 @dataclass(frozen=True)
@@ -56,3 +59,10 @@ def fighter_odds(tally: Tally, fight: Fight[Any]) -> list[FighterOdds]:
             fight.fighters, *(mean.tolist() for mean in means), strict=True
         )
     ]
+
+
+def margin_of(chance: float, fights: int) -> float:
+    """To the far end of the Wilson interval which, unlike the usual formula, is not 0 at 0% or 100%."""
+    pull = Z_95**2 / fights
+    centre = (chance + pull / 2) / (1 + pull)
+    return abs(centre - chance) + math.sqrt(pull * (chance * (1 - chance) + pull / 4)) / (1 + pull)

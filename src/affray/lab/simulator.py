@@ -14,7 +14,7 @@ from affray.kit.turns import play_by_tactics
 from affray.lab.compiler.packing import Words
 from affray.lab.compiler.program import fight_in, program_for
 from affray.lab.job import Job, in_background
-from affray.lab.results import Odds, fighter_odds, outcome_chances
+from affray.lab.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
 from affray.lab.runner import LabRunner
 from affray.lab.tally import Tally, count_ending, empty_tally
 
@@ -23,7 +23,6 @@ FEWEST_FIGHTS = 20
 USUAL_WORK = 4_000_000_000
 """Unless a number is asked for, long fights are played fewer times. A turn's work is `work_of_a_turn`."""
 WORK_IN_A_CALL = 20_000_000
-Z_95 = 1.959963984540054
 
 BATCH = np.dtype([(name, np.int64) for name in ("seed", "next", "end", "rounds", "turns")])
 """Fights `next` up to `end` are to be played. `rounds` of the first have been, or -1 if it has not begun."""
@@ -94,10 +93,13 @@ class Simulation:
         affordable, fights = USUAL_FIGHTS, FEWEST_FIGHTS
         while fights > self.fights:
             self.play_up_to(fights, affordable)
-            turns = sum(int(player.batch.turns) for player in self.players)
-            affordable = USUAL_WORK * self.fights // (turns * work_of_a_turn(len(self.fight.fighters)))
-            affordable = min(USUAL_FIGHTS, int(float(f"{affordable:.1g}")))
+            affordable = min(USUAL_FIGHTS, self.fights_for(USUAL_WORK))
             fights = min(affordable, 100 * self.fights)
+
+    def fights_for(self, work: int) -> int:
+        """A round number of fights that would take so much work, going by those played so far."""
+        turns = sum(int(player.batch.turns) for player in self.players)
+        return int(float(f"{work * self.fights // (turns * work_of_a_turn(len(self.fight.fighters))):.1g}"))
 
     def _play(self, player: Player, batches: Iterator[tuple[int, int]], expected: int) -> None:
         batch = player.batch
@@ -125,13 +127,6 @@ class Simulation:
             round_limit=self.round_limit,
             cut_off=int(tally.outcomes[Outcome.STALEMATE]),
         )
-
-
-def margin_of(chance: float, fights: int) -> float:
-    """To the far end of the Wilson interval which, unlike the usual formula, is not 0 at 0% or 100%."""
-    pull = Z_95**2 / fights
-    centre = (chance + pull / 2) / (1 + pull)
-    return abs(centre - chance) + math.sqrt(pull * (chance * (1 - chance) + pull / 4)) / (1 + pull)
 
 
 def mean_and_margin(counts: Words) -> tuple[float | None, float | None]:

@@ -18,7 +18,7 @@ Json = dict[str, Any]
 
 _SET_UP = {
     Game: {"fight", "secret"},
-    Fight: {"ruleset", "runner", "rules", "scene", "fighters", "heroes", "enemies"},
+    Fight: {"ruleset", "runner", "rules", "scene", "fighters", "heroes", "enemies", "plan"},
     Fighter: {"sheet", "place"},
 }
 

@@ -1,6 +1,6 @@
 """A step: one command, and all that follows by itself until somebody has a choice to make."""
 
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
@@ -21,11 +21,11 @@ QUIET_TURNS = 20_000
 """So many turns with no choice to make and no change to anyone's health are a stalemate."""
 
 ENDINGS = {
-    Outcome.VICTORY: "Victory",
-    Outcome.DEFEAT: "Defeat",
-    Outcome.FLED: "The heroes have fled",
-    Outcome.SUBMISSION: "Defeat by submission",
-    Outcome.STALEMATE: "Stalemate",
+    "victory": "Victory",
+    "defeat": "Defeat",
+    "fled": "The heroes have fled",
+    "submission": "Defeat by submission",
+    "stalemate": "Stalemate",
 }
 
 
@@ -120,21 +120,37 @@ def order_for(game: Game, words: str) -> Command:
     return act(move=move.name, target=target and target.name)
 
 
+class Autopilot:
+    """Plays some sides by tactics, and ends a fight in which they alone would go on for ever."""
+
+    def __init__(self, sides: Iterable[Side] = ()) -> None:
+        self.sides = set(sides)
+        self._round = self._rounds_alone = 0
+
+    def order(self, game: Game, stream: Stream) -> Command | None:
+        """None if it is for a person to act."""
+        if game.actor is None or game.actor.side not in self.sides:
+            self._round, self._rounds_alone = game.round, 0
+            return None
+        is_new_round, self._round = game.round != self._round, game.round
+        self._rounds_alone += is_new_round
+        return (
+            end() if is_new_round and is_stalemate(game, stream, self._rounds_alone, self.sides) else auto()
+        )
+
+
 def play_out(game: Game, dice: DiceSource, ask: Callable[[Request], Roll] | None = None) -> Iterator[Step]:
     """A whole fight by tactics, in which nobody secret is revealed. No sentence is given twice."""
-    order, told = begin(), 0
+    autopilot, order, told = Autopilot(Side), begin(), 0
     made: list[Roll] = []
     while not game.is_finished:
         step = take_step(game, order, replace(dice, made=made))
         yield replace(step, sentences=step.sentences[told:])
         if step.waits_for and ask:
             made, told = [*step.rolls, ask(step.waits_for)], len(step.sentences)
-            continue
-        is_stuck = step.game.round > game.round and is_stalemate(
-            step.game, dice.stream, step.game.round, set(Side)
-        )
-        game, made, told = step.game, [], 0
-        order = end() if is_stuck or game.awaits_verdict else auto()
+        else:
+            game, made, told = step.game, [], 0
+            order = autopilot.order(game, dice.stream) or end()
 
 
 def run_on(referee: Referee) -> None:
@@ -150,7 +166,7 @@ def run_on(referee: Referee) -> None:
         play_on(fight)
     referee.notice_enemies()
     if fight.outcome is not None and not (fight.outcome is Outcome.VICTORY and game.secret):
-        referee.say("Ended", ENDINGS[fight.outcome] + " in round {round}.", round=game.round)
+        referee.say("Ended", ENDINGS[fight.outcome.key] + " in round {round}.", round=game.round)
         game.ruleset.reward(fight)
         game.is_finished = True
 

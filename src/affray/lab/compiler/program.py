@@ -19,7 +19,7 @@ from platformdirs import user_cache_path
 from affray.dice import Table
 from affray.dice.stream import wrapping_add, wrapping_multiply
 from affray.kit import Fight, Ruleset
-from affray.kit.fight import Runner
+from affray.kit.fight import Action, Runner
 from affray.kit.turns import play_by_tactics
 from affray.lab.compiler import attributes  # noqa: F401  (it registers itself with Numba)
 from affray.lab.compiler.calls import Callee, Constructor, Inline, Rule
@@ -60,10 +60,12 @@ class Program(Shapes):
     """With no ruleset, it compiles kernels that never touch a fight."""
 
     def __init__(self, ruleset: Ruleset | None) -> None:
-        super().__init__({Runner: LabRunner, Ruleset: ruleset})
+        super().__init__({Runner: LabRunner, Ruleset: ruleset, Action: ruleset and ruleset.action})
         self.ruleset = ruleset
         self._owners = [ruleset] if ruleset else []
-        self._roots = [ruleset.fight, LabRunner, play_by_tactics, ruleset.forget] if ruleset else []
+        self._roots = (
+            [ruleset.fight, ruleset.action, LabRunner, play_by_tactics, ruleset.forget] if ruleset else []
+        )
         self.fingerprint = fingerprint([*self._roots, _COMPILER_SOURCE], self._owners)
         self._pipeline = type("ProgramPipeline", (Pipeline,), {"program": self})
         self._kernels: dict[object, Kernel] = {}

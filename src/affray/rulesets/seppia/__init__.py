@@ -6,7 +6,7 @@ from affray.kit import Hand, Ruleset
 
 from . import combat
 from .rewards import reward
-from .state import Fight
+from .state import Action, Fight
 from .tactics import standard_tactics
 from .wording import WORDING
 
@@ -17,6 +17,7 @@ RULESET = Ruleset(
     rule_book=Path(__file__).with_name("rules.md"),
     samples=Path(__file__).with_name("samples"),
     fight=Fight,
+    action=Action,
     initiative=combat.initiative,
     moves=combat.moves,
     act=combat.act,

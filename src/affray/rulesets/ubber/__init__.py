@@ -6,7 +6,7 @@ from affray.kit import Ruleset
 
 from . import actions, ailments, rounds, wording
 from .hand import HAND
-from .state import Fight
+from .state import Action, Fight
 from .stealth import STEALTH_TEST
 from .tactics import standard_tactics
 
@@ -17,6 +17,7 @@ RULESET = Ruleset(
     rule_book=Path(__file__).with_name("rules.md"),
     samples=Path(__file__).with_name("samples"),
     fight=Fight,
+    action=Action,
     begin_fight=rounds.begin_fight,
     initiative=rounds.initiative,
     begin_round=rounds.begin_round,

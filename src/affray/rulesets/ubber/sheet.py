@@ -63,7 +63,10 @@ def _known_class(name: str, info: ValidationInfo) -> str:
 class Sheet(kit.Sheet):
     hp: Positive = left_out("hit points; at 0 it is defeated", "derived")
     fighter_class: Annotated[str, AfterValidator(_known_class)] = Field(
-        "none", alias="class", description="gives its damage stat and guard"
+        "none",
+        alias="class",
+        description="gives its damage stat and guard",
+        json_schema_extra={"one_of_house_rule": "classes"},
     )
     strength: Stat = Field(0, alias="str", description="a main stat")
     agility: Stat = Field(0, alias="agi", description="a main stat")

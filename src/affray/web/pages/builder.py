@@ -1,0 +1,173 @@
+"""Building an encounter, with its odds beside it."""
+
+import re
+import secrets
+from copy import deepcopy
+from functools import partial
+from typing import Any
+
+import tomlkit
+from nicegui import ui
+
+from affray.encounters.files import Source
+from affray.encounters.reading import outline_of, read_form, read_sheet
+from affray.encounters.settings import house_rules_over
+from affray.errors import AffrayError, BadInput
+from affray.kit import Ruleset, Side
+from affray.lab.forecast import forecast_source
+from affray.lab.results import Odds
+from affray.web.forms import Editor
+from affray.web.live import Live, node
+from affray.web.parts import odds
+from affray.web.screen import Screen
+from affray.web.widgets import box, button, field, panel, text
+
+
+def blank(ruleset: Ruleset) -> dict[str, Any]:
+    return {"ruleset": ruleset.id, "name": "New encounter", "heroes": [], "enemies": [{"name": "Enemy"}]}
+
+
+def open_draft(screen: Screen, tables: dict[str, Any], saved_as: str | None = None) -> None:
+    draft = secrets.token_hex(4)
+    outline = outline_of(deepcopy(tables))[1].model_dump()
+    sides = {side.key: list(outline[side.key]) for side in Side}
+    screen.table.drafts[draft] = {
+        "tables": outline | sides | {"name": outline["name"] or saved_as},
+        "saved_as": saved_as,
+    }
+    screen.go_to(f"build/{draft}")
+
+
+def page(screen: Screen, draft: str) -> None:
+    if draft not in screen.table.drafts:
+        raise BadInput(
+            "This draft is gone, as the table has been restarted. What was saved is under Encounters."
+        )
+    Builder(screen, screen.table.drafts[draft])
+
+
+def without_blanks(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: without_blanks(item) for key, item in value.items() if item not in (None, "", [], {})}
+    return [without_blanks(item) for item in value] if isinstance(value, list) else value
+
+
+class Builder:
+    def __init__(self, screen: Screen, draft: dict[str, Any]) -> None:
+        self.screen, self.draft, self.tables = screen, draft, draft["tables"]
+        self.ruleset = outline_of(self.tables)[0]
+        self.sheets: dict[Side, list[tuple[Editor, Any]]] = {side: [] for side in Side}
+        with box(".builder"):
+            with box(".stack"):
+                with panel(f"A {self.ruleset.name} encounter"):
+                    for key in ("name", "description"):
+                        field(key.capitalize(), self.tables[key] or "", on_change=partial(self.retitle, key))
+                    self.scene = Editor(self.ruleset.scene, self.tables["scene"], self.check)
+                    with box("details"):
+                        text("summary", "House rules for this encounter")
+                        self.rules = Editor(self.ruleset.house_rules, self.tables["house_rules"], self.check)
+                for side in Side:
+                    self.add_side(side)
+            with box("aside.stack.sticky"), panel("Odds"):
+                self.odds = Live(".odds", role="status")
+                with box(".row"):
+                    button("Save and fight", screen.does(self.fight), "primary")
+                    button("Save", screen.does(self.save))
+                    button("Download", screen.does(self.download))
+        self.check()
+
+    def add_side(self, side: Side) -> None:
+        def add() -> None:
+            self.tables[side.key].append({"name": f"{one.capitalize()} {len(self.tables[side.key]) + 1}"})
+            with holder:
+                self.add_sheet(side, self.tables[side.key][-1], is_open=True)
+            self.check()
+
+        one = "hero" if side is Side.HEROES else "enemy"
+        with panel(side.name.capitalize()):
+            holder = box(".stack")
+            with box(".row"):
+                button(f"Add {'a' if side is Side.HEROES else 'an'} {one}", self.screen.does(add))
+                if side is Side.HEROES:
+                    text("span.note", "With no heroes here, the party fights.")
+        with holder:
+            for table in self.tables[side.key]:
+                self.add_sheet(side, table, is_open=len(self.tables[side.key]) == 1)
+
+    def add_sheet(self, side: Side, table: dict[str, Any], is_open: bool) -> None:
+        def remove() -> None:
+            del self.tables[side.key][self.sheets[side].index(entry)]
+            self.sheets[side].remove(entry)
+            card.delete()
+            self.check()
+
+        with box(f"details.card.{side.key}").props("open" if is_open else "") as card:
+            summary = text("summary")
+            editor = Editor(
+                self.ruleset.sheet, table, self.check, leave_out=("secret",) * (side is Side.HEROES)
+            )
+            button("Remove", self.screen.does(remove), "quiet")
+        self.sheets[side].append(entry := (editor, summary))
+
+    def retitle(self, key: str, change: Any) -> None:
+        self.tables[key] = change.value
+
+    def check(self) -> None:
+        ruleset, campaign = self.ruleset, self.screen.campaign
+        self.scene.check(lambda: read_form(ruleset.scene, self.tables["scene"]))
+        campaigns_own = campaign.party.house_rules(ruleset)
+        rules = self.rules.check(
+            lambda: read_form(
+                ruleset.house_rules, house_rules_over(ruleset, campaigns_own, self.tables["house_rules"])
+            )
+        )
+        usable = rules or campaign.party.rules(ruleset)
+        for side, sheets in self.sheets.items():
+            for editor, summary in sheets:
+                sheet = editor.check(partial(read_sheet, ruleset, usable, side, editor.table), usable)
+                name, count = editor.table.get("name", "Unnamed"), editor.table.get("count", 1)
+                state = f"{getattr(sheet, 'hp', 0)} HP" if sheet else "not finished"
+                summary.text = f"{name}{f' ×{count}' if count != 1 else ''} · {state}"
+        self.forecast()
+
+    def forecast(self) -> None:
+        def hear(news: Odds | str) -> None:
+            shown = (
+                odds.headline(None, news)
+                if isinstance(news, str)
+                else odds.headline(news) + odds.outlook(news)
+            )
+            self.odds.show([node(".current", shown, node("p.note", note))])
+
+        worker, channel = self.screen.table.worker, self.screen.client.id
+        try:
+            secret = self.screen.campaign.prepare(self.source()).secret
+        except AffrayError as error:
+            worker.drop(channel)
+            self.odds.show([node("p.note", "No odds yet:"), node("p.mistake", str(error).splitlines()[0])])
+            return
+        note = "By standard tactics." + " Secret enemies are left out." * bool(secret)
+        worker.ask(channel, hear, forecast_source, self.screen.campaign.store.path, self.source())
+
+    def source(self) -> Source:
+        return Source(self.tables["name"] or "Encounter", tomlkit.dumps(without_blanks(self.tables)))
+
+    def save(self) -> str:
+        campaign, source, saved_as = self.screen.campaign, self.source(), self.draft["saved_as"]
+        title = saved_as or campaign.unused_title(source.title)
+        told = campaign.save_encounter(source._replace(title=title), overwrite=bool(saved_as))
+        self.draft["saved_as"] = title
+        return told
+
+    def fight(self) -> None:
+        self.save()
+        self.screen.go_to(f"fight/{self.screen.table.start(self.source())}")
+
+    def download(self) -> None:
+        download(self.source())
+
+
+def download(source: Source) -> None:
+    ui.download.content(
+        source.text, re.sub(r"[^\w-]+", "-", source.title).strip("-") + ".toml", "application/toml"
+    )

@@ -1,0 +1,145 @@
+"""The first page: fights to resume, saved encounters and samples."""
+
+from collections import Counter
+from collections.abc import Callable, Iterator
+from functools import partial
+from pathlib import PurePath
+
+from nicegui import ui
+from nicegui.events import UploadEventArguments
+
+from affray import limits
+from affray.campaign.campaign import FightSummary
+from affray.chances import percent
+from affray.encounters.catalogue import rulesets, samples
+from affray.encounters.encounter import Encounter
+from affray.encounters.files import Source, find_source, mistakes_in, read_text, read_toml
+from affray.errors import AffrayError
+from affray.kit import Sheet
+from affray.lab.forecast import forecast_sources
+from affray.web.live import Live, Node, node
+from affray.web.pages import builder, tools
+from affray.web.screen import Screen
+from affray.web.widgets import box, button, text
+
+
+def fight_card(screen: Screen, fight: FightSummary) -> Node:
+    state = (
+        f"{fight.outcome.capitalize()} in round {fight.round}" if fight.outcome else f"Round {fight.round}"
+    )
+    label = "Read the log" if fight.outcome else "Resume"
+    link = node("a.button" + ".primary" * (not fight.outcome), label, href=screen.link(f"fight/{fight.id}"))
+    return node(
+        ".card",
+        node("h3", fight.name),
+        node("p.note.grow", f"{state} · {fight.last_played[:10]}"),
+        node(".row", link),
+    )
+
+
+def page(screen: Screen, _: str) -> None:
+    campaign = screen.campaign
+    chances: dict[Source, float] = {}
+    sample_sources = [find_source(path) for path in samples().values()]
+
+    def card(source: Source, is_saved: bool) -> Node:
+        def action(label: str, does: Callable[[], object], kind: str = "quiet") -> Node:
+            key = f"{label} {is_saved} {source.title}"
+            return node(
+                f"button.button.{kind}", label, key=key, does=screen.does(does), aria_label=f"{label}: {name}"
+            )
+
+        try:
+            encounter = campaign.read(source)
+            name, about = encounter.name, list(_about(encounter, chances.get(source)))
+        except AffrayError as error:
+            name, about = source.title, [node("p.mistake", str(error))]
+        return node(
+            ".card",
+            node("h3", name),
+            about,
+            node(
+                ".row",
+                action("Fight", lambda: screen.go_to(f"fight/{screen.table.start(source)}"), "primary"),
+                action(
+                    "Edit",
+                    lambda: builder.open_draft(
+                        screen, read_toml(source.text), source.title if is_saved else None
+                    ),
+                ),
+                action("Download", partial(builder.download, source)),
+                is_saved and action("Forget", partial(campaign.forget_encounter, source.title)),
+            ),
+        )
+
+    def section(title: str, cards: list[Node]) -> Node | None:
+        return node("section", node("h2.title", title), node(".cards", cards)) if cards else None
+
+    def draw() -> None:
+        resumable = [
+            fight_card(screen, fight) for fight in reversed(screen.table.fights) if not fight.outcome
+        ]
+        saved = [card(source, True) for source in campaign.saved_encounters()]
+        listed.show(
+            [
+                section("Fights to resume", resumable),
+                section("Your encounters", saved),
+                section("Samples", [card(source, False) for source in sample_sources]),
+            ]
+        )
+
+    def hear(news: object) -> None:
+        if isinstance(news, tuple):
+            chances[news[0]] = news[1]
+            draw()
+
+    async def take(upload: UploadEventArguments) -> str:
+        uploader.reset()
+        with mistakes_in(upload.file.name):
+            source = Source(PurePath(upload.file.name).stem, read_text(await upload.file.read()))
+            told = campaign.save_encounter(source._replace(title=campaign.unused_title(source.title)))
+        ask_for_odds()
+        return told
+
+    def ask_for_odds() -> None:
+        sources = [*campaign.saved_encounters(), *sample_sources]
+        screen.table.worker.ask(screen.client.id, hear, forecast_sources, campaign.store.path, sources)
+
+    with box(".row.heading"):
+        text("h1.grow", "Choose a fight")
+        for ruleset in rulesets():
+            button(
+                f"New {ruleset.name} encounter",
+                screen.does(builder.open_draft, screen, builder.blank(ruleset)),
+            )
+        uploader = ui.upload(
+            auto_upload=True,
+            max_file_size=limits.FILE_BYTES,
+            on_upload=lambda upload: screen.does(take, upload)(),
+            on_rejected=lambda: ui.notify(
+                f"That file is past the limit of {limits.FILE_BYTES:,} bytes.", type="negative"
+            ),
+        ).style("display: none")
+        text("button.button", "Upload a file").on(
+            "click", js_handler=f"() => getElement({uploader.id}).$refs.qRef.pickFiles()"
+        )
+        button("Dice tray", screen.does(tools.dice_tray, screen))
+    listed = Live(".stack")
+    screen.draws(draw)
+    ask_for_odds()
+
+
+def _about(encounter: Encounter, victory: float | None) -> Iterator[Node]:
+    def roster(sheets: tuple[Sheet, ...]) -> str:
+        counts: Counter[str] = Counter()
+        for sheet in sheets:
+            counts[sheet.name] += sheet.count
+        names = [f"{name} ×{count}" if count > 1 else name for name, count in counts.items()]
+        return ", ".join(names[:6] + ["…"] * (len(names) > 6))
+
+    odds = "" if victory is None else f" · about {percent(victory, 0)} victory"
+    yield node("p.eyebrow", encounter.ruleset.name + odds)
+    yield node("p", encounter.description)
+    yield node(
+        "p.note.grow", f"{roster(encounter.heroes) or 'The party'} against {roster(encounter.enemies)}"
+    )

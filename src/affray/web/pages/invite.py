@@ -1,0 +1,65 @@
+"""Links for the players."""
+
+import segno
+
+from affray.campaign.heroes import hero_key
+from affray.web.listener import LOOPBACK, local_addresses
+from affray.web.live import Live, Node, node
+from affray.web.screen import Screen
+from affray.web.seats import GM, SHARED_SCREEN
+from affray.web.widgets import box, button, dialog, menu, text
+
+
+async def invite(screen: Screen) -> None:
+    table, seats = screen.table, screen.table.seats
+    if not table.listener.is_shared:
+        await table.listener.share(True)
+    heroes = {hero.key: hero.name for hero in table.campaign.party.heroes()}
+    for game in (table.board(fight.id).fight.game for fight in table.fights if not fight.outcome):
+        heroes |= {game.party.get(hero.name, hero_key(hero.name)): hero.name for hero in game.fight.heroes}
+
+    def card(seat: str, name: str) -> Node:
+        link = f"http://{address.value}:{table.listener.port}{seats.link(seat)}"
+        code = segno.make(link).svg_data_uri(scale=4, border=3, light="white")
+        return node(
+            ".card.invitation",
+            node("h3", name),
+            node("img", src=code, alt=f"QR code of the link for {name}"),
+            node("a.link", link, href=link, target="_blank", aria_label=f"Link for {name}"),
+            node("button.button.quiet", "Replace this link", key=seat, does=screen.does(replace, seat)),
+        )
+
+    def draw() -> None:
+        cards.show(card(seat, name) for seat, name in (heroes | {SHARED_SCREEN: "Shared screen"}).items())
+
+    def replace(seat: str) -> str:
+        seats.replace(seat)
+        draw()
+        return "The old link no longer works."
+
+    def replace_own() -> None:
+        seats.replace(GM)
+        table.screens.remove(screen)
+        screen.go_to()
+
+    async def stop() -> str:
+        await table.listener.share(False)
+        opened.close()
+        return "The table is on this computer only again."
+
+    addresses = local_addresses()
+    with dialog("Invite players", "broad") as opened:
+        text("p", "The table is open to this network. Each player scans a code, on the same Wi-Fi as you.")
+        if not addresses:
+            text("p.mistake", "This computer is on no network, so these links work only here.")
+        if not heroes:
+            text("p.note", "Heroes get links once they are in the party or in a fight.")
+        address = menu(
+            "This computer's address", addresses or [LOOPBACK], (addresses or [LOOPBACK])[0], on_change=draw
+        )
+        address.set_visibility(len(addresses) > 1)
+        cards = Live(".cards")
+        draw()
+        with box(".row"):
+            button("Stop sharing", screen.does(stop))
+            button("Replace the GM's link", screen.does(replace_own), "quiet")

@@ -1,0 +1,62 @@
+"""The rules as they are played in this campaign."""
+
+from copy import deepcopy
+
+from nicegui import ui
+
+from affray.encounters.catalogue import ruleset_ids, ruleset_named, rulesets
+from affray.encounters.manual import as_toml, manual
+from affray.encounters.reading import read_form
+from affray.kit import Ruleset
+from affray.web.forms import Editor
+from affray.web.live import Live, node
+from affray.web.screen import Screen
+from affray.web.widgets import box, button, dialog, panel, text
+
+
+def page(screen: Screen, ruleset_id: str) -> None:
+    party, fights = screen.campaign.party, screen.table.fights
+    last_played = [fight.ruleset for fight in fights if fight.ruleset in ruleset_ids()][-1:]
+    ruleset = ruleset_named(ruleset_id or [*last_played, *ruleset_ids()][0])
+
+    def draw() -> None:
+        changed = party.house_rules(ruleset)
+        listed = [node("p", node("code", f"{key} = {as_toml(value)}")) for key, value in changed.items()]
+        house_rules.show(listed or [node("p.note", "None: this campaign plays the rules as they stand.")])
+        # Only the ruleset's own text and key names are read as Markdown, never a value of the user's.
+        marked = manual(ruleset).replace("**Ruling:**", '<span class="tag">our ruling</span>')
+        for key in changed.keys() & ruleset.house_rules.field_names().keys():
+            marked = marked.replace(f"`{key}`", f'`{key}` <span class="tag best">house rule</span>')
+        book.content = marked
+
+    with box("nav.row.heading").props("aria-label=Systems"):
+        for other in rulesets():
+            link = text("a.button" + ".primary" * (other is ruleset), other.name)
+            link.props.update(
+                {"href": screen.link(f"rules/{other.id}"), "aria-current": str(other is ruleset).lower()}
+            )
+    with box(".builder"):
+        book = ui.markdown(extras=["tables", "fenced-code-blocks", "cuddled-lists", "code-friendly"]).classes(
+            "panel book"
+        )
+        with box("aside.stack.sticky.first"), panel("House rules"):
+            house_rules = Live()
+            button("Change house rules", screen.does(edit, screen, ruleset))
+    screen.draws(draw)
+
+
+def edit(screen: Screen, ruleset: Ruleset) -> None:
+    party = screen.campaign.party
+    table = deepcopy(party.house_rules(ruleset))
+
+    def save() -> str:
+        told = party.set_house_rules(ruleset, table)
+        opened.close()
+        return told
+
+    with dialog(f"House rules for {ruleset.name}", "broad") as opened:
+        text("p.note", "They hold for every fight that starts from now on. An empty field keeps its default.")
+        editor: Editor = Editor(
+            ruleset.house_rules, table, lambda: editor.check(lambda: read_form(ruleset.house_rules, table))
+        )
+        button("Save", screen.does(save), "primary")

@@ -1,0 +1,112 @@
+"""The dice tray, and copying a fight for a forum."""
+
+from typing import Any
+
+from nicegui import ui
+
+from affray.chances import percent
+from affray.dice import free
+from affray.dice.notation import parse
+from affray.dice.stream import fresh_seed, seeded
+from affray.encounters.catalogue import lone_tests
+from affray.encounters.reading import read_form
+from affray.kit import LoneTest, Ruleset
+from affray.lab.lone import roll_lone_test
+from affray.referee.export import FORMATS, export
+from affray.referee.view import for_players
+from affray.web.board import Board
+from affray.web.forms import Editor
+from affray.web.live import Live, node
+from affray.web.parts.log import faces, log_lines
+from affray.web.screen import Screen
+from affray.web.widgets import box, button, dialog, field, menu, text
+
+COMMON_DICE = ("d6", "2d6", "d10", "d20", "d00")
+DICE_DRAWN = 40
+# A page on plain http has no clipboard API, so the text is selected and copied the old way.
+COPY = "() => { document.querySelector('.post textarea').select(); document.execCommand('copy'); emit() }"
+
+
+def dice_tray(screen: Screen) -> None:
+    def roll(notation: str) -> None:
+        expression = parse(notation)
+        rolled = free.roll(expression, seeded(fresh_seed()))
+        dice = [
+            face
+            for term, dice in zip(expression.terms, rolled.dice, strict=True)
+            for die in dice
+            for face in faces(term.dice, die.faces, "" if die.kept else ".dropped")
+        ]
+        total = node(
+            "p.headline",
+            node("strong", str(rolled.total)),
+            node("span.dice", dice[:DICE_DRAWN], aria_hidden="true"),
+        )
+        result.show([total, node("p.note", f"{notation}: {rolled}")])
+
+    with dialog("Dice tray"):
+        roll_typed = screen.does(lambda: roll(notation.value))
+        with box(".row"):
+            notation = (
+                field("Dice", on_enter=roll_typed, placeholder="4d6k3+2").props("autofocus").classes("grow")
+            )
+            button("Roll", roll_typed, "primary")
+        with box(".row"):
+            for dice in COMMON_DICE:
+                button(dice, screen.does(roll, dice))
+        result = Live(role="status")
+        for name, (ruleset, test) in lone_tests().items():
+            _lone_test(screen, name, ruleset, test)
+
+
+def _lone_test(screen: Screen, name: str, ruleset: Ruleset, test: LoneTest) -> None:
+    given: dict[str, Any] = {}
+
+    def show(with_roll: bool = False) -> None:
+        if editor.check(lambda: read_form(test.form, given)) is None:
+            result.show([])
+            return
+        rules = screen.campaign.party.house_rules(ruleset)
+        tested = roll_lone_test(ruleset, test, given, rules, seeded(fresh_seed()))
+        chance = node("p", f"The chance that {test.success}: {percent(tested.chance)}.")
+        result.show([chance, *log_lines(tested.lines if with_roll else [])])
+
+    text("h3", f"{ruleset.name}'s {name} test")
+    editor = Editor(test.form, given, show)
+    button(f"Roll {name}", screen.does(show, True))
+    result = Live(role="status")
+
+
+def copy_for_forum(screen: Screen, board: Board) -> None:
+    fight = board.fight
+
+    def write() -> None:
+        with fight.posting(counts=False) as new:
+            number = part.value
+            view = (
+                new
+                if number == "new"
+                else fight.view()
+                if number == "all"
+                else fight.view_of_rounds(number, number)
+            )
+            post.value = export(view if everything.value else for_players(view), style.value)
+
+    def mark() -> str:
+        with fight.posting():
+            return "Marked as posted."
+
+    parts: dict[str | int, str] = {"new": "New since the last post", "all": "The whole fight"}
+    parts |= {
+        number: f"Round {number}" for number in range(fight.game.round, max(0, fight.game.round - 50), -1)
+    }
+    with dialog("Copy for a forum", "broad"):
+        with box(".row"):
+            style = menu("Format", list(FORMATS), "markdown", on_change=screen.does(write)).classes("grow")
+            part = menu("Part", parts, "new", on_change=screen.does(write)).classes("grow")
+            everything = ui.checkbox("With what players may not see", on_change=screen.does(write))
+        post = field("The post").props("type=textarea readonly rows=12").classes("post")
+        with box(".row"):
+            text("button.button.primary", "Copy").on("click", lambda: ui.notify("Copied."), js_handler=COPY)
+            button("Mark as posted", screen.does(mark))
+        write()

@@ -1,0 +1,1 @@
+"""Pieces of a fight that more than one page shows, as nodes for a Live element."""

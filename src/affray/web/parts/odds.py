@@ -1,0 +1,97 @@
+"""Odds, for the GM's eyes."""
+
+from collections.abc import Mapping, Sequence
+
+from affray.campaign.fights import Moment
+from affray.chances import percent
+from affray.lab.results import Odds, margin_of
+from affray.web.live import Node, node
+from affray.web.parts.order import gauge
+
+WIDTH, HEIGHT, LEFT, TOP = 250, 80, 32, 6
+
+
+def margin_text(odds: Odds) -> str:
+    return f"±{100 * odds.margin:.1f}" if odds.margin else "exact"
+
+
+def headline(odds: Odds | None, failure: str = "") -> list[Node]:
+    if odds is None:
+        return [
+            node("p.note.pending", failure or "Working out the odds… The first time takes a few seconds.")
+        ]
+    others = [
+        (outcome, chance) for outcome, chance in odds.outcomes.items() if chance and outcome != "victory"
+    ]
+    figure = node("strong", percent(odds.outcomes["victory"], 0 if odds.margin > 0.005 else 1))
+    return [
+        node("p.headline", figure, " victory ", node("span.note", margin_text(odds))),
+        *(gauge(outcome.capitalize(), percent(chance), chance, "outcome") for outcome, chance in others),
+    ]
+
+
+def outlook(odds: Odds | None) -> list[Node]:
+    """For a fight that has not begun."""
+    if odds is None:
+        return []
+    length = f"About {odds.mean_rounds:.0f} rounds." if odds.mean_rounds else "It never ends."
+    heroes = [fighter for fighter in odds.fighters if fighter.side == "heroes"]
+    return [
+        node("p.note", f"{length} The chance that each hero is standing at the end:"),
+        *(gauge(hero.name, percent(hero.standing, 0), hero.standing, "outcome") for hero in heroes[:12]),
+    ]
+
+
+def option_odds(by_option: Mapping[str, Odds], actor: str, is_hero: bool) -> dict[str, Node]:
+    """An action is called best only if it beats every other by more than their margins together."""
+    sign = 1 if is_hero else -1
+    lowest = {option: sign * odds.outcomes["victory"] - odds.margin for option, odds in by_option.items()}
+    highest = {
+        option: sign * odds.outcomes["victory"] + odds.margin + 1e-9 for option, odds in by_option.items()
+    }
+    leader = max(lowest, key=lowest.__getitem__, default=None)
+    rivals = [most for option, most in highest.items() if option != leader]
+    best = leader if leader and rivals and lowest[leader] > max(rivals) else None
+    notes = {}
+    for option, odds in by_option.items():
+        own = next(fighter for fighter in odds.fighters if fighter.name == actor)
+        survives = min(1, own.standing + own.fled)
+        text = f"victory {percent(odds.outcomes['victory'], 0)} · survives {percent(survives, 0)}"
+        margin = f" ±{100 * max(odds.margin, margin_of(survives, odds.fights)):.1f}" if odds.fights else ""
+        notes[option] = node(
+            "span.chances",
+            text + margin,
+            option == best and node("span.tag.best", "best" if is_hero else "deadliest"),
+        )
+    return notes
+
+
+def line_over_the_fight(moments: Sequence[Moment], odds: Mapping[int, Odds]) -> Node | None:
+    points = [(at, odds[entry].outcomes["victory"]) for at, (entry, _) in enumerate(moments) if entry in odds]
+    if len(points) < 2:
+        return None
+
+    def place(at: float, chance: float) -> tuple[str, str]:
+        return f"{LEFT + WIDTH * at / (len(moments) - 1):.1f}", f"{TOP + HEIGHT * (1 - chance):.1f}"
+
+    grid = [
+        part
+        for chance in (0, 0.5, 1)
+        for y in [place(0, chance)[1]]
+        for part in (
+            node("line", x1=LEFT, x2=LEFT + WIDTH, y1=y, y2=y),
+            node("text", percent(chance, 0), x=LEFT - 4, y=y, dy="0.35em", text_anchor="end"),
+        )
+    ]
+    below, (x, y) = TOP + HEIGHT + 15, place(*points[-1])
+    return node(
+        "svg.chart",
+        grid,
+        node("polyline", points=" ".join(",".join(place(*point)) for point in points)),
+        node("circle", cx=x, cy=y, r=3),
+        node("text", f"round {moments[0].round}", x=LEFT, y=below),
+        node("text", f"round {moments[-1].round}", x=LEFT + WIDTH, y=below, text_anchor="end"),
+        viewBox=f"0 0 {LEFT + WIDTH + 6} {below + 4}",
+        role="img",
+        aria_label=f"The chance of victory, from {percent(points[0][1], 0)} to {percent(points[-1][1], 0)}",
+    )

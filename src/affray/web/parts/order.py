@@ -1,0 +1,64 @@
+"""The turn order."""
+
+from collections.abc import Callable
+from typing import Any
+
+from affray.referee.view import FighterView, View
+from affray.web.live import Node, node
+
+HEALTH_SHARES = {"unhurt": 1.0, "scratched": 0.85, "hurt": 0.6, "badly hurt": 0.35, "barely standing": 0.12}
+
+
+def order_cards(view: View, opener: Callable[[str], Any] | None = None, own: str | None = None) -> list[Node]:
+    """With an `opener`, each name is a button for the handler that it gives."""
+    return [
+        _card(fighter, fighter.name == view.turn, opener, fighter.name == own) for fighter in view.fighters
+    ]
+
+
+def gauge(name: str, text: str, share: float, kind: str) -> Node:
+    bar = node("span.bar", node("span", style=f"width:{100 * share:.0f}%"), aria_hidden="true")
+    return node(f".gauge.{kind}", node("span.name", name), bar, node("span.figure", text))
+
+
+def gauges(fighter: FighterView) -> list[Node]:
+    if fighter.hp is None or fighter.max_hp is None:
+        return [gauge("Health", fighter.health, HEALTH_SHARES.get(fighter.health, 0), "health")]
+    return [
+        gauge("HP", fighter.health_text, fighter.hp / fighter.max_hp, "health"),
+        *(
+            gauge(name.capitalize(), f"{left}/{full}", left / full, "meter")
+            for name, left, full in fighter.meters
+        ),
+    ]
+
+
+def tags(fighter: FighterView) -> Node | None:
+    return node(".tags", (node("span.tag", note) for note in fighter.notes)) if fighter.notes else None
+
+
+def _card(fighter: FighterView, acts: bool, opener: Callable[[str], Any] | None, is_own: bool) -> Node:
+    name = node("span.name", fighter.name)
+    if opener:
+        name = node(
+            "button.name",
+            fighter.name,
+            key=fighter.name,
+            does=opener(fighter.name),
+            title="Change this fighter",
+        )
+    initiative = fighter.initiative is not None and f"{fighter.initiative}{'=' if fighter.tie_break else ''}"
+    return node(
+        f"li.card.{fighter.side}.{fighter.status}",
+        node(
+            ".head",
+            name,
+            node("span.side", "you" if is_own else "hero" if fighter.is_hero else "enemy"),
+            acts and node("span.acting", "to act"),
+            initiative and node("span.initiative", initiative, title=fighter.tie_break or "Turn order"),
+        ),
+        gauges(fighter) if fighter.status == "standing" else None,
+        tags(fighter),
+        key=f"card {fighter.name}",
+        aria_current=acts and "true",
+    )

@@ -1,0 +1,78 @@
+"""Starting the table."""
+
+import asyncio
+import secrets
+import signal
+import sys
+import threading
+import webbrowser
+from contextlib import closing, suppress
+from http.client import HTTPConnection, HTTPException
+from pathlib import Path
+
+from affray.campaign.campaign import Campaign
+from affray.errors import BadInput
+from affray.web.listener import LOOPBACK, Listener, bind
+from affray.web.seats import GM, Seats
+from affray.web.worker import Worker
+
+
+def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_link: bool) -> None:
+    with Campaign(path) as campaign:
+        seats = Seats(campaign.store.path)
+        if seats.port and is_running(seats):
+            if share or new_link or port not in (None, seats.port):
+                raise BadInput(
+                    f"this campaign's table is already running, on port {seats.port}: stop it first"
+                )
+            announce(seats.port, seats, browser, "This campaign's table is already running.")
+            return
+        bound = bind(port, seats.port)
+        seats.port = bound.getsockname()[1]
+        seats.replace(GM) if new_link else seats.save()
+        signal.signal(signal.SIGTERM, signal.default_int_handler)  # to stop as tidily as for Ctrl-C
+        with Worker() as worker, suppress(KeyboardInterrupt):
+            from affray.web.routes import application  # slow to import: the worker is starting meanwhile
+            from affray.web.table import Table
+
+            table = Table(campaign, seats, worker)
+            app, gate = application(table)
+            table.listener = listener = Listener(gate, bound)
+
+            async def run() -> None:
+                async with app.router.lifespan_context(app):
+                    serving = asyncio.create_task(listener.server.serve([bound]))
+                    while not listener.server.started and not serving.done():
+                        await asyncio.sleep(0.01)
+                    if share:
+                        await listener.share(True)
+                    announce(
+                        listener.port,
+                        seats,
+                        browser,
+                        "That is the GM's link: keep it to yourself. Ctrl-C stops.",
+                    )
+                    await serving
+
+            asyncio.run(run())
+
+
+def announce(port: int, seats: Seats, browser: bool, note: str) -> None:
+    link = f"http://{LOOPBACK}:{port}{seats.link(GM)}"
+    print(link, flush=True)
+    print(note, file=sys.stderr)
+    if browser:
+        threading.Thread(
+            target=webbrowser.open, args=[link]
+        ).start()  # some browsers do not return until closed
+
+
+def is_running(seats: Seats) -> bool:
+    challenge = secrets.token_hex()
+    with (
+        suppress(OSError, HTTPException),
+        closing(HTTPConnection(LOOPBACK, seats.port, timeout=1)) as connection,
+    ):
+        connection.request("GET", f"/proof/{challenge}")
+        return connection.getresponse().read(100) == seats.proof(challenge).encode()
+    return False

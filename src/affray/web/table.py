@@ -1,0 +1,87 @@
+"""The table: one campaign, and every screen that is looking at it."""
+
+import asyncio
+from contextlib import suppress
+from typing import TYPE_CHECKING, Any
+
+from affray.campaign.campaign import Campaign, FightSummary
+from affray.campaign.fights import SavedFight
+from affray.campaign.heroes import hero_key
+from affray.encounters.files import Source
+from affray.errors import AffrayError, Stale
+from affray.referee.runner import OwnDice
+from affray.web.board import Board
+from affray.web.listener import Listener
+from affray.web.seats import Seats
+from affray.web.worker import Worker
+
+if TYPE_CHECKING:
+    from affray.web.screen import Screen
+
+SECONDS_BETWEEN_LOOKS = 0.2
+LOOKS_BETWEEN_AUTOMATIC_TURNS = 3
+
+
+class Table:
+    listener: Listener
+
+    def __init__(self, campaign: Campaign, seats: Seats, worker: Worker) -> None:
+        self.campaign, self.seats, self.worker = campaign, seats, worker
+        self.screens: list[Screen] = []
+        self.boards: dict[int, Board] = {}
+        self.drafts: dict[str, dict[str, Any]] = {}
+        """The builder's, so that a page that reloads loses nothing."""
+        self.fights: list[FightSummary] = campaign.fights()
+        self._data_version = None
+
+    def board(self, fight_id: int) -> Board:
+        if fight_id not in self.boards:
+            self.boards[fight_id] = Board(SavedFight(self.campaign.store, fight_id))
+        return self.boards[fight_id]
+
+    def start(self, source: Source, typed: bool = False) -> int:
+        """Heroes whose players are here are asked for their own rolls from the first."""
+        asked = {screen.seat for screen in self.screens} - set(self.seats.rolled_for)
+        own_dice = OwnDice(everyone=typed)
+        for hero in self.campaign.prepare(source).heroes:
+            if hero_key(hero.name) in asked:
+                own_dice = own_dice.switch(hero.name, on=True)
+        return self.campaign.start(source, own_dice=own_dice).id
+
+    def redraw(self, reload: bool = False) -> None:
+        """With `reload`, the campaign may have been changed by another program."""
+        self.fights = self.campaign.fights()
+        for fight_id, board in list(self.boards.items()):
+            try:
+                board.look_again(reload)
+            except Stale:
+                del self.boards[fight_id]
+        for screen in list(self.screens):
+            screen.redraw()
+
+    async def keep_watch(self) -> None:
+        while True:
+            for _ in range(LOOKS_BETWEEN_AUTOMATIC_TURNS):
+                await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+                with suppress(AffrayError):  # whoever acts next is told what is wrong with the file
+                    self._look_for_changes()
+            for board in list(self.boards.values()):
+                self._play_automatic_turn(board)
+
+    def _look_for_changes(self) -> None:
+        version = self.campaign.store.row("PRAGMA data_version")[0]
+        if version != self._data_version:
+            self._data_version = version
+            self.redraw(reload=True)
+
+    def _play_automatic_turn(self, board: Board) -> None:
+        fight = board.fight
+        if fight.waits_for or not (order := board.autopilot.order(fight.game, fight.stream)):
+            return
+        try:
+            fight.do(order)
+        except Stale:
+            return
+        except AffrayError:
+            board.autopilot.sides.clear()
+        self.redraw()
