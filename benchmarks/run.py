@@ -4,9 +4,12 @@ import sys
 
 import campaign
 import lab
+import table
 from measure import describe_machine
 
-BENCHMARKS = {benchmark.__name__: benchmark for module in (lab, campaign) for benchmark in module.BENCHMARKS}
+BENCHMARKS = {
+    benchmark.__name__: benchmark for module in (lab, campaign, table) for benchmark in module.BENCHMARKS
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(BENCHMARKS):

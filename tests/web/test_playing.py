@@ -18,7 +18,7 @@ def test_a_sample_is_being_rolled_within_two_clicks_and_has_live_odds(table):
     gm = table.gm()
     press(gm, "Fight: Duel on the bridge")
     expect(gm.locator(".headline")).to_contain_text("69.9% victory exact")
-    expect(gm.locator('[data-option="flee"]')).to_contain_text(re.compile(r"victory 4\d% · survives 8\d%"))
+    expect(gm.locator('[data-option="flee"]')).to_contain_text("victory 37% · survives 78%")
     expect(gm.locator(".best")).to_have_count(1)
     choose(gm, "attack Toll Keeper")
     line = gm.get_by_role("log").locator("details").first
@@ -96,6 +96,7 @@ def test_a_whole_ubber_fight_with_a_gm_and_two_players(table, campaign):
     type_roll(gm, "The GM rolls 1d6 for knockdown", "6")
     choose(bryn, "hide")
     banner_says(ash, "Roll 1d6 for guard")
+    banner_says(gm, "Ash rolls 1d6 for guard")
     gm.keyboard.press("Control+z")
     choose(bryn, "wait")
     type_roll(ash, "Roll 1d6 for guard", "1")

@@ -26,7 +26,7 @@ def test_an_encounter_is_built_from_nothing_with_derived_stats_errors_and_odds_a
     hero.get_by_label("Damage", exact=True).fill("1d8z")
     expect(hero.locator(".inset .q-field--error")).to_contain_text("position 4")
     hero.get_by_label("Damage", exact=True).fill("1d8")
-    expect(gm.locator(".headline")).to_contain_text("99.9% victory exact")
+    expect(gm.locator(".headline")).to_contain_text("100.0% victory exact")
     enemy.get_by_label("STR", exact=True).fill("8")
     expect(enemy.locator("summary")).to_have_text("Enemy · 44 HP")
 

@@ -80,7 +80,7 @@ def test_nothing_that_players_may_not_see_reaches_their_browser(table, campaign,
     ogre = {"hp": 739157, "armor": 424268, "grapple": 575781, "willpower": 868632, "perception": 646419}
     enemies = [ogre, {"name": "Wyvern", "secret": True}]
     fight = campaign.start(source(ubber([knows(damage=1), {}], enemies)))
-    fight.do(hand.add(sheet={"name": "Lurker", "speed": 99}, hidden=True))
+    fight.do(hand.add(sheet={"name": "Lurker", "sneak": 99}, hidden=True))
     responses, received = [], []
     gm = table.gm("fight/1")
     [phone] = table.phones(gm, seat, before=record)
@@ -90,6 +90,9 @@ def test_nothing_that_players_may_not_see_reaches_their_browser(table, campaign,
     for actor, option in [
         ("Ash", "Move Ogre"),
         ("Bryn", "search"),
+        ("Ogre", "wait"),
+        ("Ash", "wait"),
+        ("Bryn", "wait"),
         ("Ogre", "wait"),
         ("Lurker", "wait"),
         ("Ash", "hide"),

@@ -113,6 +113,7 @@ class Editor:
             entry.classes("whole-row" if is_table else "wide" if info.annotation is str else "")
             if is_table:
                 entry.props("autogrow type=textarea")
+        entry.without_auto_validation()  # it would clear the mistake that `show` has just set
         entry.props["title"] = info.description or ""
         entry.on_value_change(lambda change: self._set(key, (change.value or "").strip()))
         self.entries[key] = entry

@@ -33,7 +33,7 @@ def application(table: Table) -> tuple[FastAPI, Gate]:
     async def gm_page(secret: str, page: str = "", what: str = "") -> None:
         screen = Screen(table, secret)
         frame(screen, page)
-        with box("main"):
+        with box(".page"):
             try:
                 GM_PAGES.get(page, encounters.page)(screen, what)
             except AffrayError as error:
@@ -41,7 +41,7 @@ def application(table: Table) -> tuple[FastAPI, Gate]:
 
     @ui.page("/seat/{secret}")
     async def seat_page(secret: str) -> None:
-        with box("main"):
+        with box(".page"):
             seat.page(Screen(table, secret))
 
     def nothing_to_see(request: Request, error: Any) -> PlainTextResponse:

@@ -57,6 +57,7 @@ class Screen:
         async def handle(*typed: str) -> None:
             with self.client, self.refusals_shown():
                 self._admit()
+                self.table.look_for_changes()
                 told = action(*arguments, *(text for text in typed if isinstance(text, str)))
                 told = await told if inspect.isawaitable(told) else told
                 if isinstance(told, str):

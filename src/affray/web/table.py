@@ -64,11 +64,11 @@ class Table:
             for _ in range(LOOKS_BETWEEN_AUTOMATIC_TURNS):
                 await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
                 with suppress(AffrayError):  # whoever acts next is told what is wrong with the file
-                    self._look_for_changes()
+                    self.look_for_changes()
             for board in list(self.boards.values()):
                 self._play_automatic_turn(board)
 
-    def _look_for_changes(self) -> None:
+    def look_for_changes(self) -> None:
         version = self.campaign.store.row("PRAGMA data_version")[0]
         if version != self._data_version:
             self._data_version = version

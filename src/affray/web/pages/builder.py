@@ -59,7 +59,7 @@ class Builder:
         self.sheets: dict[Side, list[tuple[Editor, Any]]] = {side: [] for side in Side}
         with box(".builder"):
             with box(".stack"):
-                with panel(f"A {self.ruleset.name} encounter"):
+                with panel(f"{self.ruleset.name} encounter"):
                     for key in ("name", "description"):
                         field(key.capitalize(), self.tables[key] or "", on_change=partial(self.retitle, key))
                     self.scene = Editor(self.ruleset.scene, self.tables["scene"], self.check)

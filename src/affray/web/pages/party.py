@@ -117,7 +117,7 @@ def edit(screen: Screen, ruleset: Ruleset, hero: Hero | None) -> None:
         opened.close()
         return told
 
-    with dialog(hero.name if hero else f"A new {ruleset.name} hero", "broad") as opened:
+    with dialog(hero.name if hero else f"New {ruleset.name} hero", "broad") as opened:
         editor = Editor(ruleset.sheet, sheet, check, leave_out=("count", "secret"))
         check()
         button("Save", screen.does(save), "primary")

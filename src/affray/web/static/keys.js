@@ -2,8 +2,10 @@
 let action = "1";
 
 document.addEventListener("keydown", (event) => {
-  if (event.repeat || event.altKey || event.target.closest("input, textarea, select") || document.querySelector(".q-dialog")) return;
-  const key = (event.ctrlKey || event.metaKey ? "ctrl+" : "") + event.key.toLowerCase();
+  const control = event.ctrlKey || event.metaKey;
+  const typing = event.target.matches("input, textarea") && (event.target.value || !control);
+  if (event.repeat || event.altKey || typing || document.querySelector(".q-dialog")) return;
+  const key = (control ? "ctrl+" : "") + event.key?.toLowerCase();
   const find = (keys) => document.querySelector(`button[data-keys="${CSS.escape(keys)}"]`);
   const button = find(key) ?? find(action + key);
   action = !button && /^\d$/.test(key) ? key : "1";
