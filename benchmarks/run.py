@@ -2,13 +2,16 @@
 
 import sys
 
+import balance
 import campaign
 import lab
 import table
 from measure import describe_machine
 
 BENCHMARKS = {
-    benchmark.__name__: benchmark for module in (lab, campaign, table) for benchmark in module.BENCHMARKS
+    benchmark.__name__: benchmark
+    for module in (lab, balance, campaign, table)
+    for benchmark in module.BENCHMARKS
 }
 
 if __name__ == "__main__":

@@ -122,9 +122,9 @@ def click_to_headline_odds() -> None:
                     time.sleep(0.3)
                     results.append(gm.evaluate(CLICK_AND_WAIT_FOR_ODDS))
         waits, margins = zip(*results, strict=True)
+        widest = max(margins, key=lambda margin: margin.removeprefix("exact"))
         report(
-            name,
-            f"median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms, widest margin {max(margins, key=lambda m: m.strip('exact'))}",
+            name, f"median {statistics.median(waits):.0f} ms, slowest {max(waits):.0f} ms, within {widest}"
         )
 
 

@@ -18,6 +18,7 @@ def campaign_path(tmp_path, monkeypatch):
     """No test may touch the campaign of whoever runs it."""
     monkeypatch.setenv("AFFRAY_CAMPAIGN", str(tmp_path / "campaign.db"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.chdir(tmp_path)
     return tmp_path / "campaign.db"
 

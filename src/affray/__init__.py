@@ -6,13 +6,32 @@ from typing import TYPE_CHECKING
 from affray.errors import AffrayError
 
 if TYPE_CHECKING:
+    from affray.balance.check import check
+    from affray.balance.compare import compare, ruling_weight, stat_worth
+    from affray.balance.report import report
+    from affray.balance.sweep import sweep
+    from affray.balance.tune import tune
     from affray.campaign.campaign import Campaign
     from affray.encounters.encounter import Encounter
     from affray.encounters.files import load
     from affray.lab.odds import odds
     from affray.lab.results import Odds
 
-__all__ = ["AffrayError", "Campaign", "Encounter", "Odds", "load", "odds"]
+__all__ = [
+    "AffrayError",
+    "Campaign",
+    "Encounter",
+    "Odds",
+    "check",
+    "compare",
+    "load",
+    "odds",
+    "report",
+    "ruling_weight",
+    "stat_worth",
+    "sweep",
+    "tune",
+]
 
 # Imported on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
@@ -21,6 +40,13 @@ _HOMES = {
     "load": "affray.encounters.files",
     "odds": "affray.lab.odds",
     "Odds": "affray.lab.results",
+    "sweep": "affray.balance.sweep",
+    "tune": "affray.balance.tune",
+    "compare": "affray.balance.compare",
+    "stat_worth": "affray.balance.compare",
+    "ruling_weight": "affray.balance.compare",
+    "check": "affray.balance.check",
+    "report": "affray.balance.report",
 }
 
 

@@ -1,3 +1,11 @@
+import math
+
+
+def plus_or_minus(margin: float) -> str:
+    """In percentage points, rounded up."""
+    return f"±{math.ceil(1000 * margin) / 10:.1f}"
+
+
 def percent(chance: float, places: int = 1) -> str:
     """Never rounded to 0% or 100% when it is not."""
     step = 10.0**-places

@@ -112,7 +112,7 @@ def test_at_360_px_no_page_scrolls_sideways_every_control_has_a_name_and_no_othe
     expect(gm.locator(".headline")).to_be_visible()
     for page in (gm, phone):
         check(page)
-    for path in ("party", f"rules/{fight.game.ruleset.id}", ""):
+    for path in ("party", "lab", f"rules/{fight.game.ruleset.id}", ""):
         gm.goto(f"{table.link}/{path}".removesuffix("/"))
         expect(gm.locator("main h1").first).to_be_visible()
         check(gm)

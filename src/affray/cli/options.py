@@ -1,7 +1,7 @@
 """Arguments that several commands share."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
@@ -24,6 +24,13 @@ WhichFight = Annotated[
     str | None, typer.Option("--fight", metavar="FIGHT", help="Its number or name, if several are open.")
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
+FixedSeed = Annotated[int, typer.Option(help="The same seed gives the same numbers.")]
+HowToSolve = Annotated[
+    Literal["auto", "exact", "simulate"],
+    typer.Option(case_sensitive=False, help="auto is exact where that is quick."),
+]
+Fights = Annotated[int | None, typer.Option(help="How many to simulate, where odds are not exact.")]
+Threads = Annotated[int | None, typer.Option(help="Default: one for each core.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Settings = Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", show_default=False)]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]

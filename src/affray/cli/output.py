@@ -10,6 +10,8 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from rich.console import Console
 
+    from affray.balance.summary import Summary
+
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -53,6 +55,14 @@ def say_table(
         gaps = [" " * (width - cell_len(cell)) for cell, width in zip(row, widths, strict=True)]
         cells = (gaps[at] + cell if at in right else cell + gaps[at] for at, cell in enumerate(row))
         say("  ".join(cells).rstrip(), "dim" if number == 0 else styles[number - 1] if styles else None)
+
+
+def say_summary(summary: "Summary") -> None:
+    say(summary.title, "bold")
+    if summary.rows:
+        say_table(summary.rows, right=range(1, len(summary.rows[0])))
+    for note in summary.notes:
+        say(note)
 
 
 def bar(share: float, width: int = 20) -> str:

@@ -31,6 +31,18 @@ class Encounter:
     party: tuple[Member, ...] = ()
     """If the heroes are a campaign's, who each of them is there."""
 
+    def as_tables(self) -> dict[str, Any]:
+        """As a file would hold it."""
+        return {
+            "ruleset": self.ruleset.id,
+            "name": self.name,
+            "description": self.description,
+            "house_rules": self.rules.stated(),
+            "scene": self.scene.stated(),
+            "heroes": [sheet.stated() for sheet in self.heroes],
+            "enemies": [sheet.stated() for sheet in self.enemies + self.secret],
+        }
+
     def new_fight(self, runner: Runner) -> Fight[Any]:
         if not self.heroes:
             raise BadInput(f"{self.name} has no heroes: add them under [[heroes]], or have a party fight it")

@@ -17,7 +17,7 @@ from affray.kit.forms import (
     look_up,
 )
 from affray.kit.hand import Condition, Hand
-from affray.kit.ruleset import Aim, LoneTest, Meter, Move, Ruleset
+from affray.kit.ruleset import Aim, Finding, LoneTest, Meter, Move, Reading, Ruleset
 from affray.kit.wording import Wording, then
 
 __all__ = [
@@ -27,6 +27,7 @@ __all__ = [
     "DiceKey",
     "Fight",
     "Fighter",
+    "Finding",
     "Form",
     "Hand",
     "Illegal",
@@ -39,6 +40,7 @@ __all__ = [
     "Phase",
     "Positive",
     "Ranges",
+    "Reading",
     "Ruleset",
     "Sheet",
     "Side",

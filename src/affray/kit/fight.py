@@ -114,6 +114,10 @@ class Fight(Generic[F]):
     def side_of(self, fighter: F) -> tuple[F, ...]:
         return self.heroes if fighter.is_hero else self.enemies
 
+    def one_of_each_kind(self, fighters: tuple[F, ...]) -> list[F]:
+        """For checks, which need not say the same of Guard 1 and Guard 2."""
+        return list({fighter.sheet.name: fighter for fighter in fighters}.values())
+
     def roll(self, dice: Dice, why: Choice, who: F | None, against: F | None = None) -> int:
         """The total of `dice`, rolled by `who`, or by the GM if that is None.
 

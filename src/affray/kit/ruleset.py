@@ -1,6 +1,6 @@
 """The contract between a combat system and everything that runs it."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import auto
 from functools import cached_property
@@ -29,6 +29,23 @@ class Move(NamedTuple):
     action: Any
     """The ruleset's own named tuple. If the move has an aim, its field `target` is filled in."""
     aim: Aim = Aim.NOBODY
+    is_from_sheet: bool = False
+    """Someone wrote it for this fighter, so the lab says if it is never used."""
+
+
+class Finding(NamedTuple):
+    """Something wrong with an encounter."""
+
+    kind: str
+    message: str
+    """With the figures, and what to do about it."""
+
+
+class Reading(NamedTuple):
+    """Another way in which one of the rule book's rulings could have gone."""
+
+    question: str
+    house_rules: Mapping[str, Any]
 
 
 class Meter(NamedTuple):
@@ -58,7 +75,7 @@ def _never_hidden(fighter: Any) -> bool:
     return False
 
 
-def _none_to_show(fighter: Any) -> tuple[()]:
+def _none_to_show(subject: Any) -> tuple[()]:
     return ()
 
 
@@ -105,6 +122,11 @@ class Ruleset:
     is_hidden: Callable[[Any], bool] = _never_hidden
     """Players do not know of an enemy that has been hidden ever since it came into the fight."""
     lone_tests: Mapping[str, LoneTest] = field(default_factory=dict)
+
+    # For the lab.
+    checks: Callable[[Any], Iterable[Finding]] = _none_to_show
+    """Is given a fight that has not begun."""
+    readings: Sequence[Reading] = ()
 
     @cached_property
     def fighter(self) -> type[Fighter]:

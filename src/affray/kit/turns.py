@@ -10,18 +10,23 @@ def play_on(fight: Fight[F]) -> None:
     if fight.phase is Phase.OPENING:
         fight.ruleset.begin_fight(fight)
         fight.phase = Phase.BETWEEN_ROUNDS
-        return
+    else:
+        begin_next_turn(fight)
+
+
+def begin_next_turn(fight: Fight[F]) -> F:
+    """Gives the fighter whose turn it is or, if it cannot act, was."""
     if fight.phase is Phase.BETWEEN_ROUNDS:
         sort_by_initiative(fight)
         fight.ruleset.begin_round(fight)
         pass_turn_to(fight, 0)
-        if fight.is_over:
-            return
     fighter = fight.actor
-    if fight.ruleset.begin_turn(fight, fighter) and fighter.in_fight and not fight.is_over:
-        fight.phase = Phase.CHOOSING
-    else:
-        end_turn(fight, fighter)
+    if not fight.is_over:
+        if fight.ruleset.begin_turn(fight, fighter) and fighter.in_fight and not fight.is_over:
+            fight.phase = Phase.CHOOSING
+        else:
+            end_turn(fight, fighter)
+    return fighter
 
 
 def take_action(fight: Fight[F], action: Any) -> None:

@@ -135,11 +135,11 @@ class Explorer:
         """At the peak, when an array is copied to a larger one or the chain is solved."""
         return 20 * self.edges + (80 + 2 * int(self.known.keys[0].nbytes)) * self.states
 
-    def explore_some(self, most_work_for_a_state: int) -> bool:
-        """Go on for a moment. True once the chain is whole."""
+    def explore_some(self, most_work: int) -> bool:
+        """Go on for a moment, and for `most_work` at most. True once the chain is whole."""
         self.job.report("Listing states", self.states)
-        pause = int(self.chain.count.branches) + WORK_IN_A_CALL // self.work_of_a_branch
-        most = most_work_for_a_state // self.work_of_a_branch
+        pause = int(self.chain.count.branches) + min(WORK_IN_A_CALL, most_work) // self.work_of_a_branch + 1
+        most = most_work // self.work_of_a_branch
         lacks = np.zeros(2, np.int64)
         parent_words = np.zeros_like(self.known.origin)
         arguments = (self.fresh_words.copy(), parent_words, self.known, self.chain, lacks, pause, most)

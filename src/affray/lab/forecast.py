@@ -54,7 +54,7 @@ class Estimate:
         from affray.lab.solver import solve_exactly
 
         with suppress(TooLarge):
-            self.exact = solve_exactly(self.fight, self.job, limits.EXACT_MEGABYTES, only_if_quick=True)
+            self.exact = solve_exactly(self.fight, self.job, limits.EXACT_MEGABYTES, STAGES[-1][0])
         return self.exact
 
 

@@ -21,17 +21,20 @@ class Progress(NamedTuple):
 
 
 class Job:
-    def __init__(self) -> None:
+    """One that is part of a `whole` stops with it, and leaves it to report progress."""
+
+    def __init__(self, whole: "Job | None" = None) -> None:
+        self.whole = whole
         self.progress = Progress("Starting")
         self.is_cancelled = False
 
     def report(self, stage: str, done: int = 0, total: int | None = None) -> None:
-        if self.is_cancelled:
+        if self.is_cancelled or (self.whole and self.whole.is_cancelled):
             raise CancelledError
         self.progress = Progress(stage, done, total)
 
     def report_compiling(self) -> None:
-        self.progress = Progress("Compiling the rules (once only)")
+        (self.whole or self).progress = Progress("Compiling the rules (once only)")
 
 
 def in_background(work: Callable[[], Result]) -> Future[Result]:

@@ -2,23 +2,44 @@
 
 import os
 from collections.abc import Callable
-from dataclasses import replace
-from typing import Any, Literal, get_args
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Literal, get_args
 
 from affray import limits
 from affray.encounters.encounter import Encounter
 from affray.errors import BadInput, TooLarge
-from affray.kit import Fight
 from affray.lab.job import Job, Progress, watch
 from affray.lab.results import Odds
 from affray.lab.runner import LabRunner
 from affray.spelling import quoted, suggestion
 
 Method = Literal["auto", "exact", "simulate"]
+OnProgress = Callable[[Progress], None] | None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Effort:
+    """How odds are to be worked out. With an encounter, it settles every figure."""
+
+    method: Method = "auto"
+    fights: int | None = None
+    seed: int = 0
+    round_limit: int = limits.ROUNDS
+    memory: int = limits.EXACT_MEGABYTES
+
+    def __post_init__(self) -> None:
+        if self.method not in get_args(Method):
+            raise BadInput(
+                f"unknown method {quoted(self.method)}: {suggestion(str(self.method), get_args(Method))}"
+            )
+        _require_within("fights", self.fights, limits.FIGHTS)
+        _require_within("the round limit", self.round_limit, limits.HIGHEST_ROUND_LIMIT)
+        _require_within("memory", self.memory, limits.STAT)
 
 
 def odds(
-    encounter: Encounter | Fight[Any],
+    encounter: Encounter,
     method: Method = "auto",
     *,
     fights: int | None = None,
@@ -26,41 +47,38 @@ def odds(
     threads: int | None = None,
     round_limit: int = limits.ROUNDS,
     memory: int = limits.EXACT_MEGABYTES,
-    on_progress: Callable[[Progress], None] | None = None,
+    on_progress: OnProgress = None,
 ) -> Odds:
-    """How an encounter, or the rest of a fight, goes if everyone follows standard tactics.
+    """How an encounter goes if everyone follows its tactics.
 
     "auto" is exact where that is quick, and simulates otherwise. `fights`, `seed`, `threads` and
     `round_limit` are for simulating, and `memory`, in megabytes, is the budget for solving exactly.
     `on_progress` is called some 20 times a second, and can raise an exception to stop the work.
     """
-    if method not in get_args(Method):
-        raise BadInput(f"unknown method {quoted(method)}: {suggestion(str(method), get_args(Method))}")
-    _require_within("fights", fights, limits.FIGHTS)
-    _require_within("threads", threads, limits.THREADS)
-    _require_within("the round limit", round_limit, limits.HIGHEST_ROUND_LIMIT)
-    _require_within("memory", memory, limits.STAT)
-    fight = encounter.new_fight(LabRunner()) if isinstance(encounter, Encounter) else encounter
+    effort = Effort(method=method, fights=fights, seed=seed, round_limit=round_limit, memory=memory)
+    return watch(partial(work_out, encounter, effort, threads_to_use(threads)), on_progress)
 
-    def work(job: Job) -> Odds:
-        from affray.lab.simulator import Simulation  # imports Numba, which takes a moment
-        from affray.lab.solver import solve_exactly
 
-        if method != "simulate":
-            try:
-                return solve_exactly(fight, job, memory, only_if_quick=method == "auto")
-            except TooLarge as error:
-                if method == "exact":
-                    raise TooLarge(f"{error}: use the other method (--method simulate)") from None
-        simulation = Simulation(fight, job, seed, threads or cores(), round_limit)
-        if fights is None:
-            simulation.play_the_usual()
-        else:
-            simulation.play_up_to(fights, fights)
-        return simulation.odds()
+def work_out(encounter: Encounter, effort: Effort, threads: int, job: Job) -> Odds:
+    from affray.lab.simulator import USUAL_FIGHTS, Simulation  # imports Numba, which takes a moment
+    from affray.lab.solver import solve_exactly
 
-    secret = encounter.secret if isinstance(encounter, Encounter) else ()
-    return replace(watch(work, on_progress), left_out=[sheet.name for sheet in secret])
+    fight, left_out = encounter.new_fight(LabRunner()), [sheet.name for sheet in encounter.secret]
+    if effort.method != "simulate":
+        in_place_of = None if effort.method == "exact" else effort.fights or USUAL_FIGHTS
+        try:
+            return replace(solve_exactly(fight, job, effort.memory, in_place_of), left_out=left_out)
+        except TooLarge as error:
+            if effort.method == "exact":
+                raise TooLarge(f"{error}: use the other method (--method simulate)") from None
+    simulation = Simulation(fight, job, effort.seed, threads, effort.round_limit)
+    simulation.play(effort.fights)
+    return replace(simulation.odds(), left_out=left_out)
+
+
+def threads_to_use(asked_for: int | None) -> int:
+    _require_within("threads", asked_for, limits.THREADS)
+    return asked_for or cores()
 
 
 def cores() -> int:

@@ -1,7 +1,7 @@
 """What the odds of a fight are."""
 
 import math
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
 from affray.kit import Fight, Outcome
@@ -44,7 +44,11 @@ class Odds:
     """How many fights reached the round limit, and count as stalemates."""
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        return vars(self) | {"fighters": [dict(vars(fighter)) for fighter in self.fighters]}
+
+    @classmethod
+    def from_json(cls, saved: dict[str, Any]) -> "Odds":
+        return replace(cls(**saved), fighters=[FighterOdds(**fighter) for fighter in saved["fighters"]])
 
 
 def outcome_chances(tally: Tally) -> dict[str, float]:

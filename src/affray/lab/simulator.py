@@ -79,7 +79,7 @@ class Simulation:
         self.fights = 0
 
     def play_up_to(self, fights: int, expected: int) -> None:
-        size = -(-(fights - self.fights) // (8 * len(self.players)))
+        size = -(-(fights - self.fights) // (8 * len(self.players) - 7))
         batches = iter([(first, min(first + size, fights)) for first in range(self.fights, fights, size)])
         first, *others = self.players[: fights - self.fights]
         helpers = [in_background(partial(self._play, player, batches, expected)) for player in others]
@@ -88,8 +88,11 @@ class Simulation:
             helper.result()
         self.fights = fights
 
-    def play_the_usual(self) -> None:
-        """As many fights as the usual work allows. This counts turns, so it is the same on any machine."""
+    def play(self, fights: int | None) -> None:
+        """Or as many as the usual work allows. That counts turns, so it is the same on any machine."""
+        if fights is not None:
+            self.play_up_to(fights, fights)
+            return
         affordable, fights = USUAL_FIGHTS, FEWEST_FIGHTS
         while fights > self.fights:
             self.play_up_to(fights, affordable)
@@ -109,12 +112,17 @@ class Simulation:
                 self.job.report("Simulating fights", played, expected)
                 self.kernel(*player.arguments)
 
+    def lengths(self) -> Words:
+        """How many fights ended in each round."""
+        lengths: Words = np.sum([player.lengths for player in self.players], axis=0)
+        return lengths
+
     def odds(self) -> Odds:
         tally = Tally(
             *(np.sum(sums, axis=0) for sums in zip(*(player.tally for player in self.players), strict=True))
         )
         outcomes = outcome_chances(tally)
-        mean_rounds, mean_rounds_margin = mean_and_margin(np.sum([p.lengths for p in self.players], axis=0))
+        mean_rounds, mean_rounds_margin = mean_and_margin(self.lengths())
         return Odds(
             method="simulate",
             outcomes=outcomes,

@@ -18,6 +18,8 @@ from affray.lab.tally import Sums, Tally, count_ending, empty_tally
 # In units of Explorer.work, of which a core does about two thousand million a second.
 ALWAYS_WORTH_IT = 150_000_000
 WORTH_IT_IF_IT_ENDS = 3_000_000_000
+GLANCE_FOR_A_FIGHT = 150
+FEW_COMBINATIONS = 5_000_000
 MOST_EDGES = 2**30
 
 
@@ -31,17 +33,26 @@ def count_endings(
         over[end] = fight.is_over
 
 
-def solve_exactly(fight: Fight[Any], job: Job, megabytes: int, only_if_quick: bool) -> Odds:
+def solve_exactly(fight: Fight[Any], job: Job, megabytes: int, in_place_of: int | None) -> Odds:
+    """If it is `in_place_of` simulating so many fights, it gives up as soon as that looks quicker."""
     explorer = Explorer(fight, job)
-    while not explorer.explore_some(ALWAYS_WORTH_IT if only_if_quick else WORTH_IT_IF_IT_ENDS):
+    allowed = WORTH_IT_IF_IT_ENDS if in_place_of is None else worth_trying(fight, in_place_of)
+    while not explorer.explore_some(allowed):
         if explorer.bytes_needed > megabytes * 1e6 or explorer.edges > MOST_EDGES:
             raise TooLarge(
                 f"this fight has over {explorer.states:,} states, too many to solve exactly "
                 f"within the memory budget of {megabytes:,} MB"
             )
-        if only_if_quick and explorer.work > ALWAYS_WORTH_IT and not will_end_soon(explorer):
+        if in_place_of is not None and explorer.work >= allowed and not will_end_soon(explorer):
             raise TooLarge("this fight has too many states to solve quickly")
     return odds_of_chain(explorer)
+
+
+def worth_trying(fight: Fight[Any], in_place_of: int) -> int:
+    """Where everyone's HP can combine in very many ways, the chain is almost never small."""
+    combinations = math.prod(fighter.hp + 1 for fighter in fight.fighters)
+    glance = min(ALWAYS_WORTH_IT, GLANCE_FOR_A_FIGHT * max(in_place_of, 10_000))
+    return ALWAYS_WORTH_IT if combinations <= FEW_COMBINATIONS else glance
 
 
 def will_end_soon(explorer: Explorer) -> bool:

@@ -59,10 +59,8 @@ def choose(fight: Fight[Any], move_name: str, target_name: str | None) -> Option
     move = moves[move_name]
     if target_name is not None and move.aim is Aim.NOBODY:
         raise BadInput(f"{move.name} takes no target")
-    if target_name is None:
-        options = list(_ways_to_make(fight, move))
-    else:
-        options = [Option(move, find_fighter(fight.fighters, target_name))]
+    target = None if target_name is None else find_fighter(fight.fighters, target_name)
+    options = [Option(move, target)] if target else list(_ways_to_make(fight, move))
     reasons = [why_not(fight, option) for option in options]
     legal = [option for option, reason in zip(options, reasons, strict=True) if reason is None]
     if len(legal) > 1:

@@ -1,6 +1,6 @@
 """Fields for any form that a ruleset declares, with each mistake shown beside its field."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any, get_args, get_origin
 
 from nicegui import ui
@@ -77,10 +77,8 @@ class Editor:
             if isinstance(entry, ui.select):
                 named = isinstance(extra := info.json_schema_extra, dict) and extra.get("one_of_house_rule")
                 if named and rules is not None:
-                    entry.set_options(
-                        list(dict.fromkeys([*getattr(rules, str(named)), *filter(None, [entry.value])]))
-                    )
-                entry.props["display-value"] = str(entry.value or implied).replace("_", " ")
+                    entry.set_options(_choices(getattr(rules, str(named)), entry.value))
+                entry.props["display-value"] = _spoken(entry.value or implied)
                 entry.classes(**{"remove" if entry.value else "add": "implied"})
             elif isinstance(entry, ui.input):
                 entry.props["placeholder"] = implied if len(implied) < 200 else _example(info)
@@ -103,10 +101,8 @@ class Editor:
         words = ["true", "false"] if info.annotation is bool else choices_in(info.annotation)
         written = as_typed(self.table.get(key))
         if words or "one_of_house_rule" in (info.json_schema_extra or {}):  # type: ignore[operator]
-            chosen = fold_key(written) or None
-            entry: ui.input | ui.select = menu(
-                label_of(key), list(dict.fromkeys([*words, *filter(None, [chosen])])), chosen, clearable=True
-            )
+            chosen = fold_key(written)
+            entry: ui.input | ui.select = menu(label_of(key), _choices(words, chosen), chosen)
         else:
             entry = field(label_of(key), written)
             is_table = get_origin(info.annotation) in (dict, Table)
@@ -154,6 +150,14 @@ class Editor:
             button(f"Add {what}", add_new, "quiet")
         for row in rows:
             add(row)
+
+
+def _spoken(word: str) -> str:
+    return {"true": "yes", "false": "no"}.get(word, word.replace("_", " "))
+
+
+def _choices(words: Iterable[str], chosen: str) -> dict[str, str]:
+    return {"": "(the usual)"} | {word: _spoken(word) for word in [*words, chosen] if word}
 
 
 def _usual(info: FieldInfo) -> str:

@@ -10,17 +10,18 @@ from nicegui import app, background_tasks, ui
 
 from affray.errors import AffrayError
 from affray.web.gate import Gate
-from affray.web.pages import builder, encounters, fight, invite, party, rules, seat
+from affray.web.pages import builder, encounters, fight, invite, lab, party, rules, seat
 from affray.web.screen import Screen
 from affray.web.table import Table
 from affray.web.widgets import box, button, text
 
 STATIC = Path(__file__).with_name("static")
-NAVIGATION = {"": "Encounters", "party": "Party", "rules": "Rules"}
+NAVIGATION = {"": "Encounters", "party": "Party", "lab": "Lab", "rules": "Rules"}
 GM_PAGES: dict[str, Callable[..., None]] = {
     "": encounters.page,
     "build": builder.page,
     "fight": fight.page,
+    "lab": lab.page,
     "party": party.page,
     "rules": rules.page,
 }

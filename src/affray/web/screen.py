@@ -85,4 +85,5 @@ class Screen:
     def _leave(self) -> None:
         if self in self.table.screens:
             self.table.screens.remove(self)
-            self.table.worker.drop(self.client.id)
+            for worker in (self.table.worker, self.table.lab_worker):
+                worker.drop(self.client.id)

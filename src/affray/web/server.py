@@ -31,11 +31,12 @@ def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_l
         seats.port = bound.getsockname()[1]
         seats.replace(GM) if new_link else seats.save()
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # to stop as tidily as for Ctrl-C
-        with Worker() as worker, suppress(KeyboardInterrupt):
+        with Worker(niceness=5) as worker, Worker(niceness=15) as lab_worker, suppress(KeyboardInterrupt):
+            worker.start()
             from affray.web.routes import application  # slow to import: the worker is starting meanwhile
             from affray.web.table import Table
 
-            table = Table(campaign, seats, worker)
+            table = Table(campaign, seats, worker, lab_worker)
             app, gate = application(table)
             table.listener = listener = Listener(gate, bound)
 

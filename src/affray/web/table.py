@@ -25,8 +25,10 @@ LOOKS_BETWEEN_AUTOMATIC_TURNS = 3
 class Table:
     listener: Listener
 
-    def __init__(self, campaign: Campaign, seats: Seats, worker: Worker) -> None:
+    def __init__(self, campaign: Campaign, seats: Seats, worker: Worker, lab_worker: Worker) -> None:
         self.campaign, self.seats, self.worker = campaign, seats, worker
+        self.lab_worker = lab_worker
+        """Apart from the other and humbler, so that a long sweep does not hold up a fight's odds."""
         self.screens: list[Screen] = []
         self.boards: dict[int, Board] = {}
         self.drafts: dict[str, dict[str, Any]] = {}

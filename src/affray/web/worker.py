@@ -27,22 +27,24 @@ class Failure(str):
 class Worker:
     """Each channel has one task at a time: asking again stops the old one, and drops its results."""
 
-    def __init__(self) -> None:
+    def __init__(self, niceness: int) -> None:
+        self._niceness = niceness
+        self._process: Any = None
         self._numbers = count()
         self._listeners: dict[Hashable, tuple[int, Callable[[Any], None], asyncio.AbstractEventLoop]] = {}
-        self._start()
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
-        self._requests.cancel_join_thread()
-        self._process.kill()
+        if self._process:
+            self._requests.cancel_join_thread()
+            self._process.kill()
 
     def ask(self, channel: Hashable, hear: Callable[[Any], None], task: Task, *arguments: object) -> None:
         """`hear` is called on this event loop with each thing that the task yields."""
-        if not self._process.is_alive():
-            self._start()
+        if not self._process or not self._process.is_alive():
+            self.start()
         number = next(self._numbers)
         self._listeners[channel] = number, hear, asyncio.get_running_loop()
         self._requests.put((channel, number, task, arguments))
@@ -51,11 +53,13 @@ class Worker:
         if self._listeners.pop(channel, None):
             self._requests.put((channel, None, None, ()))
 
-    def _start(self) -> None:
+    def start(self) -> None:
         context = multiprocessing.get_context("spawn")
         self._requests: Any = context.Queue()
         results: Any = context.Queue()
-        self._process = context.Process(target=_work, args=(self._requests, results), daemon=True)
+        self._process = context.Process(
+            target=_work, args=(self._requests, results, self._niceness), daemon=True
+        )
         self._process.start()
         threading.Thread(target=self._pass_on, args=[results], daemon=True).start()
 
@@ -69,7 +73,7 @@ class Worker:
             listener[1](result)
 
 
-def _work(requests: Any, results: Any) -> None:
+def _work(requests: Any, results: Any, niceness: int) -> None:
     from affray.lab.forecast import warm_up
 
     def run(channel: Hashable, number: int, task: Task, arguments: tuple[object, ...], job: Job) -> None:
@@ -91,7 +95,7 @@ def _work(requests: Any, results: Any) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(niceness)
     threading.Thread(target=leave_with_the_table, daemon=True).start()
     threading.Thread(target=run, args=(None, 0, warm_up, (), Job()), daemon=True).start()
     jobs: dict[Hashable, Job] = {}

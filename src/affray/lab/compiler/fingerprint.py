@@ -27,19 +27,21 @@ def is_library(module: str) -> bool:
 
 def fingerprint(roots: Iterable[object], owners: Iterable[object] = ()) -> str:
     """Of `owners`, and of classes and modules met on the way, only attributes that code names count."""
-    survey = _Survey(list(owners))
-    for root in roots:
-        survey.note(root)
-    survey.follow_attributes()
-    return hashlib.sha256("\n".join(survey.notes).encode()).hexdigest()[:20]
+    return hashlib.sha256("\n".join(_Survey(roots, owners).notes).encode()).hexdigest()[:20]
+
+
+def names_used(roots: Iterable[object], owners: Iterable[object] = ()) -> set[str]:
+    return _Survey(roots, owners).names
 
 
 class _Survey:
-    def __init__(self, owners: list[object]) -> None:
-        self.owners = owners
+    def __init__(self, roots: Iterable[object], owners: Iterable[object]) -> None:
+        self.owners = list(owners)
         self.notes: list[str] = []
         self.names: set[str] = set()
         self.seen: dict[int, object] = {}
+        self.note(list(roots))
+        self.follow_attributes()
 
     def note(self, value: Any) -> None:
         if isinstance(value, FunctionType | type) or inspect.ismodule(value):

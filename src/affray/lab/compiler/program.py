@@ -4,7 +4,7 @@ import inspect
 import threading
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, is_dataclass
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -23,7 +23,7 @@ from affray.kit.fight import Action, Runner
 from affray.kit.turns import play_by_tactics
 from affray.lab.compiler import attributes  # noqa: F401  (it registers itself with Numba)
 from affray.lab.compiler.calls import Callee, Constructor, Inline, Rule
-from affray.lab.compiler.fingerprint import fingerprint, is_library
+from affray.lab.compiler.fingerprint import fingerprint, is_library, names_used
 from affray.lab.compiler.memory import WORD
 from affray.lab.compiler.packing import Packed, Words, pack
 from affray.lab.compiler.pipeline import Pipeline, compile_for_inlining
@@ -78,6 +78,11 @@ class Program(Shapes):
         }
         if ruleset:
             self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), _first_word)
+
+    @cached_property
+    def names(self) -> set[str]:
+        """A field whose name is not among these makes no difference to a fight."""
+        return names_used(self._roots, self._owners)
 
     def pack(self, fight: Fight[Any]) -> Packed:
         return pack(fight, self.of(type(fight)), apart=fight.runner)

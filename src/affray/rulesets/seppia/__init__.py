@@ -5,6 +5,7 @@ from pathlib import Path
 from affray.kit import Hand, Ruleset
 
 from . import combat
+from .checks import READINGS, checks
 from .rewards import reward
 from .state import Action, Fight
 from .tactics import standard_tactics
@@ -25,4 +26,6 @@ RULESET = Ruleset(
     reward=reward,
     wording=WORDING,
     hand=Hand(hurt=combat.hurt),
+    checks=checks,
+    readings=READINGS,
 )

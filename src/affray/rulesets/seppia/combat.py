@@ -38,8 +38,7 @@ def attack(fight: Fight, attacker: Fighter, target: Fighter) -> None:
 
 
 def strike_at(fight: Fight, attacker: Fighter, target: Fighter, again: bool) -> None:
-    power = attacker.sheet.attack + attacker.sheet.weapon
-    protection = target.sheet.defence + target.sheet.armor
+    power, protection = attacker.power, target.protection
     base = max(fight.rules.minimum_damage, power - protection)
     strike = fight.roll_table(fight.rules.attack_table, Why.ATTACK, attacker)
     blow = halved(fight, base) if strike is Strike.HALF else base

@@ -14,6 +14,14 @@ from .sheet import HouseRules, Sheet
 class Fighter(kit.Fighter):
     sheet: Sheet
 
+    @property
+    def power(self) -> int:
+        return self.sheet.attack + self.sheet.weapon
+
+    @property
+    def protection(self) -> int:
+        return self.sheet.defence + self.sheet.armor
+
 
 @dataclass(eq=False, kw_only=True)
 class Fight(kit.Fight[Fighter]):

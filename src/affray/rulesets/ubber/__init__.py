@@ -5,6 +5,7 @@ from pathlib import Path
 from affray.kit import Ruleset
 
 from . import actions, ailments, rounds, wording
+from .checks import READINGS, checks
 from .hand import HAND
 from .state import Action, Fight
 from .stealth import STEALTH_TEST
@@ -34,4 +35,6 @@ RULESET = Ruleset(
     meters=wording.meters,
     is_hidden=lambda fighter: fighter.hidden,
     lone_tests={"stealth": STEALTH_TEST},
+    checks=checks,
+    readings=READINGS,
 )

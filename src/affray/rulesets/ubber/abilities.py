@@ -55,11 +55,14 @@ def roll_guard(fight: Fight, fighter: Fighter, under_attack: bool) -> bool:
     return is_up
 
 
-def strike(fight: Fight, user: Fighter, ability: Ability, dice: Dice, target: Fighter, parried: bool) -> None:
+def bonus_and_armor(user: Fighter, ability: Ability, target: Fighter) -> tuple[int, int]:
     if ability.kind is Kind.MAGIC:
-        bonus, armor = user.sheet.spell_damage, target.sheet.magic_armor
-    else:
-        bonus, armor = user.sheet.main_stat(user.sheet.damage_stat), target.armor
+        return user.sheet.spell_damage, target.sheet.magic_armor
+    return user.sheet.main_stat(user.sheet.damage_stat), target.armor
+
+
+def strike(fight: Fight, user: Fighter, ability: Ability, dice: Dice, target: Fighter, parried: bool) -> None:
+    bonus, armor = bonus_and_armor(user, ability, target)
     parry = target.sheet.parry if parried else 0
     rolled = fight.roll(dice, Why.DAMAGE, user)
     damage = max(fight.rules.minimum_damage, rolled + bonus - armor - parry)

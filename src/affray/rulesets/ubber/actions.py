@@ -42,12 +42,12 @@ class Refusal(Choice):
 def moves(fighter: Fighter) -> Iterator[Move]:
     taken = {move.name for move in COMMON_MOVES}
     for number, ability in enumerate(fighter.sheet.all_abilities):
-        name = ability.name
+        name, is_own = ability.name, number < len(fighter.sheet.abilities)
         if name.casefold() in taken:
-            name = f"use {name}" if number < len(fighter.sheet.abilities) else f"plain {name}"
+            name = f"use {name}" if is_own else f"plain {name}"
         taken.add(name.casefold())
         description = describe(ability, fighter.uses_spent[number])
-        yield Move(name, description, Action(Act.USE, ability=number), Aim.FOE)
+        yield Move(name, description, Action(Act.USE, ability=number), Aim.FOE, is_own)
     yield from COMMON_MOVES
 
 

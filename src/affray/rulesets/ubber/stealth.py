@@ -12,10 +12,18 @@ from .house_rules import Scene
 from .state import Fight, Fighter, Why
 
 
+def light_and_cover(fight: Fight) -> tuple[int, int]:
+    return fight.rules.light_mods[fight.scene.light], fight.rules.cover_mods[fight.scene.cover]
+
+
+def needed_to_spot(fight: Fight, watcher: Fighter, sneak: Fighter) -> int:
+    light, cover = light_and_cover(fight)
+    return fight.needed_to_beat(sneak.sheet.sneak + light + cover, watcher.sheet.perception)
+
+
 def spots(fight: Fight, watcher: Fighter, sneak: Fighter) -> bool:
-    light = fight.rules.light_mods[fight.scene.light]
-    cover = fight.rules.cover_mods[fight.scene.cover]
-    needed = fight.needed_to_beat(sneak.sheet.sneak + light + cover, watcher.sheet.perception)
+    light, cover = light_and_cover(fight)
+    needed = needed_to_spot(fight, watcher, sneak)
     spotted = fight.roll_at_least(D6, needed, Why.PERCEPTION, watcher, against=sneak)
     fight.tell(Looked(watcher, sneak, light, cover, needed, spotted))
     return spotted

@@ -9,15 +9,18 @@ from typing import Any
 import tomlkit
 from nicegui import ui
 
-from affray.encounters.files import Source
+from affray.encounters.files import Source, read_toml
 from affray.encounters.reading import outline_of, read_form, read_sheet
 from affray.encounters.settings import house_rules_over
 from affray.errors import AffrayError, BadInput
 from affray.kit import Ruleset, Side
 from affray.lab.forecast import forecast_source
+from affray.lab.job import Progress
 from affray.lab.results import Odds
 from affray.web.forms import Editor
+from affray.web.lab_tasks import Shown, run_tool, tuning
 from affray.web.live import Live, node
+from affray.web.pages.lab import progress_nodes, summary_nodes
 from affray.web.parts import odds
 from affray.web.screen import Screen
 from affray.web.widgets import box, button, field, panel, text
@@ -70,6 +73,11 @@ class Builder:
                     self.add_side(side)
             with box("aside.stack.sticky"), panel("Odds"):
                 self.odds = Live(".odds", role="status")
+                with box(".row"):
+                    self.target = field("For victory of", "75%").classes("narrow")
+                    button("Tune the enemies", screen.does(self.tune))
+                self.tuning = Live(".stack")
+                self.tuning.show(draft.pop("tuning", []))
                 with box(".row"):
                     button("Save and fight", screen.does(self.fight), "primary")
                     button("Save", screen.does(self.save))
@@ -148,6 +156,41 @@ class Builder:
             return
         note = "By standard tactics." + " Secret enemies are left out." * bool(secret)
         worker.ask(channel, hear, forecast_source, self.screen.campaign.store.path, self.source())
+
+    def tune(self) -> None:
+        def hear(news: Progress | Shown | str) -> None:
+            if isinstance(news, Progress):
+                self.tuning.show(progress_nodes(news, self.screen.does(stop)))
+            elif isinstance(news, str) or source != self.source():
+                self.tuning.show(
+                    [node("p.mistake", news if isinstance(news, str) else "It was edited meanwhile.")]
+                )
+            elif news.tuned:
+                self.tables["enemies"] = read_toml(news.tuned)["enemies"]
+                self.draft["tuning"] = [
+                    node("p", news.summary.title),
+                    *summary_nodes(news.summary._replace(notes=())),
+                ]
+                with self.screen.client:
+                    ui.navigate.reload()
+
+        def stop() -> None:
+            worker.drop(channel)
+            self.tuning.show([])
+
+        source, worker, channel = self.source(), self.screen.table.lab_worker, self.screen.client.id
+        hear(Progress("Tuning"))
+        worker.ask(
+            channel,
+            hear,
+            run_tool,
+            tuning,
+            self.screen.campaign.store.path,
+            [source],
+            source.text,
+            self.target.value,
+            None,
+        )
 
     def source(self) -> Source:
         return Source(self.tables["name"] or "Encounter", tomlkit.dumps(without_blanks(self.tables)))

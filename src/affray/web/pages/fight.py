@@ -122,7 +122,7 @@ class FightPage:
                 self.command("Auto turn", self.fight.do, steps.auto(), keys="0"),
                 self.button("Improvise", partial(hand_dialogs.improvise, screen, board)),
                 node("span.grow"),
-                history,
+                node(".row", history),
             ),
         ]
 

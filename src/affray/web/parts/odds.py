@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from affray.campaign.fights import Moment
-from affray.chances import percent
+from affray.chances import percent, plus_or_minus
 from affray.lab.results import Odds, margin_of
 from affray.web.live import Node, node
 from affray.web.parts.order import gauge
@@ -12,7 +12,7 @@ WIDTH, HEIGHT, LEFT, TOP = 250, 80, 32, 6
 
 
 def margin_text(odds: Odds) -> str:
-    return f"±{100 * odds.margin:.1f}" if odds.margin else "exact"
+    return plus_or_minus(odds.margin) if odds.margin else "exact"
 
 
 def headline(odds: Odds | None, failure: str = "") -> list[Node]:
@@ -57,7 +57,9 @@ def option_odds(by_option: Mapping[str, Odds], actor: str, is_hero: bool) -> dic
         own = next(fighter for fighter in odds.fighters if fighter.name == actor)
         survives = min(1, own.standing + own.fled)
         text = f"victory {percent(odds.outcomes['victory'], 0)} · survives {percent(survives, 0)}"
-        margin = f" ±{100 * max(odds.margin, margin_of(survives, odds.fights)):.1f}" if odds.fights else ""
+        margin = (
+            f" {plus_or_minus(max(odds.margin, margin_of(survives, odds.fights)))}" if odds.fights else ""
+        )
         notes[option] = node(
             "span.chances",
             text + margin,

@@ -58,7 +58,7 @@ def _card(fighter: FighterView, acts: bool, opener: Callable[[str], Any] | None,
             initiative and node("span.initiative", initiative, title=fighter.tie_break or "Turn order"),
         ),
         gauges(fighter) if fighter.status == "standing" else None,
-        tags(fighter),
+        tags(fighter) or (fighter.status != "standing" and node("span.tag", fighter.status)),
         key=f"card {fighter.name}",
         aria_current=acts and "true",
     )

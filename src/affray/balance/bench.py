@@ -1,0 +1,104 @@
+"""Working out the odds of many encounters: on every core of this machine, or on a Dask cluster."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from queue import SimpleQueue
+from typing import Any, TypedDict, TypeVar
+
+from affray.encounters.encounter import Encounter, Member
+from affray.encounters.reading import read_encounter
+from affray.errors import AffrayError, BadInput
+from affray.lab.job import Job, in_background, watch
+from affray.lab.odds import Effort, Method, OnProgress, threads_to_use, work_out
+from affray.lab.results import Odds
+
+Result = TypeVar("Result")
+
+SECONDS_TO_REACH_A_SCHEDULER = 10
+
+
+class Options(TypedDict, total=False):
+    """What every tool takes. They mean what they do for `odds`."""
+
+    method: Method
+    fights: int | None
+    seed: int
+    threads: int | None
+    scheduler: str | None
+    """The address of a Dask cluster."""
+    on_progress: OnProgress
+
+
+@dataclass(frozen=True)
+class Bench:
+    effort: Effort
+    threads: int
+    scheduler: str | None
+    job: Job
+
+    def all_odds(self, encounters: Sequence[Encounter], stage: str) -> list[Odds]:
+        found = dict(self.each_odds(encounters, stage))
+        return [found[number] for number in range(len(encounters))]
+
+    def each_odds(
+        self, encounters: Sequence[Encounter], stage: str, done: int = 0
+    ) -> Iterator[tuple[int, Odds]]:
+        """Each with its place in `encounters`, as they are finished. So many were `done` before."""
+        total = done + len(encounters)
+        self.job.report(stage, done, total)
+        for finished in self._on_cluster(encounters) if self.scheduler else self._on_threads(encounters):
+            yield finished
+            done += 1
+            self.job.report(stage, done, total)
+
+    def _on_threads(self, encounters: Sequence[Encounter]) -> Iterator[tuple[int, Odds]]:
+        waiting, finished = enumerate(encounters), SimpleQueue[tuple[int, Odds | BaseException]]()
+        hands = min(self.threads, len(encounters))
+
+        def work() -> None:
+            try:
+                for number, encounter in waiting:
+                    finished.put(
+                        (number, work_out(encounter, self.effort, self.threads // hands, Job(self.job)))
+                    )
+            except BaseException as error:
+                finished.put((-1, error))
+
+        for _ in range(hands):
+            in_background(work)
+        for _ in encounters:
+            number, result = finished.get()
+            if isinstance(result, BaseException):
+                raise result
+            yield number, result
+
+    def _on_cluster(self, encounters: Sequence[Encounter]) -> Iterator[tuple[int, Odds]]:
+        try:
+            from distributed import Client, as_completed
+        except ImportError:
+            raise AffrayError('a scheduler needs the cluster extra: pip install ".[cluster]"') from None
+        try:
+            client = Client(self.scheduler, timeout=SECONDS_TO_REACH_A_SCHEDULER, set_as_default=False)
+        except (OSError, ValueError) as error:
+            raise BadInput(f"cannot reach a Dask scheduler at {self.scheduler}: {error}") from None
+        with client:
+            jobs = [(encounter.as_tables(), encounter.party, self.effort) for encounter in encounters]
+            numbers = {
+                future: number for number, future in enumerate(client.map(_odds_elsewhere, jobs, pure=False))
+            }
+            for future in as_completed(numbers, loop=client.loop):
+                yield numbers[future], future.result()
+
+
+def _odds_elsewhere(job: tuple[dict[str, Any], tuple[Member, ...], Effort]) -> Odds:
+    tables, party, effort = job
+    return work_out(replace(read_encounter(tables), party=party), effort, 1, Job())
+
+
+def at_the_bench(work: Callable[[Bench], Result], options: Options, usual_fights: int | None) -> Result:
+    if unknown := options.keys() - Options.__annotations__.keys():
+        raise TypeError(f"unknown option {', '.join(unknown)}")
+    fights = usual_fights if (asked := options.get("fights")) is None else asked
+    effort = Effort(method=options.get("method", "auto"), fights=fights, seed=options.get("seed", 0))
+    threads, scheduler = threads_to_use(options.get("threads")), options.get("scheduler")
+    return watch(lambda job: work(Bench(effort, threads, scheduler, job)), options.get("on_progress"))

@@ -1,0 +1,124 @@
+"""What is wrong with an encounter, in a designer's words."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import Any, Unpack
+
+from affray.balance.bench import Bench, Options, at_the_bench
+from affray.balance.summary import Summary, chance_text
+from affray.chances import percent
+from affray.encounters.encounter import Encounter
+from affray.kit import Aim, Fight, Finding, Phase
+from affray.kit.turns import begin_next_turn, play_on, take_action
+from affray.lab.results import Odds
+from affray.lab.runner import LabRunner
+from affray.referee.choices import legal_options
+
+STALEMATE_FROM = 0.005
+FOREGONE_OVER = 0.99
+SLOG_OVER_ROUNDS = 30
+LOCKED_OUT_OVER = 0.5
+FIGHTS_WATCHED = 400
+TURNS_WATCHED = 30_000
+ROUNDS_WATCHED = 200
+
+
+def check(encounter: Encounter, **options: Unpack[Options]) -> list[Finding]:
+    def work(bench: Bench) -> list[Finding]:
+        return findings_at(bench, encounter, bench.all_odds([encounter], "Working out the odds")[0])
+
+    return at_the_bench(work, options, None)
+
+
+def findings_at(bench: Bench, encounter: Encounter, odds: Odds) -> list[Finding]:
+    own = encounter.ruleset.checks(encounter.new_fight(LabRunner()))
+    return [*_from_the_odds(odds), *_Watched(bench, encounter).findings(), *own]
+
+
+def _from_the_odds(odds: Odds) -> Iterator[Finding]:
+    victory, stalemate = odds.outcomes["victory"], odds.outcomes["stalemate"]
+    if stalemate >= STALEMATE_FROM:
+        how = "never ends" if odds.method == "exact" else f"is still going after {odds.round_limit:,} rounds"
+        yield Finding(
+            "stalemate",
+            f"In {chance_text(odds, 'stalemate')} of fights it {how}. "
+            "Make sure that each side can always hurt the other, even with its limited uses spent.",
+        )
+    if max(victory, 1 - victory - stalemate) > FOREGONE_OVER:
+        fix = "Strengthen" if victory > FOREGONE_OVER else "Weaken"
+        yield Finding(
+            "foregone",
+            f"The result is foregone: victory is {chance_text(odds)}. {fix} the enemies; tuning finds by how much.",
+        )
+    if odds.mean_rounds and odds.mean_rounds > SLOG_OVER_ROUNDS:
+        yield Finding(
+            "slog",
+            f"It is a slog: {odds.mean_rounds:,.0f} rounds on average. For about 10, divide everyone's HP "
+            f"by {odds.mean_rounds / 10:,.0f}, or multiply their damage by that.",
+        )
+
+
+class _Watched:
+    """Some fights in plain Python, to see what each kind of fighter gets to do."""
+
+    def __init__(self, bench: Bench, encounter: Encounter) -> None:
+        self.turns: Counter[str] = Counter()
+        self.locked: Counter[str] = Counter()
+        self.unused: dict[str, dict[Any, str]] = {}
+        self.fights, runner = 0, LabRunner()
+        while self.fights < FIGHTS_WATCHED and self.turns.total() < TURNS_WATCHED:
+            bench.job.report("Watching fights", self.fights, FIGHTS_WATCHED)
+            runner.start(bench.effort.seed % 2**63, self.fights)
+            self.watch(encounter.new_fight(runner))
+            self.fights += 1
+
+    def watch(self, fight: Fight[Any]) -> None:
+        ruleset = fight.ruleset
+        for fighter in fight.fighters:
+            if fighter.sheet.name not in self.unused:
+                own = (move for move in ruleset.moves(fighter) if move.is_from_sheet)
+                self.unused[fighter.sheet.name] = {move.action: move.name for move in own}
+        for _ in range(min(TURNS_WATCHED, ROUNDS_WATCHED * len(fight.fighters))):
+            if fight.is_over:
+                return
+            if fight.phase is Phase.OPENING:
+                play_on(fight)
+            elif (actor := begin_next_turn(fight)).in_fight and not fight.is_over:
+                kind, can_choose = actor.sheet.name, fight.phase is Phase.CHOOSING
+                action = ruleset.tactics(fight, actor) if can_choose else None
+                self.turns[kind] += 1
+                self.locked[kind] += action is None or not _can_attack(fight, action)
+                if action is not None:
+                    self.unused[kind].pop(action._replace(target=None), None)
+                    take_action(fight, action)
+
+    def findings(self) -> Iterator[Finding]:
+        for name, turns in self.turns.items():
+            if self.locked[name] > LOCKED_OUT_OVER * turns and turns >= self.fights:
+                yield Finding(
+                    "locked_out",
+                    f"{name} can do nothing to a foe in {percent(self.locked[name] / turns, 0)} of its turns, over "
+                    f"{self.fights} fights. Give whatever keeps it out fewer uses, or less chance to work.",
+                )
+        for name, moves in self.unused.items():
+            for move in moves.values() if self.turns[name] > self.locked[name] else ():
+                yield Finding(
+                    "unused_ability",
+                    f"{name} never used {move} in {self.fights} fights. Tactics take the first that will do: "
+                    "list it earlier, or limit the uses of those before it.",
+                )
+
+
+def _can_attack(fight: Fight[Any], action: Any) -> bool:
+    if action.target is not None and action.target.side is not fight.actor.side:
+        return True
+    return any(option.move.aim is Aim.FOE for option in legal_options(fight))
+
+
+def findings_summary(findings: Sequence[Finding]) -> Summary:
+    title = (
+        f"{len(findings)} {'finding' if len(findings) == 1 else 'findings'}"
+        if findings
+        else "Nothing is wrong"
+    )
+    return Summary(title, notes=[finding.message for finding in findings] or ["It passes every check."])

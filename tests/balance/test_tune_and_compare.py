@@ -1,0 +1,114 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import affray
+from affray.encounters.reading import read_encounter
+from support import affray as command
+from support import affray_json, knows, seppia, ubber, written
+
+DUEL = seppia([{"hp": 25}], [{"hp": 20}])
+BRAWL = ubber([{"hp": 12, "str": 2}], [{"hp": 10} | knows(damage="1d4", knockdown=True)])
+
+
+@pytest.mark.parametrize("target", [0.3, 0.6, 0.75, 0.9])
+@pytest.mark.parametrize(
+    ("tables", "name", "values"),
+    [
+        (DUEL, "Guard.hp", range(1, 81)),
+        (DUEL, "Guard.speed", range(33)),
+        (DUEL, "Ash.flee_below", range(30)),
+        (DUEL, "rules.fumble_damage", range(61)),
+        (BRAWL, "Ogre.hp", range(1, 41)),
+        (BRAWL, "Ogre.grapple", range(17)),
+    ],
+)
+def test_tuning_finds_what_trying_every_value_does(tables, name, values, target):
+    encounter = read_encounter(tables)
+    nearest = min(abs(cell.outcomes["victory"] - target) for cell in affray.sweep(encounter, {name: values}))
+    tuning = affray.tune(encounter, target, f"{name}={values[0]}..{values[-1]}")
+    assert abs(tuning.outcomes["victory"] - target) == pytest.approx(nearest, abs=1e-9)
+    assert abs(affray.tune(encounter, target, name).outcomes["victory"] - target) <= nearest + 1e-9
+
+
+def test_where_odds_are_sampled_tuning_still_finds_the_nearest():
+    encounter, options = affray.load("bandit-camp"), {"fights": 4_000, "seed": 2}
+    cells = affray.sweep(encounter, {"Bandit.hp": range(1, 60)}, **options)
+    nearest = min(cells, key=lambda cell: abs(cell.outcomes["victory"] - 0.5))
+    tuning = affray.tune(encounter, "50%", "Bandit.hp", **options)
+    assert (tuning.values, tuning.reached) == (nearest.values, True)
+    assert tuning.tried < 30
+
+
+@pytest.mark.parametrize(
+    ("vary", "target", "why"), [("Guard.speed", "70", "step over it"), ("Guard.level", "5%", "give from")]
+)
+def test_tuning_says_when_the_target_cannot_be_reached(vary, target, why):
+    printed = command("tune", written(DUEL), "--vary", vary, "--target", target)
+    assert re.search(f"cannot be reached.*{why}", printed, re.S)
+
+
+def test_with_nothing_named_all_enemies_are_scaled_and_the_new_file_keeps_its_comments():
+    text = """# Tonight
+ruleset = "ubber"
+heroes = [{ name = "Ash", str = 6 }]
+
+[[Enemies]]
+name = "Hag"
+secret = true
+
+[[Enemies]]
+name = "Rat"
+HP = 4  # small
+
+[[Enemies]]
+name = "Wolf"
+"""
+    Path("fight.toml").write_text(text)
+    tuning = affray_json("tune", "fight.toml", "--target", "60%", "--write", "tuned.toml")
+    rat, wolf = tuning["values"]["Rat.hp"], tuning["values"]["Wolf.hp"]
+    assert (tuning["reached"], rat) == (True, round(wolf / 5))
+    assert Path("tuned.toml").read_text() == text.replace("HP = 4", f"HP = {rat}") + f"hp = {wolf}\n"
+    assert affray_json("odds", "tuned.toml", "--fights", 10_000)["outcomes"] == tuning["outcomes"]
+
+
+def test_two_encounters_or_two_sets_of_house_rules_are_compared():
+    first, second = (
+        affray.odds(read_encounter(DUEL | {"house_rules": {"fumble_damage": n}})) for n in (0, 30)
+    )
+    by_rules = affray_json(
+        "compare", written(DUEL), "--against", "fumble_damage=0", "--with", "rules.fumble_damage=30"
+    )
+    assert by_rules["difference"]["victory"] == second.outcomes["victory"] - first.outcomes["victory"]
+    assert (by_rules["margin"], by_rules["beyond_margin"]) == (0, True)
+    assert not affray_json("compare", "bandit-camp", "bandit-camp", "--with", "Ash.hp=43", "--fights", 500)[
+        "beyond_margin"
+    ]
+    assert "less likely in the second, by more than the margin" in command(
+        "compare", "bandit-camp", "--with", "Bandit.count=5"
+    )
+
+
+def test_a_point_of_each_stat_that_the_rules_read_is_weighed():
+    tables = seppia([{"hp": 25, "speed": 13}], [{"hp": 20}])
+    worth = {one.what: one.difference() for one in affray.stat_worth(read_encounter(tables))}
+    assert next(iter(worth)) == "Ash.speed"
+    assert (worth["Ash.attack"] > 0 > worth["Guard.attack"], "Ash.stamina" in worth) == (True, False)
+    assert "Ash.str" in [one.what for one in affray.stat_worth(read_encounter(BRAWL))]
+
+
+def test_only_rulings_that_come_up_matter():
+    def mattering(tables):
+        return [one.what for one in affray.ruling_weight(read_encounter(tables)) if one.is_beyond_margin()]
+
+    assert mattering(DUEL) == ["An attack roll of 30 is a half blow"]
+    assert "A tie goes against the one who rolls" in mattering(BRAWL)
+
+
+def test_the_report_is_one_file_with_every_chart_and_names_as_text():
+    command("report", written(BRAWL | {"name": "<script>Den"}))
+    report = Path("fight-report.html").read_text(encoding="utf-8")
+    assert (report.count("<svg"), report.count('href="data:image/png'), "<script" in report) == (4, 4, False)
+    assert set(re.findall(r'(?:src|href)="(\w+):', report)) == {"data"}
+    assert sum(affray_json("report", "fight.toml", "--fights", 500)["lengths"].values()) == 500
