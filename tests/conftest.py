@@ -19,6 +19,8 @@ def campaign_path(tmp_path, monkeypatch):
     monkeypatch.setenv("AFFRAY_CAMPAIGN", str(tmp_path / "campaign.db"))
     monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
+    monkeypatch.setenv("XDG_CONFIG_HOME", str(tmp_path / "config"))
+    monkeypatch.setenv("AFFRAY_RULES", "")
     monkeypatch.chdir(tmp_path)
     return tmp_path / "campaign.db"
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from affray.balance.sweep import sweep
     from affray.balance.tune import tune
     from affray.campaign.campaign import Campaign
+    from affray.encounters.catalogue import use_rules
     from affray.encounters.encounter import Encounter
     from affray.encounters.files import load
     from affray.lab.odds import odds
@@ -31,12 +32,14 @@ __all__ = [
     "stat_worth",
     "sweep",
     "tune",
+    "use_rules",
 ]
 
 # Imported on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
     "Campaign": "affray.campaign.campaign",
     "Encounter": "affray.encounters.encounter",
+    "use_rules": "affray.encounters.catalogue",
     "load": "affray.encounters.files",
     "odds": "affray.lab.odds",
     "Odds": "affray.lab.results",

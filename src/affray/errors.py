@@ -17,6 +17,14 @@ class Illegal(AffrayError):
     """An action that is understood, and that the rules do not allow."""
 
 
+class BadRules(AffrayError):
+    """A mistake in a ruleset's code, or in tactics."""
+
+
+class SlowRules(UserWarning):
+    """Rule code cannot be compiled, and runs as plain Python."""
+
+
 class Stale(AffrayError):
     """Somebody else got there first."""
 

@@ -144,7 +144,7 @@ def chain_of(matrix):
     rows, targets = np.nonzero(matrix)
     first_edge = np.searchsorted(rows, np.arange(len(matrix) + 1)).astype(np.int32)
     begins_round = matrix.any(axis=1)
-    return Chain(None, first_edge, begins_round, targets.astype(np.int32), matrix[rows, targets], None, None)
+    return Chain(first_edge, begins_round, targets.astype(np.int32), matrix[rows, targets])
 
 
 def ring(size, way_out):

@@ -1,13 +1,14 @@
 """Working out the odds of many encounters: on every core of this machine, or on a Dask cluster."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from queue import SimpleQueue
 from typing import Any, TypedDict, TypeVar
 
 from affray.encounters.encounter import Encounter, Member
-from affray.encounters.reading import read_encounter
+from affray.encounters.reading import outline_of, read_outline
 from affray.errors import AffrayError, BadInput
+from affray.kit.tactics import Tactics
 from affray.lab.job import Job, in_background, watch
 from affray.lab.odds import Effort, Method, OnProgress, threads_to_use, work_out
 from affray.lab.results import Odds
@@ -26,6 +27,7 @@ class Options(TypedDict, total=False):
     threads: int | None
     scheduler: str | None
     """The address of a Dask cluster."""
+    tactics: Mapping[str, Tactics] | None
     on_progress: OnProgress
 
 
@@ -34,6 +36,7 @@ class Bench:
     effort: Effort
     threads: int
     scheduler: str | None
+    tactics: Mapping[str, Tactics] | None
     job: Job
 
     def all_odds(self, encounters: Sequence[Encounter], stage: str) -> list[Odds]:
@@ -52,6 +55,9 @@ class Bench:
             self.job.report(stage, done, total)
 
     def _on_threads(self, encounters: Sequence[Encounter]) -> Iterator[tuple[int, Odds]]:
+        rulesets = {each.ruleset: each for each in encounters}
+        played = {ruleset: each.played_by(self.tactics).ruleset for ruleset, each in rulesets.items()}
+        encounters = [replace(each, ruleset=played[each.ruleset]) for each in encounters]
         waiting, finished = enumerate(encounters), SimpleQueue[tuple[int, Odds | BaseException]]()
         hands = min(self.threads, len(encounters))
 
@@ -82,7 +88,10 @@ class Bench:
         except (OSError, ValueError) as error:
             raise BadInput(f"cannot reach a Dask scheduler at {self.scheduler}: {error}") from None
         with client:
-            jobs = [(encounter.as_tables(), encounter.party, self.effort) for encounter in encounters]
+            jobs = [
+                (encounter.as_tables(), encounter.party, self.effort, self.tactics)
+                for encounter in encounters
+            ]
             numbers = {
                 future: number for number, future in enumerate(client.map(_odds_elsewhere, jobs, pure=False))
             }
@@ -90,9 +99,14 @@ class Bench:
                 yield numbers[future], future.result()
 
 
-def _odds_elsewhere(job: tuple[dict[str, Any], tuple[Member, ...], Effort]) -> Odds:
-    tables, party, effort = job
-    return work_out(replace(read_encounter(tables), party=party), effort, 1, Job())
+def _odds_elsewhere(job: tuple[dict[str, Any], tuple[Member, ...], Effort, Any]) -> Odds:
+    tables, party, effort, tactics = job
+    return work_out(
+        replace(read_outline(*outline_of(tables), fresh=False), party=party).played_by(tactics),
+        effort,
+        1,
+        Job(),
+    )
 
 
 def at_the_bench(work: Callable[[Bench], Result], options: Options, usual_fights: int | None) -> Result:
@@ -101,4 +115,7 @@ def at_the_bench(work: Callable[[Bench], Result], options: Options, usual_fights
     fights = usual_fights if (asked := options.get("fights")) is None else asked
     effort = Effort(method=options.get("method", "auto"), fights=fights, seed=options.get("seed", 0))
     threads, scheduler = threads_to_use(options.get("threads")), options.get("scheduler")
-    return watch(lambda job: work(Bench(effort, threads, scheduler, job)), options.get("on_progress"))
+    return watch(
+        lambda job: work(Bench(effort, threads, scheduler, options.get("tactics"), job)),
+        options.get("on_progress"),
+    )

@@ -9,10 +9,11 @@ from affray.balance.summary import Summary, chance_text
 from affray.chances import percent
 from affray.encounters.encounter import Encounter
 from affray.kit import Aim, Fight, Finding, Phase
-from affray.kit.turns import begin_next_turn, play_on, take_action
+from affray.kit.turns import begin_next_turn, play_by_tactics, take_action
 from affray.lab.results import Odds
 from affray.lab.runner import LabRunner
 from affray.referee.choices import legal_options
+from affray.referee.watch import watched
 
 STALEMATE_FROM = 0.005
 FOREGONE_OVER = 0.99
@@ -31,8 +32,10 @@ def check(encounter: Encounter, **options: Unpack[Options]) -> list[Finding]:
 
 
 def findings_at(bench: Bench, encounter: Encounter, odds: Odds) -> list[Finding]:
-    own = encounter.ruleset.checks(encounter.new_fight(LabRunner()))
-    return [*_from_the_odds(odds), *_Watched(bench, encounter).findings(), *own]
+    encounter = encounter.played_by(bench.tactics)
+    with watched(encounter.ruleset):
+        own = encounter.ruleset.checks(encounter.new_fight(LabRunner()))
+        return [*_from_the_odds(odds), *_Watched(bench, encounter).findings(), *own]
 
 
 def _from_the_odds(odds: Odds) -> Iterator[Finding]:
@@ -81,11 +84,10 @@ class _Watched:
         for _ in range(min(TURNS_WATCHED, ROUNDS_WATCHED * len(fight.fighters))):
             if fight.is_over:
                 return
-            if fight.phase is Phase.OPENING:
-                play_on(fight)
+            if fight.phase in (Phase.OPENING, Phase.CHOOSING):
+                play_by_tactics(fight)
             elif (actor := begin_next_turn(fight)).in_fight and not fight.is_over:
-                kind, can_choose = actor.sheet.name, fight.phase is Phase.CHOOSING
-                action = ruleset.tactics(fight, actor) if can_choose else None
+                kind, action = actor.sheet.name, _action_if_any(fight)
                 self.turns[kind] += 1
                 self.locked[kind] += action is None or not _can_attack(fight, action)
                 if action is not None:
@@ -107,6 +109,10 @@ class _Watched:
                     f"{name} never used {move} in {self.fights} fights. Tactics take the first that will do: "
                     "list it earlier, or limit the uses of those before it.",
                 )
+
+
+def _action_if_any(fight: Fight[Any]) -> Any:
+    return fight.ruleset.tactics(fight, fight.actor) if fight.phase is Phase.CHOOSING else None
 
 
 def _can_attack(fight: Fight[Any], action: Any) -> bool:

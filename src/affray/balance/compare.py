@@ -62,7 +62,7 @@ def stat_worth(encounter: Encounter, **options: Unpack[Options]) -> list[Compari
 def stats_at(bench: Bench, encounter: Encounter) -> list[Comparison]:
     from affray.lab.compiler.program import program_for
 
-    names, changed = program_for(encounter.ruleset).names, {}
+    names, changed = program_for(encounter.played_by(bench.tactics).ruleset).names, {}
 
     def as_rules_see(version: Encounter) -> object:
         return [
@@ -87,7 +87,7 @@ def ruling_weight(encounter: Encounter, **options: Unpack[Options]) -> list[Comp
     for question, house_rules in ruleset.readings:
         rules = house_rules_over(ruleset, tables["house_rules"], house_rules)
         changed[question] = replace(
-            read_outline(ruleset, Outline.model_validate(tables | {"house_rules": rules})),
+            read_outline(ruleset, Outline.model_validate(tables | {"house_rules": rules}), fresh=False),
             party=encounter.party,
         )
     return at_the_bench(

@@ -115,7 +115,7 @@ def turned(encounter: Encounter, settings: Sequence[tuple[Knob, Any]]) -> Encoun
     for side in Side:
         tables[side.key] = [sheet for sheet in tables[side.key] if sheet.get("count") != 0]
     try:
-        changed = read_outline(encounter.ruleset, Outline(**tables))
+        changed = read_outline(encounter.ruleset, Outline(**tables), fresh=False)
     except BadInput as error:
         raise BadInput(
             f"with {', '.join(f'{knob.name} = {value}' for knob, value in settings)}: {error}"

@@ -65,7 +65,7 @@ def report(encounter: Encounter, **options: Unpack[Options]) -> Report:
         from affray.lab.simulator import Simulation
 
         effort, [odds] = bench.effort, bench.all_odds([encounter], "Working out the odds")
-        fight = encounter.new_fight(LabRunner())
+        fight = encounter.played_by(bench.tactics).new_fight(LabRunner())
         simulation = Simulation(fight, bench.job, effort.seed, bench.threads, effort.round_limit)
         simulation.play(effort.fights if odds.mean_rounds else 1)
         findings, stats = findings_at(bench, encounter, odds), stats_at(bench, encounter)

@@ -94,7 +94,7 @@ class _Journal:
     def __init__(self, encounter: Encounter, axes: list[tuple[Knob, list[Any]]], bench: Bench) -> None:
         from affray.lab.compiler.program import program_for
 
-        rules = program_for(encounter.ruleset).fingerprint
+        rules = program_for(encounter.played_by(bench.tactics).ruleset).fingerprint
         forms = [form.model_dump() for form in (encounter.rules, *encounter.heroes, *encounter.enemies)]
         what = repr(
             (

@@ -14,11 +14,12 @@ from affray.campaign.store import Store, usual_path
 from affray.dice.stream import fresh_seed
 from affray.encounters.encounter import Encounter, Member
 from affray.encounters.files import Source, find_source, is_file, mistakes_in, read_toml
-from affray.encounters.reading import outline_of, read_outline
+from affray.encounters.reading import outline_of, read_outline, require_known_favourites
 from affray.encounters.settings import house_rules_over
 from affray.errors import Ambiguous, BadInput, Illegal
 from affray.referee.choices import pick
 from affray.referee.runner import OwnDice
+from affray.referee.trial import try_out
 from affray.spelling import fold_name, listing
 
 
@@ -80,6 +81,9 @@ class Campaign:
             raise BadInput(
                 f"with the party there are too many fighters: the limit is {limits.FIGHTERS} in a fight"
             )
+        require_known_favourites(
+            encounter.enemies, [self.party.sheet_of(hero, encounter.rules) for hero in heroes]
+        )
         sheets = tuple(self.party.sheet_of(hero, encounter.rules) for hero in ready)
         party = tuple(
             Member(hero.key, hero.hp_out_of(sheet.hp)) for hero, sheet in zip(ready, sheets, strict=True)
@@ -123,6 +127,7 @@ class Campaign:
         with self.store.transaction():  # so that the party cannot change between being read and being taken
             with mistakes_in(where):
                 encounter = self.prepare(source)
+            try_out(encounter)
             return SavedFight.start(self.store, encounter, fresh_seed() if seed is None else seed, own_dice)
 
     def fights(self) -> list[FightSummary]:

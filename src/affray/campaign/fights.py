@@ -12,12 +12,12 @@ from affray.campaign.history import History
 from affray.campaign.store import Store, to_json
 from affray.dice.stream import Stream, seeded
 from affray.encounters.encounter import Encounter
-from affray.errors import Illegal, Stale
+from affray.errors import AffrayError, Illegal, Stale
 from affray.referee import hand, steps  # noqa: F401  (a waiting command may be one of the hand's)
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll
 from affray.referee.runner import DiceSource, OwnDice, rolled, typed_roll
-from affray.referee.snapshot import SetUp, restore, state_of
+from affray.referee.snapshot import SetUp, restore, restore_to_read, state_of
 from affray.referee.steps import Command, Step, take_step
 from affray.referee.view import Line, View, lines_of, view_of
 
@@ -77,6 +77,8 @@ class SavedFight:
             everyone, but = json.loads(row["own_dice"])
             self.own_dice = OwnDice(everyone, tuple(but))
             self._head = self.history.entry(row["head"])
+            self.needs: str | None = None
+            """Why it cannot go on, if its ruleset is missing or no longer fits. It can still be read."""
             self.game = self._game_at(self._head)
         self._waiting = json.loads(self._head["waiting"] or "null")
         self.waits_for: Request | None = self._waiting and Request.from_json(self._waiting["for"])
@@ -94,6 +96,7 @@ class SavedFight:
         return any(roll["typed"] for told in json.loads(self._head["sentences"]) for roll in told["rolls"])
 
     def require_no_wait(self) -> None:
+        self.require_playable()
         if self.waits_for:
             raise Illegal(f"the fight is waiting for {self.waits_for}: give that roll first, or undo")
 
@@ -106,6 +109,7 @@ class SavedFight:
 
     def roll(self, typed: Sequence[str | None] = (None,)) -> list[Line]:
         """Give the rolls that a step waits for, in order. None leaves one to the generator."""
+        self.require_playable()
         if not self.waits_for:
             raise Illegal("no roll is being waited for")
         before, command = self._game_at(self.history.entry(self._head["parent"])), self._command()
@@ -188,10 +192,27 @@ class SavedFight:
         return Command(**json.loads(self._head["command"]))
 
     def _game_at(self, entry: Any) -> Game:
-        if (digest := entry["set_up"]) not in self._set_ups:
-            content = self.store.row("SELECT content FROM set_ups WHERE digest = ?", digest)["content"]
-            self._set_ups[digest] = SetUp.from_json(json.loads(content))
-        return restore(self._set_ups[digest], json.loads(entry["state"]))
+        digest, state = entry["set_up"], json.loads(entry["state"])
+        try:
+            if digest not in self._set_ups:
+                self._set_ups = {digest: SetUp.from_json(self._saved_set_up(digest))}
+            return restore(self._set_ups[digest], state)
+        except (AffrayError, LookupError, TypeError) as error:
+            saved = self._saved_set_up(digest)
+            why = (
+                error
+                if isinstance(error, AffrayError)
+                else f"its state does not fit ({type(error).__name__}: {error})"
+            )
+            self.needs = f"to go on, fight {self.id} needs the ruleset {saved['ruleset']} that it was played with: {why}"
+            return restore_to_read(saved, state)
+
+    def _saved_set_up(self, digest: str) -> Any:
+        return json.loads(self.store.row("SELECT content FROM set_ups WHERE digest = ?", digest)["content"])
+
+    def require_playable(self) -> None:
+        if self.needs:
+            raise Illegal(self.needs)
 
     @contextmanager
     def _changing(self) -> Iterator[None]:

@@ -13,7 +13,7 @@ from affray.campaign.store import Store
 from affray.encounters.catalogue import ruleset_named
 from affray.encounters.encounter import numbered
 from affray.encounters.reading import read_form, read_sheet
-from affray.errors import BadInput, Illegal
+from affray.errors import AffrayError, BadInput, Illegal
 from affray.kit import Form, Ruleset, Sheet, Side, Status
 from affray.kit.forms import fold_keys
 from affray.referee.choices import pick
@@ -45,6 +45,13 @@ class Party:
         ruleset = ruleset_named(hero.ruleset)
         return read_sheet(ruleset, rules or self.rules(ruleset), Side.HEROES, hero.sheet)
 
+    def sheet_to_show(self, hero: Hero) -> tuple[Sheet, str | None]:
+        """With why it is only a name and HP, if its ruleset is missing or no longer fits."""
+        try:
+            return self.sheet_of(hero), None
+        except AffrayError as error:
+            return Sheet(name=hero.name, hp=hero.sheet.get("hp", hero.wounds + 1)), str(error).splitlines()[0]
+
     @property
     def purse(self) -> int:
         return self.holdings.purse
@@ -70,6 +77,7 @@ class Party:
         """The heroes of a finished one-off join, with their wounds and all that they earned."""
         with self.store.transaction():
             fight.reload()
+            fight.require_playable()
             game = fight.game
             if not game.is_finished:
                 raise Illegal(f"fight {fight.id} is not over yet")

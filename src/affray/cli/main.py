@@ -1,11 +1,13 @@
 import io
 import os
 import sys
+import warnings
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from affray.cli import balance, campaign, gm, odds, party, play, posts, roll, rules, serve
+from affray.cli import balance, campaign, designing, gm, odds, party, play, posts, roll, rules, serve
 from affray.cli.options import CampaignFile
 from affray.errors import AffrayError, CannotStore
 
@@ -18,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (serve, play, odds, balance, roll, rules, posts):
+for commands in (serve, play, odds, balance, roll, rules, designing, posts):
     app.add_typer(commands.app)
 app.add_typer(gm.app, name="gm")
 app.add_typer(party.app, name="party")
@@ -37,12 +39,19 @@ def show_version(wanted: bool) -> None:
 def before_any_command(
     context: typer.Context,
     campaign: CampaignFile = None,
+    rule_files: Annotated[
+        list[Path] | None, typer.Option("--rules", metavar="FILE.py", help="Load a ruleset of your own.")
+    ] = None,
     version: Annotated[
         bool, typer.Option("--version", callback=show_version, help="Show the version.")
     ] = False,
 ) -> None:
     if campaign:
         os.environ["AFFRAY_CAMPAIGN"] = str(campaign)
+    for path in rule_files or []:
+        from affray.encounters.catalogue import use_rules
+
+        use_rules(path)
     if context.invoked_subcommand is None:
         serve.serve()
 
@@ -51,6 +60,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe has no "→" otherwise
+    warnings.formatwarning = lambda message, *_, **__: f"affray: {message}\n"
     try:
         app(prog_name="affray")
     except AffrayError as error:

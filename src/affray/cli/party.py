@@ -22,7 +22,12 @@ def party(context: typer.Context, as_json: AsJson = False, campaign: CampaignFil
     from affray.encounters.manual import as_toml
 
     party = open_campaign(campaign).party
-    heroes = [(hero, party.sheet_of(hero)) for hero in party.heroes()]
+    heroes = []
+    for hero in party.heroes():
+        sheet, problem = party.sheet_to_show(hero)
+        heroes.append((hero, sheet))
+        if problem:
+            typer.echo(f"affray: {hero.name} cannot fight: {problem}", err=True)
     if as_json:
         listed = [
             {"name": hero.name, "hp": hero.hp_out_of(sheet.hp), "max_hp": sheet.hp}

@@ -68,8 +68,10 @@ def watch(encounter: "Encounter", seed: int | None, typed: bool) -> None:
     from affray.dice.stream import fresh_seed, seeded
     from affray.referee.runner import DiceSource, OwnDice
     from affray.referee.steps import new_game, play_out
+    from affray.referee.trial import try_out
     from affray.referee.view import lines_of, view_of
 
+    try_out(encounter)
     seed = fresh_seed() if seed is None else seed
     say(f"{encounter.name} ({encounter.ruleset.name}), seed {seed}", "bold")
     dice = DiceSource(seeded(seed), OwnDice(everyone=typed))

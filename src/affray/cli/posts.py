@@ -101,7 +101,11 @@ def show(
     if as_json:
         can_act = saved.game.actor and not saved.waits_for and not players
         actions = [str(option) for option in legal_options(saved.game.fight)] if can_act else []
-        say_json({"fight": saved.id} | view.as_json() | {"actions": actions})
+        say_json(
+            {"fight": saved.id}
+            | view.as_json()
+            | {"actions": actions, "needs": None if players else saved.needs}
+        )
         return
     say(f"Fight {saved.id}: {saved.name} ({saved.game.ruleset.name})", "bold")
     show_lines(view.log)

@@ -79,7 +79,9 @@ def show_what_is_next(fight: "SavedFight") -> None:
     """For one command a post: what the next command could be."""
     game = fight.game
     say(situation(fight.view(last=0)), "bold")
-    if fight.waits_for:
+    if fight.needs:
+        say(fight.needs[0].upper() + fight.needs[1:])
+    elif fight.waits_for:
         say(
             'Give it with `affray do roll --dice "…"`, or leave it to the generator with `affray do roll`.',
             "dim",

@@ -40,6 +40,7 @@ class Sitting:
 
     def play(self) -> None:
         fight = self.fight
+        fight.require_playable()
         say(f"Fight {fight.id}: {fight.name} ({fight.game.ruleset.name}). Type help for help.", "bold")
         show_lines(fight.view(last=5).log)
         try:

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from affray.errors import BadInput
 from affray.spelling import quoted
 
+ALL, HIGHEST, LOWEST = 0, 1, -1
+
 
 class Dice(NamedTuple):
     """`Dice(2, 6, 1)` is 2d6+1. With no dice at all it is the plain number `bonus`."""
@@ -15,11 +17,14 @@ class Dice(NamedTuple):
     sides: int
     bonus: int = 0
     lowest_face: int = 1
+    keep: int = ALL
+    """Or the one HIGHEST or LOWEST die."""
 
     def __str__(self) -> str:
         if not self.number:
             return str(self.bonus)
         die = "d00" if is_pair_of_d10(self) else f"{self.number}d{self.sides}"
+        die += {ALL: "", HIGHEST: "k1", LOWEST: "kl1"}[self.keep]
         return f"{die}{self.bonus:+}" if self.bonus else die
 
 
@@ -35,7 +40,22 @@ def is_pair_of_d10(dice: Dice) -> bool:
 
 
 def lowest_total(dice: Dice) -> int:
-    return dice.number * dice.lowest_face + dice.bonus
+    return dice_that_count(dice) * dice.lowest_face + dice.bonus
+
+
+def dice_that_count(dice: Dice) -> int:
+    return max(0, dice.number if dice.keep == ALL else min(1, dice.number))
+
+
+def with_face(dice: Dice, so_far: int, face: int) -> int:
+    """What the dice come to, with one more of them."""
+    return (
+        so_far + face
+        if dice.keep == ALL
+        else max(so_far, face)
+        if dice.keep == HIGHEST
+        else min(so_far, face)
+    )
 
 
 def faces_of(dice: Dice) -> range:
@@ -47,7 +67,7 @@ def show_face(dice: Dice, face: int) -> str:
 
 
 def show_faces(dice: Dice, faces: Sequence[int]) -> str:
-    return "+".join(show_face(dice, face) for face in faces)
+    return ("+" if dice.keep == ALL else " and ").join(show_face(dice, face) for face in faces)
 
 
 def face_range(dice: Dice) -> str:

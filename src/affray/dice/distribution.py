@@ -38,14 +38,14 @@ def distribution(expression: Expression) -> Distribution:
     lowest, chances = expression.constant, np.ones(1)
     for term in expression.terms:
         die = _one_die(term)
-        totals = sum_of(term.kept, die) if term.kept == term.dice.number else _sum_of_kept(term, die)
+        totals = _sum_of(term.kept, die) if term.kept == term.dice.number else _sum_of_kept(term, die)
         least = term.kept * term.dice.lowest_face
         lowest += least if term.sign > 0 else -(least + len(totals) - 1)
         chances = np.convolve(chances, totals[:: term.sign])
     return Distribution(lowest, chances)
 
 
-def sum_of(number: int, die: Chances) -> Chances:
+def _sum_of(number: int, die: Chances) -> Chances:
     chances = np.ones(1)
     for _ in range(number):
         chances = np.convolve(chances, die)

@@ -48,5 +48,15 @@ def seeded(seed: int) -> Stream:
     return stream
 
 
+def seed_for_one_fight(seed: int, fight_number: int) -> int:
+    """The seed whose first fight has the dice of that fight of a simulation. It undoes `scramble`."""
+    word = (
+        wrapping_add(scramble(wrapping_add(seed, 0)), wrapping_multiply(fight_number, GOLDEN_GAMMA)) % 2**64
+    )
+    for shift, multiplier in ((31, SECOND_MULTIPLIER), (27, FIRST_MULTIPLIER), (30, 1)):
+        word = (word ^ word >> shift ^ word >> 2 * shift) * pow(multiplier, -1, 2**64) % 2**64
+    return word
+
+
 def fresh_seed() -> int:
     return secrets.randbits(48)

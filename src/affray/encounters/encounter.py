@@ -1,14 +1,15 @@
 """An encounter, and the fight that it starts."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
 
 from affray.errors import BadInput
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side
 from affray.kit.fight import Runner
+from affray.kit.tactics import Tactics, leaning_of, with_tactics
 from affray.spelling import fold_name
 
 
@@ -30,6 +31,15 @@ class Encounter:
     """Enemies that wait outside the fight."""
     party: tuple[Member, ...] = ()
     """If the heroes are a campaign's, who each of them is there."""
+
+    def played_by(self, tactics: Mapping[str, Tactics] | None) -> "Encounter":
+        """With other tactics for `"heroes"`, `"enemies"` or both."""
+        if not tactics:
+            return self
+        chosen = {Side.named(side): function for side, function in tactics.items()}
+        return replace(
+            self, ruleset=with_tactics(self.ruleset, chosen.get(Side.HEROES), chosen.get(Side.ENEMIES))
+        )
 
     def as_tables(self) -> dict[str, Any]:
         """As a file would hold it."""
@@ -75,6 +85,8 @@ def regroup(fight: Fight[Any], fighters: Sequence[Fighter]) -> None:
     fight.fighters = fight.heroes + fight.enemies
     for place, fighter in enumerate(fight.fighters):
         fighter.place = place
+    for fighter in fight.fighters:
+        fighter.leaning = leaning_of(fighter.sheet.prefers, fight.foes_of(fighter))
 
 
 def numbered(names: Sequence[str]) -> Iterator[str]:

@@ -12,9 +12,10 @@ from affray.kit import Choice, Form, Ruleset
 
 def manual(ruleset: Ruleset, house_rules: Mapping[str, Any] | None = None) -> str:
     """Markdown. With `house_rules`, the keys that they change are marked."""
+    book = ruleset.rule_book
     sections = [
         f'# {ruleset.name}\n\n{ruleset.credit} In a file: `ruleset = "{ruleset.id}"`.',
-        ruleset.rule_book.read_text(encoding="utf-8").strip(),
+        (book if isinstance(book, str) else book.read_text(encoding="utf-8")).strip(),
         *_key_tables("Sheet keys", ruleset.sheet),
         *_key_tables("Scene keys", ruleset.scene),
         *_key_tables("House-rule keys", ruleset.house_rules),

@@ -8,10 +8,11 @@ from pydantic_core import ErrorDetails
 
 from affray import limits
 from affray.encounters.catalogue import ruleset_ids, ruleset_named
-from affray.encounters.encounter import Encounter
+from affray.encounters.encounter import Encounter, numbered
 from affray.errors import BadInput
 from affray.kit import Form, Name, Ruleset, Sheet, Side
-from affray.spelling import fold_key, listing, quoted
+from affray.kit.fighter import Preference
+from affray.spelling import fold_key, fold_name, listing, quoted, suggestion
 
 AnyForm = TypeVar("AnyForm", bound=Form)
 
@@ -59,7 +60,10 @@ def outline_of(tables: Mapping[str, Any]) -> tuple[Ruleset, Outline]:
     return ruleset_named(outline.ruleset), outline
 
 
-def read_outline(ruleset: Ruleset, outline: Outline, untitled: str = "Encounter") -> Encounter:
+def read_outline(
+    ruleset: Ruleset, outline: Outline, untitled: str = "Encounter", fresh: bool = True
+) -> Encounter:
+    """Not `fresh` from a file, it may have lost a foe whom someone prefers, which is then no mistake."""
     rules = read_form(ruleset.house_rules, outline.house_rules, "house_rules")
     scene = read_form(ruleset.scene, outline.scene, "scene")
     sheets: dict[Side, list[Sheet]] = {side: [] for side in Side}
@@ -81,7 +85,25 @@ def read_outline(ruleset: Ruleset, outline: Outline, untitled: str = "Encounter"
     if not enemies:
         raise BadInput("every enemy is secret: at least one must be in the fight when it begins")
     heroes, name = tuple(sheets[Side.HEROES]), outline.name or untitled
+    if heroes and fresh:
+        require_known_favourites(heroes, enemies + secret)
+        require_known_favourites(enemies + secret, heroes)
     return Encounter(ruleset, name, outline.description, rules, scene, heroes, enemies, secret)
+
+
+def require_known_favourites(sheets: Sequence[Sheet], foes: Sequence[Sheet]) -> None:
+    naming = [sheet for sheet in sheets if fold_key(sheet.prefers).upper() not in Preference.__members__]
+    names = (
+        [*(foe.name for foe in foes), *numbered([foe.name for foe in foes for _ in range(foe.count)])]
+        if naming
+        else []
+    )
+    for sheet in naming:
+        if fold_name(sheet.prefers) not in map(fold_name, names):
+            choices = dict.fromkeys([*(preference.key for preference in Preference), *names])
+            raise BadInput(
+                f"{quoted(sheet.name)}: prefers: there is no foe {quoted(sheet.prefers)}: {suggestion(sheet.prefers, choices)}"
+            )
 
 
 def read_sheet(ruleset: Ruleset, rules: Form, side: Side, table: Mapping[str, Any], number: int = 1) -> Sheet:

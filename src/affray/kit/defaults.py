@@ -13,3 +13,11 @@ def do_nothing_to(fight: Any, fighter: Any) -> None:
 
 def always_acts(fight: Any, fighter: Any) -> bool:
     return True
+
+
+def never(fight: Any, fighter: Any) -> bool:
+    return False
+
+
+def just_hurt(fight: Any, fighter: Any, damage: int) -> None:
+    fight.hurt(fighter, damage)

@@ -1,4 +1,4 @@
-"""The state of a fight, and what rules can ask of it. A ruleset subclasses `Fighter` and `Fight`."""
+"""The state of a fight, and what rules can ask of it. A ruleset subclasses `Fight`."""
 
 from dataclasses import dataclass
 from enum import auto
@@ -7,23 +7,12 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 from affray.dice import Dice, Table
 from affray.dice.table import Band
 from affray.kit.choice import Choice
-from affray.kit.forms import Form, Sheet
+from affray.kit.events import Defeated, Healed, Hurt
+from affray.kit.fighter import Fighter, Status
+from affray.kit.forms import Form
 
 if TYPE_CHECKING:
     from affray.kit.ruleset import Ruleset
-
-
-class Side(Choice):
-    HEROES = auto()
-    ENEMIES = auto()
-
-
-class Status(Choice):
-    STANDING = auto()
-    DEFEATED = auto()
-    FLED = auto()
-    REMOVED = auto()
-    """By the GM."""
 
 
 class Outcome(Choice):
@@ -41,25 +30,6 @@ class Phase(Choice):
     CHOOSING = auto()
 
 
-@dataclass(eq=False, kw_only=True)
-class Fighter:
-    name: str
-    side: Side
-    place: int
-    """In listed order: heroes first, then enemies."""
-    sheet: Sheet
-    hp: int
-    status: Status = Status.STANDING
-
-    @property
-    def in_fight(self) -> bool:
-        return self.status is Status.STANDING
-
-    @property
-    def is_hero(self) -> bool:
-        return self.side is Side.HEROES
-
-
 F = TypeVar("F", bound=Fighter)
 
 
@@ -68,7 +38,8 @@ class Runner(Protocol):
 
     def announce(self, why: Choice, who: Fighter | None, against: Fighter | None) -> None: ...
     def total(self, dice: Dice) -> int: ...
-    def reaches(self, dice: Dice, needed: int) -> bool: ...
+    def grade(self, dice: Dice, marks: tuple[int, ...]) -> int: ...
+    def successes(self, dice: Dice, needed: int) -> int: ...
     def band(self, table: Table[Band]) -> Band: ...
     def faces(self, dice: Dice) -> tuple[int, ...]: ...
     def hear(self, event: Any) -> None: ...
@@ -130,8 +101,21 @@ class Fight(Generic[F]):
         self, dice: Dice, needed: int, why: Choice, who: F | None, against: F | None = None
     ) -> bool:
         """Prefer this to comparing a total: the solver then follows two branches, not one a face."""
+        return self.roll_grade(dice, (needed,), why, who, against) == 1
+
+    def roll_grade(
+        self, dice: Dice, marks: tuple[int, ...], why: Choice, who: F | None, against: F | None = None
+    ) -> int:
+        """How many of the `marks` the total reaches: with (12, 20), 0 is a miss, 1 a hit and 2 a critical."""
         self.runner.announce(why, who, against)
-        return self.runner.reaches(dice, needed)
+        return self.runner.grade(dice, marks)
+
+    def roll_successes(
+        self, dice: Dice, needed: int, why: Choice, who: F | None, against: F | None = None
+    ) -> int:
+        """How many of the dice show `needed` or more."""
+        self.runner.announce(why, who, against)
+        return self.runner.successes(dice, needed)
 
     def roll_table(self, table: Table[Band], why: Choice, who: F | None, against: F | None = None) -> Band:
         self.runner.announce(why, who, against)
@@ -145,6 +129,24 @@ class Fight(Generic[F]):
     def tell(self, event: Any) -> None:
         """Report what just happened, with the dice rolled since the last report. Compiled, it is free."""
         self.runner.hear(event)
+
+    def lose_hp(self, fighter: F, damage: int, named: bool = False) -> None:
+        """`named` if the sentence before was about someone else."""
+        before = fighter.hp
+        fighter.hp = max(0, before - damage)
+        self.tell(Hurt(fighter, damage, before, named))
+
+    def hurt(self, fighter: F, damage: int, named: bool = False) -> None:
+        """As `lose_hp`, and at 0 HP it is defeated."""
+        self.lose_hp(fighter, damage, named)
+        if fighter.hp == 0:
+            self.tell(Defeated(fighter))
+            self.take_out(fighter, Status.DEFEATED)
+
+    def heal(self, fighter: F, amount: int) -> None:
+        before = fighter.hp
+        fighter.hp = min(fighter.sheet.hp, before + max(0, amount))
+        self.tell(Healed(fighter, fighter.hp - before, before))
 
     def take_out(self, fighter: F, status: Status) -> None:
         """The fighter leaves. If it was the last of its side, the fight ends."""

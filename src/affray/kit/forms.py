@@ -54,6 +54,19 @@ Name = Annotated[str, AfterValidator(_tidy_name)]
 DiceKey = Annotated[Dice, PlainValidator(_read_dice, json_schema_input_type=str), PlainSerializer(str)]
 
 
+def _listed(value: object) -> object:
+    return [word for word in value.split(",") if word.strip()] if isinstance(value, str) else value
+
+
+OneOrMore = BeforeValidator(_listed)
+"""Marks a tuple of words that a file may also give as `"stun"` or `"stun, sleep"`."""
+
+
+def left_out(description: str, means: str, placeholder: object = 0, **more: Any) -> Any:
+    """A key whose default is no plain value. If it depends on other keys, a validator fills it in."""
+    return Field(placeholder, description=description, json_schema_extra={"left_out": means}, **more)
+
+
 def fold_keys(table: Mapping[Any, Value], known: Collection[str] | None = None) -> dict[str, Value]:
     """The table with its keys in house spelling. A repeated key is an error, as is one not `known`."""
     folded: dict[str, Value] = {}
@@ -124,10 +137,15 @@ class Sheet(Form):
 
     name: Name = Field(description="what it is called")
     count: Annotated[Whole, Field(ge=1, le=limits.FIGHTERS)] = Field(
-        1, description="how many of them there are; several are numbered"
+        default=1, description="how many of them there are; several are numbered"
     )
-    secret: bool = Field(False, description="an enemy that waits outside the fight until the GM reveals it")
+    secret: bool = Field(
+        default=False, description="an enemy that waits outside the fight until the GM reveals it"
+    )
     hp: Positive = Field(description="hit points; at 0 it is defeated")
+    prefers: Name = Field(
+        default="weakest", description="tactic: its target is the weakest, strongest, random, or a foe's name"
+    )
 
 
 def changes_to(defaults: Mapping[Any, object]) -> BeforeValidator:

@@ -4,8 +4,14 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
-from affray.kit.defaults import always_acts, do_nothing_to
-from affray.kit.forms import Form
+from pydantic import Field
+
+from affray.kit.defaults import always_acts, do_nothing_to, just_hurt
+from affray.kit.forms import Form, Positive
+
+
+class Lasting(Form):
+    turns: Positive = Field(3, description="how long it lasts")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,12 +25,31 @@ class Condition:
     details: type[Form] = Form
     needs_source: bool = False
 
+    @classmethod
+    def flag(cls, name: str) -> "Condition":
+        """One that is just a fighter's true-or-false field."""
+        return cls(
+            has=lambda fighter: getattr(fighter, name),
+            give=lambda fight, fighter, *_: setattr(fighter, name, True),
+            cure=lambda fight, fighter: setattr(fighter, name, False),
+        )
+
+    @classmethod
+    def timed(cls, name: str) -> "Condition":
+        """One that is just a fighter's count of turns left."""
+        return cls(
+            has=lambda fighter: getattr(fighter, name) > 0,
+            give=lambda fight, fighter, details, _: setattr(fighter, name, details.turns),
+            cure=lambda fight, fighter: setattr(fighter, name, 0),
+            details=Lasting,
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class Hand:
     """Each function takes the fight and a fighter."""
 
-    hurt: Callable[[Any, Any, int], None]
+    hurt: Callable[[Any, Any, int], None] = just_hurt
     conditions: Mapping[str, Condition] = field(default_factory=dict)
     """One named "hidden" is also what the GM's `hide` gives."""
     set_meter: Mapping[str, Callable[[Any, Any, int], None]] = field(default_factory=dict)

@@ -5,11 +5,14 @@ from dataclasses import dataclass, field
 from enum import auto
 from functools import cached_property
 from pathlib import Path
+from types import FunctionType
 from typing import Any, NamedTuple, get_args, get_type_hints
 
 from affray.kit.choice import Choice
-from affray.kit.defaults import always_acts, do_nothing, do_nothing_to
-from affray.kit.fight import Fight, Fighter
+from affray.kit.defaults import always_acts, do_nothing, do_nothing_to, never
+from affray.kit.events import COMMON_WORDING
+from affray.kit.fight import Fight
+from affray.kit.fighter import Fighter
 from affray.kit.forms import Form, Sheet
 from affray.kit.hand import Hand
 from affray.kit.wording import Wording
@@ -19,6 +22,7 @@ class Aim(Choice):
     NOBODY = auto()
     FOE = auto()
     ALLY = auto()
+    SELF_OR_ALLY = auto()
 
 
 class Move(NamedTuple):
@@ -83,11 +87,11 @@ def _none_to_show(subject: Any) -> tuple[()]:
 class Ruleset:
     id: str
     name: str
-    credit: str
-    rule_book: Path
-    """Markdown."""
-    samples: Path
-    """A folder of encounter files."""
+    credit: str = ""
+    rule_book: Path | str = ""
+    """Markdown: a file, or the text itself."""
+    samples: Path | None = None
+    """An encounter file, or a folder of them."""
     fight: type[Fight[Any]]
     """Its annotations name the ruleset's fighter, house rules and scene, and the fighter's its sheet."""
     action: type[tuple[Any, ...]]
@@ -104,6 +108,8 @@ class Ruleset:
     """Runs once the round's order is fixed."""
     begin_turn: Callable[[Any, Any], bool] = always_acts
     """False if the fighter loses its action."""
+    acts_again: Callable[[Any, Any], bool] = never
+    """True if, after an action, the turn has another in it."""
     end_turn: Callable[[Any, Any], None] = do_nothing_to
     forget: Callable[[Any], None] = do_nothing
     """Clears what can no longer matter, so that the solver has fewer states. Play never calls it."""
@@ -115,7 +121,7 @@ class Ruleset:
     reward: Callable[[Any], None] = do_nothing
     """Runs once, when the fight is over."""
     wording: Wording
-    hand: Hand
+    hand: Hand = field(default_factory=Hand)
     conditions: Callable[[Any], Iterable[str]] = _none_to_show
     meters: Callable[[Any], Iterable[Meter]] = _none_to_show
     """What can run out, apart from HP."""
@@ -127,6 +133,26 @@ class Ruleset:
     checks: Callable[[Any], Iterable[Finding]] = _none_to_show
     """Is given a fight that has not begun."""
     readings: Sequence[Reading] = ()
+
+    def wording_for(self, what: object) -> str | Callable[[Any], str]:
+        if (wording := self.wording.get(what, COMMON_WORDING.get(what))) is None:
+            raise LookupError(
+                f"{getattr(what, '__name__', what)} has no wording: add it to the ruleset's table"
+            )
+        return wording
+
+    @property
+    def sample_files(self) -> list[Path]:
+        if self.samples is None or not self.samples.exists():
+            return []
+        return sorted(self.samples.glob("*.toml")) if self.samples.is_dir() else [self.samples]
+
+    @cached_property
+    def own_modules(self) -> set[str]:
+        """Where its code is, leaving out any that comes with Affray, which needs no watching."""
+        parts = [*vars(self).values(), *vars(self.hand).values(), *getattr(self.tactics, "parts", ())]
+        modules = {part.__module__ for part in parts if isinstance(part, FunctionType | type)}
+        return {module for module in modules if not module.startswith("affray.")}
 
     @cached_property
     def fighter(self) -> type[Fighter]:

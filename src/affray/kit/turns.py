@@ -32,7 +32,8 @@ def begin_next_turn(fight: Fight[F]) -> F:
 def take_action(fight: Fight[F], action: Any) -> None:
     actor = fight.actor
     fight.ruleset.act(fight, actor, action)
-    end_turn(fight, actor)
+    if fight.is_over or not actor.in_fight or not fight.ruleset.acts_again(fight, actor):
+        end_turn(fight, actor)
 
 
 def play_by_tactics(fight: Fight[F]) -> None:

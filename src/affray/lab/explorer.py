@@ -24,12 +24,15 @@ WORK_IN_A_CALL = 30_000_000
 class Chain(NamedTuple):
     """The edges of state s are those from `first_edge[s]` up to `first_edge[s + 1]`."""
 
-    count: Any
-    """Of states `expanded`, and of `branches` run."""
     first_edge: Numbers
     begins_round: NDArray[np.bool_]
     target: Numbers
     chance: NDArray[np.float64]
+
+
+class Notes(NamedTuple):
+    count: Any
+    """Of states `expanded`, and of `branches` run."""
     latest_edge_to: Numbers
     lowest_hp: Words
     """That each fighter has had in any state."""
@@ -44,21 +47,28 @@ class Stop(IntEnum):
 
 
 def expand_states(
-    words: Words, parent_words: Words, known: StateKeys, chain: Chain, lacks: Words, pause: int, most: int
+    words: Words,
+    parent_words: Words,
+    known: StateKeys,
+    chain: Chain,
+    notes: Notes,
+    lacks: Words,
+    pause: int,
+    most: int,
 ) -> Stop:
     """Pause after `pause` branches in all. Give up on a state with more than `most`."""
     fight = fight_in(words)
     runner: LabRunner = fight.runner  # type: ignore[assignment]
     state_keys.index_all(known)
-    while chain.count.expanded < known.count.states:
-        if chain.count.branches >= pause:
+    while notes.count.expanded < known.count.states:
+        if notes.count.branches >= pause:
             return Stop.PAUSED
-        state = chain.count.expanded
+        state = notes.count.expanded
         state_keys.unpack_state(known, state, parent_words)
         for word in range(len(parent_words)):
             words[word] = parent_words[word]
         for fighter in fight.fighters:
-            chain.lowest_hp[fighter.place] = min(chain.lowest_hp[fighter.place], fighter.hp)
+            notes.lowest_hp[fighter.place] = min(notes.lowest_hp[fighter.place], fighter.hp)
         more = not fight.is_over
         chain.begins_round[state] = more and fight.phase is Phase.BETWEEN_ROUNDS
         first = edges = int(chain.first_edge[state])
@@ -71,24 +81,24 @@ def expand_states(
             fight.ruleset.forget(fight)
             branches += 1
             if runner.lacks is not None:
-                lacks[0], lacks[1] = runner.lacks.number, runner.lacks.sides
+                lacks[0], lacks[1], lacks[2] = runner.lacks.number, runner.lacks.sides, runner.lacks.keep
                 return Stop.LACKS_DICE
             if runner.too_many_forks or branches > most:
                 return Stop.TOO_MANY_BRANCHES
             target = state_keys.number_and_rewind(known, words, state, parent_words)
             if target == NONE:
                 return Stop.OUT_OF_ROOM
-            edge = chain.latest_edge_to[target]
+            edge = notes.latest_edge_to[target]
             if first <= edge < edges and chain.target[edge] == target:
                 chain.chance[edge] += runner.chance
             else:
                 chain.target[edges], chain.chance[edges] = target, runner.chance
-                chain.latest_edge_to[target] = edges
+                notes.latest_edge_to[target] = edges
                 edges += 1
             more = runner.next_branch()
         chain.first_edge[state + 1] = edges
-        chain.count.expanded += 1
-        chain.count.branches += branches
+        notes.count.expanded += 1
+        notes.count.branches += branches
     return Stop.FINISHED
 
 
@@ -100,11 +110,13 @@ class Explorer:
         self.known = state_keys.first_state(self.fresh_words[: self.state_size], FIRST_ROOM)
         count = np.rec.array([(0, 0)], [("expanded", np.int64), ("branches", np.int64)])[0]
         self.chain = Chain(
-            count,
             first_edge=np.zeros(FIRST_ROOM, np.int32),
             begins_round=np.zeros(FIRST_ROOM, np.bool_),
             target=np.zeros(8 * FIRST_ROOM, np.int32),
             chance=np.zeros(8 * FIRST_ROOM),
+        )
+        self.notes = Notes(
+            count,
             latest_edge_to=np.zeros(FIRST_ROOM, np.int32),
             lowest_hp=np.array([fighter.hp for fighter in fight.fighters], np.int64),
         )
@@ -115,7 +127,7 @@ class Explorer:
 
     @property
     def expanded(self) -> int:
-        return int(self.chain.count.expanded)
+        return int(self.notes.count.expanded)
 
     @property
     def edges(self) -> int:
@@ -128,7 +140,7 @@ class Explorer:
     @property
     def work(self) -> int:
         """A measure of the time taken that is the same on every machine."""
-        return int(self.chain.count.branches) * self.work_of_a_branch
+        return int(self.notes.count.branches) * self.work_of_a_branch
 
     @property
     def bytes_needed(self) -> int:
@@ -138,11 +150,20 @@ class Explorer:
     def explore_some(self, most_work: int) -> bool:
         """Go on for a moment, and for `most_work` at most. True once the chain is whole."""
         self.job.report("Listing states", self.states)
-        pause = int(self.chain.count.branches) + min(WORK_IN_A_CALL, most_work) // self.work_of_a_branch + 1
+        pause = int(self.notes.count.branches) + min(WORK_IN_A_CALL, most_work) // self.work_of_a_branch + 1
         most = most_work // self.work_of_a_branch
-        lacks = np.zeros(2, np.int64)
+        lacks = np.zeros(3, np.int64)
         parent_words = np.zeros_like(self.known.origin)
-        arguments = (self.fresh_words.copy(), parent_words, self.known, self.chain, lacks, pause, most)
+        arguments = (
+            self.fresh_words.copy(),
+            parent_words,
+            self.known,
+            self.chain,
+            self.notes,
+            lacks,
+            pause,
+            most,
+        )
         stop = self.program.kernel(expand_states).ready(self.job.report_compiling, *arguments)(*arguments)
         match stop:
             case Stop.OUT_OF_ROOM:
@@ -165,9 +186,10 @@ class Explorer:
         elif known is self.known:
             size = 4 * len(chain.target)
             chain = chain._replace(target=_grown(chain.target, size), chance=_grown(chain.chance, size))
-        by_state = ("first_edge", "begins_round", "latest_edge_to")
+        by_state = ("first_edge", "begins_round")
         grown = {name: _grown(getattr(chain, name), len(known.keys)) for name in by_state}
         self.known, self.chain = known, chain._replace(**grown)
+        self.notes = self.notes._replace(latest_edge_to=_grown(self.notes.latest_edge_to, len(known.keys)))
 
 
 def _grown(array: NDArray[Any], size: int) -> NDArray[Any]:

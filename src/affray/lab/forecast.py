@@ -11,13 +11,14 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.fights import Position
 from affray.encounters.catalogue import rulesets
 from affray.encounters.files import Source, load
-from affray.errors import BadInput, TooLarge
+from affray.errors import AffrayError, TooLarge
 from affray.kit import Fight
 from affray.lab.job import Job
 from affray.lab.odds import cores
 from affray.lab.results import Odds
 from affray.lab.runner import LabRunner
 from affray.referee.choices import legal_options
+from affray.referee.trial import try_out
 
 STAGES = ((10_000, 150_000_000), (40_000, 1_000_000_000), (160_000, 4_000_000_000))
 """So many fights, or as many as so much work allows. 10,000 give a margin of one point."""
@@ -67,13 +68,15 @@ def forecast_source(job: Job, campaign: Path, source: Source) -> Iterator[Odds]:
 def forecast_sources(job: Job, campaign: Path, sources: list[Source]) -> Iterator[tuple[Source, float]]:
     """Roughly, the chance of victory in each of those that can be fought."""
     for source in sources:
-        with suppress(BadInput):
+        with suppress(AffrayError):
             yield source, Estimate(_opening(campaign, source), job).refine(*STAGES[0]).outcomes["victory"]
 
 
 def _opening(campaign: Path, source: Source) -> Fight[Any]:
     with Campaign(campaign, create=False) as opened:
-        return opened.prepare(source).new_fight(LabRunner())
+        encounter = opened.prepare(source)
+    try_out(encounter)
+    return encounter.new_fight(LabRunner())
 
 
 def forecast_fight(job: Job, now: int, positions: Mapping[int, Position]) -> Iterator[list[Forecast]]:
@@ -103,6 +106,6 @@ def forecast_fight(job: Job, now: int, positions: Mapping[int, Position]) -> Ite
 def warm_up(job: Job) -> Iterator[None]:
     """Have every ruleset's simulator compiled, or loaded, before anyone asks."""
     for ruleset in rulesets():
-        for sample in sorted(ruleset.samples.glob("*.toml"))[:1]:
+        for sample in ruleset.sample_files[:1]:
             Estimate(load(sample).new_fight(LabRunner()), job).refine(1, 1)
             yield

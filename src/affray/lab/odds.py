@@ -1,7 +1,7 @@
 """The odds of an encounter, by whichever method suits."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
 from typing import Literal, get_args
@@ -9,9 +9,11 @@ from typing import Literal, get_args
 from affray import limits
 from affray.encounters.encounter import Encounter
 from affray.errors import BadInput, TooLarge
+from affray.kit.tactics import Tactics
 from affray.lab.job import Job, Progress, watch
 from affray.lab.results import Odds
 from affray.lab.runner import LabRunner
+from affray.referee.trial import try_out
 from affray.spelling import quoted, suggestion
 
 Method = Literal["auto", "exact", "simulate"]
@@ -47,19 +49,28 @@ def odds(
     threads: int | None = None,
     round_limit: int = limits.ROUNDS,
     memory: int = limits.EXACT_MEGABYTES,
+    tactics: Mapping[str, Tactics] | None = None,
     on_progress: OnProgress = None,
 ) -> Odds:
     """How an encounter goes if everyone follows its tactics.
 
     "auto" is exact where that is quick, and simulates otherwise. `fights`, `seed`, `threads` and
     `round_limit` are for simulating, and `memory`, in megabytes, is the budget for solving exactly.
+    `tactics` gives "heroes" or "enemies" a function of your own, in place of the standard one.
     `on_progress` is called some 20 times a second, and can raise an exception to stop the work.
     """
     effort = Effort(method=method, fights=fights, seed=seed, round_limit=round_limit, memory=memory)
-    return watch(partial(work_out, encounter, effort, threads_to_use(threads)), on_progress)
+    return watch(
+        partial(work_out, encounter.played_by(tactics), effort, threads_to_use(threads)), on_progress
+    )
 
 
 def work_out(encounter: Encounter, effort: Effort, threads: int, job: Job) -> Odds:
+    try_out(encounter)
+    return work_out_untried(encounter, effort, threads, job)
+
+
+def work_out_untried(encounter: Encounter, effort: Effort, threads: int, job: Job) -> Odds:
     from affray.lab.simulator import USUAL_FIGHTS, Simulation  # imports Numba, which takes a moment
     from affray.lab.solver import solve_exactly
 

@@ -11,8 +11,9 @@ from typing import Any, TypeVar
 import numpy as np
 
 from affray.dice import Dice, Table
-from affray.dice.dice import lowest_total
-from affray.dice.distribution import sum_of
+from affray.dice.dice import LOWEST, dice_that_count, lowest_total, with_face
+from affray.dice.distribution import distribution
+from affray.dice.notation import Expression, Term
 from affray.dice.stream import Stream
 from affray.dice.table import Band
 from affray.kit import Choice, Fighter
@@ -24,17 +25,27 @@ FORKS_IN_A_STEP = 256
 
 @dataclass(frozen=True)
 class Spread:
-    """How `number` dice of `sides` sides can fall. Totals are counted from the lowest."""
+    """How some dice can fall, by how far their total is above the lowest."""
 
-    number: int
-    sides: int
+    dice: Dice
     exactly: tuple[float, ...]
-    at_most: tuple[float, ...]
+    under: tuple[float, ...]
+    at_least: tuple[float, ...]
 
     @classmethod
-    def of(cls, number: int, sides: int) -> "Spread":
-        chances = sum_of(number, np.full(sides, 1 / sides))
-        return cls(number, sides, tuple(chances.tolist()), tuple(np.cumsum(chances).tolist()))
+    def of(cls, number: int, sides: int, keep: int) -> "Spread":
+        dice = Dice(number, sides, keep=keep)
+        chances = distribution(
+            Expression((Term(dice, 1, False, dice_that_count(dice), keep != LOWEST),), 0)
+        ).chances
+        under, at_least = np.cumsum([0, *chances]), np.cumsum([0, *chances[::-1]])[::-1]
+        return cls(dice, *(tuple(each.tolist()) for each in (chances, under, at_least)))
+
+    def between(self, low: int, high: int) -> float:
+        """From `low` up to but not `high`, by way of the thinner tail, which loses the fewest digits."""
+        if self.under[high] < self.at_least[low]:
+            return self.under[high] - self.under[low]
+        return self.at_least[low] - self.at_least[high]
 
 
 @dataclass(eq=False)
@@ -63,20 +74,44 @@ class LabRunner(Stream):
         self.chance *= spread.exactly[above_lowest]
         return lowest_total(dice) + above_lowest
 
-    def reaches(self, dice: Dice, needed: int) -> bool:
-        if not self.branching:
-            return self.sample(dice) >= needed
-        failing_totals = needed - lowest_total(dice)
-        passing_totals = dice.number * (dice.sides - 1) + 1 - failing_totals
-        if failing_totals <= 0 or passing_totals <= 0:
-            return failing_totals <= 0
-        spread = self.spread_of(dice)
+    def grade(self, dice: Dice, marks: tuple[int, ...]) -> int:
+        total = self.total_between(dice, marks) if self.branching else self.sample(dice)
+        reached = 0
+        for mark in marks:
+            reached += total >= mark
+        return reached
+
+    def total_between(self, dice: Dice, marks: tuple[int, ...]) -> int:
+        """A branch for each stretch of totals that the marks do not tell apart. Gives its lowest."""
+        spread, lowest = self.spread_of(dice), lowest_total(dice)
         if spread is None:
-            return True
-        passes = self.fork(2) == 0
-        # A spread is symmetrical, so its top few totals are as likely as its bottom few.
-        self.chance *= spread.at_most[(passing_totals if passes else failing_totals) - 1]
-        return passes
+            return lowest
+        low, end = 0, len(spread.exactly)
+        while True:
+            high = end
+            for mark in marks:
+                high = min(high, mark - lowest) if mark - lowest > low else high
+            if high == end or self.fork(2) == 0:
+                self.chance *= spread.between(low, high)
+                return lowest + low
+            low = high
+
+    def successes(self, dice: Dice, needed: int) -> int:
+        good_faces = max(0, min(dice.sides, dice.lowest_face + dice.sides - needed))
+        number, hits = max(0, dice.number), 0
+        if not self.branching:
+            for _ in range(number):
+                hits += self.below(dice.sides) >= dice.sides - good_faces
+        elif good_faces == dice.sides:
+            hits = number
+        elif good_faces:
+            hits = self.fork(number + 1)
+            for die in range(number):
+                if die < hits:
+                    self.chance *= (number - die) / (die + 1) * good_faces / dice.sides
+                else:
+                    self.chance *= (dice.sides - good_faces) / dice.sides
+        return hits
 
     def band(self, table: Table[Band]) -> Band:
         if not self.branching:
@@ -95,14 +130,22 @@ class LabRunner(Stream):
         pass
 
     def sample(self, dice: Dice) -> int:
-        total = lowest_total(dice)
-        for _ in range(dice.number):
-            total += self.below(dice.sides)
-        return total
+        if dice.number <= 0:
+            return dice.bonus
+        above_lowest = self.below(dice.sides)
+        for _ in range(1, dice.number):
+            above_lowest = with_face(dice, above_lowest, self.below(dice.sides))
+        return lowest_total(dice) + above_lowest
 
     def spread_of(self, dice: Dice) -> Spread | None:
+        if dice.number <= 0:
+            return None
         for spread in self.spreads:
-            if spread.sides == dice.sides and spread.number == dice.number:
+            if (
+                spread.dice.sides == dice.sides
+                and spread.dice.number == dice.number
+                and spread.dice.keep == dice.keep
+            ):
                 return spread
         self.lacks = dice
         return None
@@ -132,13 +175,15 @@ def branching_runner(spreads: tuple[Spread, ...] = ()) -> LabRunner:
     return LabRunner(branching=True, taken=[0] * FORKS_IN_A_STEP, ways=[0] * FORKS_IN_A_STEP, spreads=spreads)
 
 
-def each_branch(step: Callable[[LabRunner], Result]) -> Iterator[tuple[float, Result]]:
+def each_branch(
+    step: Callable[[LabRunner], Result], runner: LabRunner | None = None
+) -> Iterator[tuple[float, Result]]:
     """In plain Python: what `step` gives for each way that its rolls can go, and how likely that is."""
-    runner = branching_runner()
+    runner = runner or branching_runner()
     while True:
         result = step(runner)
         if (dice := runner.lacks) is not None:
-            runner.spreads += (Spread.of(dice.number, dice.sides),)
+            runner.spreads += (Spread.of(dice.number, dice.sides, dice.keep),)
             runner.lacks, runner.chance, runner.forks_passed = None, 1.0, 0
             continue
         yield runner.chance, result

@@ -2,67 +2,79 @@
 
 import math
 from collections.abc import Iterator
+from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from affray.dice.stream import wrapping_add
+from affray import limits
+from affray.dice.stream import seed_for_one_fight, wrapping_add
 from affray.kit import Fight, Outcome, Phase
 from affray.kit.turns import play_by_tactics
 from affray.lab.compiler.packing import Words
-from affray.lab.compiler.program import fight_in, program_for
+from affray.lab.compiler.program import CannotCompile, Unpacked, fight_in, program_for, rewind
 from affray.lab.job import Job, in_background
+from affray.lab.plain import copy_fight
 from affray.lab.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
 from affray.lab.runner import LabRunner
 from affray.lab.tally import Tally, count_ending, empty_tally
+from affray.referee.trial import how_to_see_it
+from affray.referee.watch import watched
 
 USUAL_FIGHTS = 100_000
 FEWEST_FIGHTS = 20
 USUAL_WORK = 4_000_000_000
 """Unless a number is asked for, long fights are played fewer times. A turn's work is `work_of_a_turn`."""
 WORK_IN_A_CALL = 20_000_000
+PLAIN_IS_SLOWER = 500
 
 BATCH = np.dtype([(name, np.int64) for name in ("seed", "next", "end", "rounds", "turns")])
 """Fights `next` up to `end` are to be played. `rounds` of the first have been, or -1 if it has not begun."""
 
 
-def play_fights(words: Words, start: Words, batch: Any, tally: Tally, lengths: Words, turns: int) -> None:
+def play_fights(words: Any, start: Any, batch: Any, tally: Tally, lengths: Words, turns: int) -> None:
     """Play about `turns` turns of a batch. `lengths` counts ended fights by rounds, up to the limit."""
     fight = fight_in(words)
-    runner: LabRunner = fight.runner  # type: ignore[assignment]
-    number, rounds, played = batch.next, batch.rounds, 0
-    while number < batch.end and played < turns:
+    rounds, played = batch.rounds, 0
+    while batch.next < batch.end and played < turns:
         if rounds < 0:
-            for word in range(len(start)):
-                words[word] = start[word]
-            runner.start(batch.seed, number)
-            rounds = 0
+            rewind(words, start)
+            fight, rounds = fight_in(words), 0
+            fight.runner.start(int(batch.seed), int(batch.next))  # type: ignore[attr-defined]
         while not fight.is_over:
             if fight.phase is Phase.BETWEEN_ROUNDS:
                 if rounds == len(lengths) - 1 or played >= turns:
                     break
                 rounds += 1
+            elif played > turns + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN:
+                raise RuntimeError("a turn never ends")
             play_by_tactics(fight)
             played += 1
         if fight.is_over or rounds == len(lengths) - 1:
             count_ending(tally, fight, 1.0)
             lengths[rounds] += fight.is_over
-            number, rounds, played = number + 1, -1, played + 1
-    batch.next, batch.rounds = number, rounds
+            batch.next, rounds, played = batch.next + 1, -1, played + 1
+    batch.rounds = rounds
     batch.turns += played
 
 
 class Player:
     """One thread's copy of the fight, and the sum of what it has played."""
 
-    def __init__(self, words: Words, state_size: int, fighters: int, seed: int, round_limit: int) -> None:
+    def __init__(self, words: Any, start: Any, fighters: int, seed: int, round_limit: int, work: int) -> None:
         self.batch = np.rec.array([(wrapping_add(seed, 0), 0, 0, -1, 0)], BATCH)[0]
-        self.words, self.tally = words.copy(), empty_tally(fighters)
+        self.words, self.tally = words, empty_tally(fighters)
         self.lengths = np.zeros(round_limit + 1, np.int64)
-        turns = WORK_IN_A_CALL // work_of_a_turn(fighters)
-        self.arguments = (self.words, words[:state_size], self.batch, self.tally, self.lengths, turns)
+        self.arguments = (
+            words,
+            start,
+            self.batch,
+            self.tally,
+            self.lengths,
+            work // work_of_a_turn(fighters),
+        )
 
 
 def work_of_a_turn(fighters: int) -> int:
@@ -72,11 +84,17 @@ def work_of_a_turn(fighters: int) -> int:
 class Simulation:
     def __init__(self, fight: Fight[Any], job: Job, seed: int, threads: int, round_limit: int) -> None:
         self.fight, self.job, self.seed, self.round_limit = fight, job, seed, round_limit
-        program = program_for(fight.ruleset)
-        packed = program.pack(replace(fight, runner=LabRunner()))
-        self.players = [Player(*packed, len(fight.fighters), seed, round_limit) for _ in range(threads)]
-        self.kernel = program.kernel(play_fights).ready(job.report_compiling, *self.players[0].arguments)
-        self.fights = 0
+        self.fights, fight = 0, replace(fight, runner=LabRunner())
+        program, sizes = program_for(fight.ruleset), (len(fight.fighters), seed, round_limit)
+        try:
+            words, state_size = program.pack(fight)
+            self.players = [
+                Player(words.copy(), words[:state_size], *sizes, WORK_IN_A_CALL) for _ in range(threads)
+            ]
+            self.kernel = program.kernel(play_fights).ready(job.report_compiling, *self.players[0].arguments)
+        except CannotCompile:
+            self.players = [Player(Unpacked(fight), fight, *sizes, WORK_IN_A_CALL // PLAIN_IS_SLOWER)]
+            self.kernel = play_fights
 
     def play_up_to(self, fights: int, expected: int) -> None:
         size = -(-(fights - self.fights) // (8 * len(self.players) - 7))
@@ -110,7 +128,22 @@ class Simulation:
             while batch.next < batch.end:
                 played = sum(int(each.tally.outcomes.sum()) for each in self.players)
                 self.job.report("Simulating fights", played, expected)
-                self.kernel(*player.arguments)
+                try:
+                    with watched(self.fight.ruleset) if self.kernel is play_fights else nullcontext():
+                        self.kernel(*player.arguments)
+                except Exception:
+                    self._find_the_line(int(batch.next))
+                    raise
+
+    def _find_the_line(self, number: int) -> None:
+        """Play that fight again in plain Python."""
+        runner = LabRunner()
+        runner.start(wrapping_add(self.seed, 0), number)
+        fight = copy_fight(self.fight, runner)
+        with watched(fight.ruleset, how_to_see_it(seed_for_one_fight(self.seed, number))):
+            for _ in range(self.round_limit * len(fight.fighters) + limits.ACTIONS_IN_A_TURN):
+                if not fight.is_over:
+                    play_by_tactics(fight)
 
     def lengths(self) -> Words:
         """How many fights ended in each round."""

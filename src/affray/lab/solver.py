@@ -1,16 +1,19 @@
 """Exact odds, and whether they are worth working out."""
 
 import math
+from collections.abc import Callable
+from concurrent.futures import CancelledError
 from typing import Any
 
 import numpy as np
 
-from affray.errors import TooLarge
+from affray.errors import AffrayError, TooLarge
 from affray.kit import Fight
 from affray.lab.compiler.packing import Words
 from affray.lab.compiler.program import fight_in
-from affray.lab.explorer import Explorer
+from affray.lab.explorer import Chain, Explorer
 from affray.lab.job import Job
+from affray.lab.plain import explore_plainly
 from affray.lab.results import Odds, fighter_odds, outcome_chances
 from affray.lab.state_keys import StateKeys, unpack_state
 from affray.lab.tally import Sums, Tally, count_ending, empty_tally
@@ -35,6 +38,29 @@ def count_endings(
 
 def solve_exactly(fight: Fight[Any], job: Job, megabytes: int, in_place_of: int | None) -> Odds:
     """If it is `in_place_of` simulating so many fights, it gives up as soon as that looks quicker."""
+    try:
+        return solve_compiled(fight, job, megabytes, in_place_of)
+    except (AffrayError, CancelledError):
+        raise
+    except Exception:
+        if not fight.ruleset.own_modules:
+            raise
+    # Either the rules cannot be compiled, or they raised an error, whose line only plain Python can give.
+    chain, states = explore_plainly(fight, job, megabytes, only_if_quick=in_place_of is not None)
+
+    def count_plainly(ends: Words, chances: Sums, tally: Tally, over: Sums) -> None:
+        for end, (state, chance) in enumerate(zip(ends, chances, strict=True)):
+            count_ending(tally, states[state], chance)
+            over[end] = states[state].is_over
+
+    return odds_of_chain(fight, chain, len(states), count_plainly, job)
+
+
+def solve_compiled(fight: Fight[Any], job: Job, megabytes: int, in_place_of: int | None) -> Odds:
+    def count_compiled(*arguments: object) -> None:
+        arguments = (explorer.fresh_words.copy(), explorer.known, *arguments)
+        explorer.program.kernel(count_endings).ready(job.report_compiling, *arguments)(*arguments)
+
     explorer = Explorer(fight, job)
     allowed = WORTH_IT_IF_IT_ENDS if in_place_of is None else worth_trying(fight, in_place_of)
     while not explorer.explore_some(allowed):
@@ -45,7 +71,7 @@ def solve_exactly(fight: Fight[Any], job: Job, megabytes: int, in_place_of: int 
             )
         if in_place_of is not None and explorer.work >= allowed and not will_end_soon(explorer):
             raise TooLarge("this fight has too many states to solve quickly")
-    return odds_of_chain(explorer)
+    return odds_of_chain(fight, explorer.chain, explorer.states, count_compiled, job)
 
 
 def worth_trying(fight: Fight[Any], in_place_of: int) -> int:
@@ -58,7 +84,7 @@ def worth_trying(fight: Fight[Any], in_place_of: int) -> int:
 def will_end_soon(explorer: Explorer) -> bool:
     """A guess from the part of the chain seen so far, and from how much of everyone's HP it spans."""
     still_spreading_fast = explorer.expanded < 0.75 * explorer.states
-    lowest = explorer.chain.lowest_hp.tolist()
+    lowest = explorer.notes.lowest_hp.tolist()
     unseen = sum(
         math.log((fighter.hp + 1) / (fighter.hp + 1 - max(0, lowest[fighter.place])))
         for fighter in explorer.fight.fighters
@@ -66,20 +92,21 @@ def will_end_soon(explorer: Explorer) -> bool:
     return not still_spreading_fast and math.log(explorer.work) + unseen < math.log(WORTH_IT_IF_IT_ENDS)
 
 
-def odds_of_chain(explorer: Explorer) -> Odds:
+def odds_of_chain(
+    fight: Fight[Any], chain: Chain, states: int, count_ends: Callable[..., None], job: Job
+) -> Odds:
     from affray.lab.flow import solve  # SciPy is slow to import, and a chain that is given up needs none
 
-    flow = solve(explorer.chain, explorer.states, explorer.job)
+    flow = solve(chain, states, job)
     ends = np.flatnonzero(flow.is_end)
     chances, rounds = np.ascontiguousarray(flow.amount[ends].T)
-    tally, over = empty_tally(len(explorer.fight.fighters)), np.zeros(len(ends))
-    arguments = (explorer.fresh_words.copy(), explorer.known, ends, chances, tally, over)
-    explorer.program.kernel(count_endings).ready(explorer.job.report_compiling, *arguments)(*arguments)
+    tally, over = empty_tally(len(fight.fighters)), np.zeros(len(ends))
+    count_ends(ends, chances, tally, over)
     ending = float(np.sum(chances * over))
     return Odds(
         method="exact",
         outcomes=outcome_chances(tally),
         mean_rounds=float(np.sum(rounds * over)) / ending if ending else None,
-        fighters=fighter_odds(tally, explorer.fight),
-        states=explorer.states,
+        fighters=fighter_odds(tally, fight),
+        states=states,
     )

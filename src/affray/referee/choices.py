@@ -30,16 +30,16 @@ def legal_options(fight: Fight[Any]) -> list[Option]:
 def why_not(fight: Fight[Any], option: Option) -> str | None:
     actor, target = fight.actor, option.target
     if target is not None:
-        if target is actor:
+        if target is actor and option.move.aim is not Aim.SELF_OR_ALLY:
             return f"{actor.name} cannot be its own target"
-        if (target.side is actor.side) != (option.move.aim is Aim.ALLY):
+        if (target.side is actor.side) == (option.move.aim is Aim.FOE):
             return f"{target.name} is {'an ally' if target.side is actor.side else 'a foe'} of {actor.name}"
         if not target.in_fight:
             return f"{target.name} is out of the fight"
     refusal = fight.ruleset.refusal(fight, actor, option.action)
     if refusal is None:
         return None
-    template = fight.ruleset.wording[refusal]
+    template = fight.ruleset.wording_for(refusal)
     assert isinstance(template, str)
     return fill_in(template, {"actor": actor, "target": target})[0]
 
@@ -94,7 +94,7 @@ def _ways_to_make(fight: Fight[Any], move: Move) -> Iterator[Option]:
         yield Option(move)
         return
     for target in fight.foes_of(actor) if move.aim is Aim.FOE else fight.side_of(actor):
-        if target.in_fight and target is not actor:
+        if target.in_fight and (target is not actor or move.aim is Aim.SELF_OR_ALLY):
             yield Option(move, target)
 
 

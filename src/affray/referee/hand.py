@@ -72,6 +72,7 @@ def set_stats(referee: Referee, who: str, stats: dict[str, Any]) -> None:
     if fighter.hp:
         fighter.hp = max(1, fighter.hp + sheet.hp - fighter.sheet.hp)  # its wounds stay as they were
     fighter.sheet = sheet
+    regroup(fight, fight.fighters)
     for key, value in left.items():
         if key != "hp":
             hand.set_meter[key](fight, fighter, value)

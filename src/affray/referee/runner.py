@@ -3,10 +3,11 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from affray.dice import Dice, Table
-from affray.dice.dice import read_faces
+from affray.dice.dice import read_faces, with_face
 from affray.dice.stream import Stream
 from affray.dice.table import Band
 from affray.errors import BadInput
@@ -16,8 +17,11 @@ from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence, fill_in
 
 
-class RollWanted(Exception):
-    """A person has to roll. The step stops here, and is run again with that roll added."""
+class RollWanted(BaseException):
+    """A person has to roll. The step stops here, and is run again with that roll added.
+
+    It is no Exception, so that a rule's own `except` cannot swallow it.
+    """
 
     def __init__(self, request: Request) -> None:
         self.request = request
@@ -69,16 +73,20 @@ class Referee:
         self._why, self._who = str(why), None if who is None or is_secret else who.name
 
     def faces(self, dice: Dice) -> tuple[int, ...]:
-        if not dice.number:
+        if dice.number <= 0:
             return ()
         self.rolls.append(self._roll(Request(dice, self._why, self._who)))
         return self.rolls[-1].faces
 
     def total(self, dice: Dice) -> int:
-        return sum(self.faces(dice)) + dice.bonus
+        return reduce(partial(with_face, dice), self.faces(dice) or [0]) + dice.bonus
 
-    def reaches(self, dice: Dice, needed: int) -> bool:
-        return self.total(dice) >= needed
+    def grade(self, dice: Dice, marks: tuple[int, ...]) -> int:
+        total = self.total(dice)
+        return sum(total >= mark for mark in marks)
+
+    def successes(self, dice: Dice, needed: int) -> int:
+        return sum(face >= needed for face in self.faces(dice))
 
     def band(self, table: Table[Band]) -> Band:
         return table.by_face[self.total(table.die) - table.die.lowest_face]
@@ -103,7 +111,7 @@ class Referee:
         self.offered = None
 
     def hear(self, event: Any) -> None:
-        wording = self.game.ruleset.wording[type(event)]
+        wording = self.game.ruleset.wording_for(type(event))
         template = wording if isinstance(wording, str) else wording(event)
         self.say(type(event).__name__, template, **event._asdict())
 

@@ -19,7 +19,7 @@ Json = dict[str, Any]
 _SET_UP = {
     Game: {"fight", "secret"},
     Fight: {"ruleset", "runner", "rules", "scene", "fighters", "heroes", "enemies", "plan"},
-    Fighter: {"sheet", "place"},
+    Fighter: {"sheet", "place", "leaning"},
 }
 
 
@@ -47,6 +47,7 @@ class SetUp(NamedTuple):
             "heroes": [sheet.stated() for sheet in self.heroes],
             "enemies": [sheet.stated() for sheet in self.enemies],
             "secret": [sheet.stated() for sheet in self.secret],
+            "max_hp": [sheet.hp for sheet in self.heroes + self.enemies],
         }
 
     @classmethod
@@ -90,6 +91,32 @@ def restore(set_up: SetUp, state: Json) -> Game:
     return game
 
 
+def restore_to_read(saved: Json, state: Json) -> Game:
+    """With no help from its ruleset: who was there, and how they stood. It cannot be played."""
+    tables, fighters = saved["heroes"] + saved["enemies"], state["fighters"]
+    most = saved.get("max_hp") or [
+        table.get("hp", one["hp"] or 1) for table, one in zip(tables, fighters, strict=True)
+    ]
+    sheets = tuple(Sheet(name=table["name"], hp=hp) for table, hp in zip(tables, most, strict=True))
+    secret, heroes = tuple(Sheet(name=table["name"], hp=1) for table in saved["secret"]), len(saved["heroes"])
+    return restore(
+        SetUp(stand_in_for(saved["ruleset"]), Form(), Form(), sheets[:heroes], sheets[heroes:], secret), state
+    )
+
+
+def stand_in_for(ruleset_id: str) -> Ruleset:
+    def unplayable(*anything: object) -> Any:
+        return ()
+
+    hooks: Any = dict.fromkeys(("initiative", "act", "tactics", "moves"), unplayable)
+    return Ruleset(id=ruleset_id, name=ruleset_id, fight=_BareFight, action=tuple, wording={}, **hooks)
+
+
+@dataclasses.dataclass(eq=False, kw_only=True)
+class _BareFight(Fight[Fighter]):
+    pass
+
+
 def copy_of(game: Game) -> Game:
     return restore(SetUp.of(game), state_of(game))
 
@@ -121,8 +148,9 @@ def _encode(value: Any) -> Any:
         return _fields(value)
     if isinstance(value, Mapping):
         return {_encode(key): _encode(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return [_encode(item) for item in value]
+    if isinstance(value, list | tuple | set):
+        items = [_encode(item) for item in value]
+        return sorted(items) if isinstance(value, set) else items
     raise TypeError(f"a fight cannot be saved with a {type(value).__name__} in its state")
 
 
@@ -132,7 +160,7 @@ def _decode(value: Any, annotation: Any, fighters: Mapping[str, Fighter]) -> Any
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin in (Union, UnionType):
         return _decode(value, parts[parts[0] is NoneType], fighters)
-    if origin in (list, tuple):
+    if origin in (list, tuple, set):
         return origin(_decode(item, parts[0], fighters) for item in value)
     if origin is dict:
         return {

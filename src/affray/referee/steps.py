@@ -15,6 +15,7 @@ from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence
 from affray.referee.runner import DiceSource, Referee, RollWanted
 from affray.referee.snapshot import copy_of
+from affray.referee.watch import watched
 from affray.spelling import listing
 
 QUIET_TURNS = 20_000
@@ -68,9 +69,10 @@ def take_step(game: Game, order: Command, dice: DiceSource) -> Step:
     referee = Referee(copy_of(game), dice)
     waits_for = None
     try:
-        COMMANDS[order.name](referee, **order.details)
-        referee.close_offer()
-        run_on(referee)
+        with watched(game.ruleset):
+            COMMANDS[order.name](referee, **order.details)
+            referee.close_offer()
+            run_on(referee)
     except RollWanted as wanted:
         waits_for = wanted.request
     dice.stream.position = referee.stream.position

@@ -61,7 +61,7 @@ class Board:
         )
 
     def forecast(self, worker: Worker, on_news: Callable[[], None]) -> None:
-        if self._forecast_revision == self.fight.revision:
+        if self._forecast_revision == self.fight.revision or self.fight.needs:
             return
         self._forecast_revision, self.odds_failure = self.fight.revision, ""
         self.moments = self.fight.moments(MOMENTS_CHARTED)

@@ -4,13 +4,13 @@ import inspect
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 from nicegui import ui
 
 from affray import limits
-from affray.errors import AffrayError, Illegal, Stale
+from affray.errors import AffrayError, BadRules, Illegal, Stale
 from affray.web.seats import GM
 from affray.web.table import Table
 
@@ -42,14 +42,19 @@ class Screen:
         return drawing
 
     def redraw(self) -> None:
-        with self.client:
-            if not self.is_welcome:
-                self._leave()
-                self.client.content.clear()
-                ui.navigate.reload()
-                return
+        if not self.is_welcome:
+            self.start_again()
+            return
+        with self.client, suppress(BadRules):  # the page that asked for them shows what is wrong
             for drawing in self._drawings:
                 drawing()
+
+    def start_again(self) -> None:
+        """Nothing more is sent to this page, or taken from it, and the browser asks for a new one."""
+        self._leave()
+        with self.client:
+            self.client.content.clear()
+            ui.navigate.reload()
 
     def does(self, action: Callable[..., Any], *arguments: object) -> Callable[..., Any]:
         """An event handler: it checks the seat, shows a refusal or a returned sentence, and redraws."""

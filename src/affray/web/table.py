@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 from affray.campaign.campaign import Campaign, FightSummary
 from affray.campaign.fights import SavedFight
 from affray.campaign.heroes import hero_key
+from affray.encounters.catalogue import rule_files
 from affray.encounters.files import Source
 from affray.errors import AffrayError, Stale
 from affray.referee.runner import OwnDice
@@ -34,7 +35,7 @@ class Table:
         self.drafts: dict[str, dict[str, Any]] = {}
         """The builder's, so that a page that reloads loses nothing."""
         self.fights: list[FightSummary] = campaign.fights()
-        self._data_version = None
+        self._data_version, self._rule_stamps = None, _stamps_of_rules()
 
     def board(self, fight_id: int) -> Board:
         if fight_id not in self.boards:
@@ -67,6 +68,7 @@ class Table:
                 await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
                 with suppress(AffrayError):  # whoever acts next is told what is wrong with the file
                     self.look_for_changes()
+                    self._look_for_edited_rules()
             for board in list(self.boards.values()):
                 self._play_automatic_turn(board)
 
@@ -75,6 +77,14 @@ class Table:
         if version != self._data_version:
             self._data_version = version
             self.redraw(reload=True)
+
+    def _look_for_edited_rules(self) -> None:
+        stamps = _stamps_of_rules()
+        if stamps != self._rule_stamps:
+            self._rule_stamps = stamps
+            self.boards.clear()
+            for screen in list(self.screens):
+                screen.start_again()
 
     def _play_automatic_turn(self, board: Board) -> None:
         fight = board.fight
@@ -87,3 +97,7 @@ class Table:
         except AffrayError:
             board.autopilot.sides.clear()
         self.redraw()
+
+
+def _stamps_of_rules() -> list[object]:
+    return [path.exists() and (path, path.stat().st_mtime_ns) for path in rule_files()]

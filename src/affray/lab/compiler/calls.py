@@ -62,7 +62,7 @@ class Rule(Callee):
             self.results[arguments] = errors.TypingError(f"{self.name} calls itself: use a loop instead")
             try:
                 compiled = self.compile_for(self.function, arguments)
-            except errors.NumbaError as error:
+            except Exception as error:
                 self.results[arguments] = error
             else:
                 self.results[arguments] = compiled.signature.return_type

@@ -5,15 +5,19 @@ import inspect
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-from numba.core import compiler, ir
+from numba.core import cgutils, compiler, ir
+from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.ir_utils import build_definitions
 from numba.core.registry import cpu_target
 from numba.core.typed_passes import NopythonTypeInference
 from numba.core.untyped_passes import IRProcessing, LiteralPropagationSubPipelinePass
 
+from affray import limits
 from affray.lab.compiler.fingerprint import is_library
 from affray.lab.compiler.meaning import TESTS, check_stores
+from affray.lab.compiler.memory import WORD
 
 
 class _Pass(FunctionPass):
@@ -59,6 +63,41 @@ class UsePythonsTests(_Pass):
         return True
 
 
+@register_pass(mutates_CFG=False, analysis_only=False)
+class LimitLoops(_Pass):
+    """A designer's `while` loop that never ends raises an error, and does not hang."""
+
+    _name = "affray_limit_loops"
+
+    def run_pass(self, state: Any) -> bool:
+        if state.func_id.func.__module__.startswith("affray."):
+            return False
+        for header in compute_cfg_from_blocks(state.func_ir.blocks).loops():
+            block = state.func_ir.blocks[header]
+            if not any(block.find_exprs("iternext")):
+                name, result = (block.scope.redefine("$laps", block.loc) for _ in range(2))
+                counter = ir.Global("count_lap", state.pipeline.program.stand_in(count_lap), block.loc)
+                call = ir.Expr.call(name, [], (), block.loc)
+                block.body[:0] = [ir.Assign(counter, name, block.loc), ir.Assign(call, result, block.loc)]
+        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
+        return True
+
+
+def count_lap() -> None:
+    pass
+
+
+def emit_count_lap(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    with builder.goto_entry_block():
+        laps = cgutils.alloca_once_value(builder, WORD(0))
+    builder.store(builder.add(builder.load(laps), WORD(1)), laps)
+    with builder.if_then(
+        builder.icmp_signed(">", builder.load(laps), WORD(limits.LINES_IN_A_RULE)), likely=False
+    ):
+        context.call_conv.return_user_exc(builder, RuntimeError, ("this loop never ends",))
+    return context.get_dummy_value()
+
+
 @register_pass(mutates_CFG=False, analysis_only=True)
 class CheckStores(_Pass):
     _name = "affray_check_stores"
@@ -74,6 +113,7 @@ class Pipeline(compiler.CompilerBase):
     def define_pipelines(self) -> list[Any]:
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(ResolveNames, IRProcessing)
+        passes.add_pass_after(LimitLoops, ResolveNames)
         passes.add_pass_after(UsePythonsTests, LiteralPropagationSubPipelinePass)
         passes.add_pass_after(CheckStores, NopythonTypeInference)
         passes.finalize()

@@ -2,9 +2,11 @@
 
 import inspect
 import threading
+import warnings
 from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass
-from functools import cache, cached_property, partial
+from functools import cached_property
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -18,24 +20,48 @@ from platformdirs import user_cache_path
 
 from affray.dice import Table
 from affray.dice.stream import wrapping_add, wrapping_multiply
-from affray.kit import Fight, Ruleset
+from affray.errors import BadRules, SlowRules
+from affray.kit import Fight, Fighter, Ruleset
 from affray.kit.fight import Action, Runner
 from affray.kit.turns import play_by_tactics
 from affray.lab.compiler import attributes  # noqa: F401  (it registers itself with Numba)
+from affray.lab.compiler.advice import refuse_other_chance, why_slow
 from affray.lab.compiler.calls import Callee, Constructor, Inline, Rule
 from affray.lab.compiler.fingerprint import fingerprint, is_library, names_used
 from affray.lab.compiler.memory import WORD
 from affray.lab.compiler.packing import Packed, Words, pack
-from affray.lab.compiler.pipeline import Pipeline, compile_for_inlining
+from affray.lab.compiler.pipeline import Pipeline, compile_for_inlining, count_lap, emit_count_lap
 from affray.lab.compiler.shapes import NoShape, Record, Shapes, is_named_tuple
+from affray.lab.plain import copy_fight
 from affray.lab.runner import LabRunner
 
 _COMPILER_SOURCE = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
 
 
-def fight_in(words: Words) -> Fight[Any]:
+class CannotCompile(Exception):
+    pass
+
+
+@dataclass
+class Unpacked:
+    """What a kernel is given for its words, when it is run as plain Python."""
+
+    fight: Fight[Any]
+
+
+def fight_in(words: Any) -> Fight[Any]:
     """In a kernel: the fight that is packed in `words`."""
-    raise TypeError("fight_in() has a meaning in compiled code only")
+    fight: Fight[Any] = words.fight
+    return fight
+
+
+def rewind(words: Any, start: Any) -> None:
+    words.fight = copy_fight(start, start.runner)
+
+
+def _copy_words(words: Words, start: Words) -> None:
+    for word in range(len(start)):
+        words[word] = start[word]
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,22 +86,31 @@ class Program(Shapes):
     """With no ruleset, it compiles kernels that never touch a fight."""
 
     def __init__(self, ruleset: Ruleset | None) -> None:
-        super().__init__({Runner: LabRunner, Ruleset: ruleset, Action: ruleset and ruleset.action})
+        super().__init__(
+            {
+                Runner: LabRunner,
+                Ruleset: ruleset,
+                Action: ruleset and ruleset.action,
+                Fighter: ruleset and ruleset.fighter,
+            }
+        )
         self.ruleset = ruleset
         self._owners = [ruleset] if ruleset else []
-        self._roots = (
-            [ruleset.fight, ruleset.action, LabRunner, play_by_tactics, ruleset.forget] if ruleset else []
-        )
+        self._roots = _roots_of(ruleset) if ruleset else []
         self.fingerprint = fingerprint([*self._roots, _COMPILER_SOURCE], self._owners)
         self._pipeline = type("ProgramPipeline", (Pipeline,), {"program": self})
         self._kernels: dict[object, Kernel] = {}
         self._callees: dict[object, Callee] = {
             wrapping_add: Inline(wrapping_add, types.int64, _add),
             wrapping_multiply: Inline(wrapping_multiply, types.int64, _multiply),
+            count_lap: Inline(count_lap, types.none, emit_count_lap),
             # These two do nothing in the lab, and would be compiled again for each event and each roll.
             Fight.tell: Inline(Fight.tell, types.none, _do_nothing),
             LabRunner.announce: Inline(LabRunner.announce, types.none, _do_nothing),
         }
+        self._callees[rewind] = self.callee(_copy_words)
+        self._obstacle: tuple[Any, BaseException] | None = None
+        self._is_plain = False
         if ruleset:
             self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), _first_word)
 
@@ -85,12 +120,35 @@ class Program(Shapes):
         return names_used(self._roots, self._owners)
 
     def pack(self, fight: Fight[Any]) -> Packed:
-        return pack(fight, self.of(type(fight)), apart=fight.runner)
+        with self.or_plain_python():
+            return pack(fight, self.of(type(fight)), apart=fight.runner)
+
+    @contextmanager
+    def or_plain_python(self) -> Iterator[None]:
+        """A designer's rules that fail to compile raise CannotCompile, with a warning the first time."""
+        if self._is_plain:
+            raise CannotCompile
+        try:
+            yield
+        except Exception as error:
+            if isinstance(error, BadRules) or not (self.ruleset and self.ruleset.own_modules):
+                raise
+            self._is_plain = True
+            warnings.warn(why_slow(*self._obstacle or (self.ruleset.act, error)), SlowRules, stacklevel=1)
+            raise CannotCompile from error
+
+    def _compile(self, function: Any, arguments: Any) -> Any:
+        try:
+            return compile_for_inlining(self._pipeline, function, arguments)
+        except Exception as error:
+            if not function.__module__.startswith("affray."):
+                self._obstacle = self._obstacle or (function, error)
+            raise
 
     def kernel(self, function: Callable[..., Any]) -> "Kernel":
         if function not in self._kernels:
             name = fingerprint([function, self.fingerprint, *self._roots], self._owners)
-            self._kernels[function] = Kernel(function, name, self._pipeline)
+            self._kernels[function] = Kernel(function, name, self._pipeline, self.or_plain_python)
         return self._kernels[function]
 
     def callee(self, function: Any) -> Callee:
@@ -98,11 +156,12 @@ class Program(Shapes):
             if is_named_tuple(function):
                 self._callees[function] = Constructor(function, self.of(function))
             else:
-                self._callees[function] = Rule(function, partial(compile_for_inlining, self._pipeline))
+                self._callees[function] = Rule(function, self._compile)
         return self._callees[function]
 
     def stand_in(self, value: Any) -> Any:
         """What compiled code gets where Python would get this global."""
+        refuse_other_chance(value)
         try:
             if is_named_tuple(value) or (inspect.isfunction(value) and not is_library(value.__module__)):
                 return Constant(value, self.callee(value))
@@ -138,7 +197,10 @@ def _first_word(context: Any, builder: Any, sig: Any, args: Any) -> Any:
 class Kernel:
     """A compiled function that Python calls. It releases the GIL, and is kept on disk."""
 
-    def __init__(self, function: Any, fingerprint: str, pipeline: type[Pipeline]) -> None:
+    def __init__(
+        self, function: Any, fingerprint: str, pipeline: type[Pipeline], guard: Callable[[], Any]
+    ) -> None:
+        self.guard = guard
         # Numba names a cache file after the function, so each version gets a file of its own.
         copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
         copy.__qualname__ = f"{function.__name__}_{fingerprint}"
@@ -155,7 +217,10 @@ class Kernel:
     def ready(self, announce_compiling: Callable[[], None], *arguments: object) -> Callable[..., Any]:
         """The function itself, loaded or compiled for arguments like these."""
         if not self.dispatcher.overloads:
-            with numba.core.event.install_listener("numba:compile", _OnCompile(announce_compiling)):
+            with (
+                self.guard(),
+                numba.core.event.install_listener("numba:compile", _OnCompile(announce_compiling)),
+            ):
                 self.dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return self.dispatcher  # type: ignore[no-any-return]
 
@@ -176,6 +241,16 @@ def cache_folder() -> str:
     return str(user_cache_path("affray", appauthor=False))
 
 
-@cache
+_programs: dict[object, Program] = {}
+
+
 def program_for(ruleset: Ruleset | None) -> Program:
-    return Program(ruleset)
+    """A user's code is surveyed each time, since a variable that it reads may have changed."""
+    if ruleset is None or not ruleset.own_modules:
+        return _programs.get(ruleset) or _programs.setdefault(ruleset, Program(ruleset))
+    key = ruleset.fight, fingerprint(_roots_of(ruleset), [ruleset])
+    return _programs.get(key) or _programs.setdefault(key, Program(ruleset))
+
+
+def _roots_of(ruleset: Ruleset) -> list[object]:
+    return [ruleset.fight, ruleset.action, LabRunner, play_by_tactics, ruleset.forget]

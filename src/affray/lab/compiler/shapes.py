@@ -122,7 +122,7 @@ class Shapes:
         origin, parts = get_origin(annotation), get_args(annotation)
         if origin is Annotated:
             return self.of(parts[0], arguments)
-        if isinstance(annotation, type) and annotation in self.stand_ins:
+        if isinstance(annotation, type) and self.stand_ins.get(annotation, annotation) is not annotation:
             stand_in = self.stand_ins[annotation]
             return self.of(stand_in) if isinstance(stand_in, type) else Fixed(self, stand_in)
         if origin in (Union, UnionType) and len(parts) == 2 and NoneType in parts:

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from affray.kit import Hand, Ruleset
+from affray.kit import Ruleset
 
 from . import combat
 from .checks import READINGS, checks
@@ -25,7 +25,6 @@ RULESET = Ruleset(
     tactics=standard_tactics,
     reward=reward,
     wording=WORDING,
-    hand=Hand(hurt=combat.hurt),
     checks=checks,
     readings=READINGS,
 )

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from affray.kit import Aim, Move, Status
+from affray.kit import Aim, Move, Status, Waited
 
-from .events import Attacked, Defeated, Defended, Hurt, TriedToFlee, Waited
+from .events import Attacked, Defended, TriedToFlee
 from .sheet import Defence, Flight, Strike
 from .state import Act, Action, Fight, Fighter, Why
 
@@ -49,9 +49,9 @@ def strike_at(fight: Fight, attacker: Fighter, target: Fighter, again: bool) -> 
         case Strike.FULL | Strike.HALF:
             defend(fight, attacker, target, blow)
         case Strike.CRITICAL:
-            hurt(fight, target, blow)
+            fight.hurt(target, blow)
         case Strike.FUMBLE:
-            hurt(fight, attacker, fight.rules.fumble_damage, by_own_blow=True)
+            fight.hurt(attacker, fight.rules.fumble_damage, named=True)
 
 
 def defend(fight: Fight, attacker: Fighter, target: Fighter, blow: int) -> None:
@@ -61,22 +61,13 @@ def defend(fight: Fight, attacker: Fighter, target: Fighter, blow: int) -> None:
         damage *= 2
     fight.tell(Defended(attacker, target, defence, blow, damage))
     if defence is Defence.COUNTER:
-        hurt(fight, attacker, damage, by_own_blow=True)
+        fight.hurt(attacker, damage, named=True)
     elif defence is not Defence.DODGE:
-        hurt(fight, target, damage)
+        fight.hurt(target, damage)
 
 
 def halved(fight: Fight, damage: int) -> int:
     return max(fight.rules.minimum_damage, damage // 2)
-
-
-def hurt(fight: Fight, fighter: Fighter, damage: int, by_own_blow: bool = False) -> None:
-    before = fighter.hp
-    fighter.hp = max(0, before - damage)
-    fight.tell(Hurt(fighter, damage, before, by_own_blow))
-    if fighter.hp == 0:
-        fight.tell(Defeated(fighter))
-        fight.take_out(fighter, Status.DEFEATED)
 
 
 def try_to_flee(fight: Fight, fighter: Fighter) -> None:

@@ -25,24 +25,9 @@ class Defended(NamedTuple):
     damage: int
 
 
-class Hurt(NamedTuple):
-    fighter: Fighter
-    damage: int
-    before: int
-    by_own_blow: bool
-
-
-class Defeated(NamedTuple):
-    fighter: Fighter
-
-
 class TriedToFlee(NamedTuple):
     fighter: Fighter
     flight: Flight
-
-
-class Waited(NamedTuple):
-    fighter: Fighter
 
 
 class GainedExperience(NamedTuple):

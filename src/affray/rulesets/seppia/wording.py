@@ -23,11 +23,6 @@ def defended(event: events.Defended) -> str:
     return then("{target} defends: {dice}, {defence}" + working + ".")
 
 
-def hurt(event: events.Hurt) -> str:
-    subject = "{fighter} takes " if event.by_own_blow else ""
-    return then(subject + "{damage} damage[, {before} → {fighter.hp} HP].")
-
-
 def tried_to_flee(event: events.TriedToFlee) -> str:
     ending = "gets away" if event.flight is Flight.FLEE else "fails"
     return "{fighter} tries to flee: {dice}, " + ending + "."
@@ -46,10 +41,7 @@ def levelled_up(event: events.LevelledUp) -> str:
 WORDING: Wording = {
     events.Attacked: attacked,
     events.Defended: defended,
-    events.Hurt: hurt,
-    events.Defeated: then("{fighter} is defeated."),
     events.TriedToFlee: tried_to_flee,
-    events.Waited: "{fighter} waits.",
     events.GainedExperience: gained_experience,
     events.FoundGold: "The party finds gold: {dice}, so {gold} gold.",
     events.LevelledUp: levelled_up,

@@ -2,8 +2,20 @@
 
 from affray.dice import D6, Dice
 
-from .ailments import afflict, try_knockdown
-from .events import Dodged, RolledAilment, RolledGuard, Struck, TriedToShield, Used
+from .ailments import afflict, cure, has, try_knockdown
+from .events import (
+    Dodged,
+    Reached,
+    Recovered,
+    RolledAilment,
+    RolledGuard,
+    RolledHealing,
+    RolledRecharge,
+    Struck,
+    TriedToShield,
+    Used,
+    WasImmune,
+)
 from .harm import hurt
 from .house_rules import NEVER, Guard, GuardRoll
 from .sheet import Ability, Ailment, Kind
@@ -15,7 +27,64 @@ def use_ability(fight: Fight, user: Fighter, number: int, chosen: Fighter) -> No
     if ability.uses is not None:
         user.uses_spent[number] += 1
     fight.tell(Used(user, ability, chosen))
-    target = whoever_takes_it(fight, chosen)
+    target, after = chosen, -1
+    for reached in range(1, ability.targets + 1):
+        affect(fight, user, ability, target)
+        following = None if reached == ability.targets else next_in_reach(fight, user, ability, chosen, after)
+        if following is None:
+            return
+        target, after = following, following.place
+        fight.tell(Reached(user, target))
+
+
+def next_in_reach(
+    fight: Fight, user: Fighter, ability: Ability, chosen: Fighter, after: int
+) -> Fighter | None:
+    for other in fight.side_of(chosen):
+        if other.place > after and other is not chosen and is_in_reach(user, ability, other):
+            return other
+    return None
+
+
+def is_in_reach(user: Fighter, ability: Ability, other: Fighter) -> bool:
+    return other.in_fight and can_be_helped(ability, other) if ability.helps else user.can_target(other)
+
+
+def can_be_helped(ability: Ability, ally: Fighter) -> bool:
+    return (ability.heals is not None and ally.hp < ally.sheet.hp) or can_be_cured(ability, ally)
+
+
+def can_be_cured(ability: Ability, ally: Fighter) -> bool:
+    for ailment in ability.cures:
+        if has(ally, ailment):
+            return True
+    return False
+
+
+def affect(fight: Fight, user: Fighter, ability: Ability, target: Fighter) -> None:
+    if not ability.helps:
+        attack(fight, user, ability, whoever_takes_it(fight, target))
+        return
+    if ability.heals is not None:
+        amount = fight.roll(ability.heals, Why.HEALING, user)
+        if ability.heals.number:
+            fight.tell(RolledHealing(user))
+        fight.heal(target, amount)
+    for ailment in ability.cures:
+        if has(target, ailment):
+            cure(target, ailment)
+            fight.tell(Recovered(target, ailment))
+
+
+def try_recharge(fight: Fight, fighter: Fighter) -> None:
+    for number, ability in enumerate(fighter.sheet.abilities):
+        if ability.recharge is not None and fighter.uses_spent[number] > 0:
+            recharged = fight.roll_at_least(D6, ability.recharge, Why.RECHARGE, fighter)
+            fighter.uses_spent[number] -= recharged
+            fight.tell(RolledRecharge(fighter, ability, recharged))
+
+
+def attack(fight: Fight, user: Fighter, ability: Ability, target: Fighter) -> None:
     guard = target.sheet.guard if guard_counts(fight, target) else Guard.NONE
     if guard is Guard.DODGE:
         fight.tell(Dodged(target))
@@ -71,6 +140,9 @@ def strike(fight: Fight, user: Fighter, ability: Ability, dice: Dice, target: Fi
 
 
 def try_ailment(fight: Fight, user: Fighter, ability: Ability, ailment: Ailment, target: Fighter) -> None:
+    if target.is_immune_to(ailment):
+        fight.tell(WasImmune(target))
+        return
     if ability.lands_on > 1:
         landed = fight.roll_at_least(D6, ability.lands_on, Why.AILMENT, user)
         fight.tell(RolledAilment(user, ability, landed))

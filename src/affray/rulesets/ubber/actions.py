@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from enum import auto
 
-from affray.kit import Aim, Choice, Move
+from affray.kit import Aim, Choice, Move, Waited
 
 from . import grapple, stealth
 from .abilities import use_ability
-from .events import Roused, Waited
+from .events import Roused
 from .sheet import Ability
 from .state import Act, Action, Fight, Fighter
 
@@ -47,7 +47,13 @@ def moves(fighter: Fighter) -> Iterator[Move]:
             name = f"use {name}" if is_own else f"plain {name}"
         taken.add(name.casefold())
         description = describe(ability, fighter.uses_spent[number])
-        yield Move(name, description, Action(Act.USE, ability=number), Aim.FOE, is_own)
+        yield Move(
+            name,
+            description,
+            Action(Act.USE, ability=number),
+            Aim.SELF_OR_ALLY if ability.helps else Aim.FOE,
+            is_own,
+        )
     yield from COMMON_MOVES
 
 
@@ -56,6 +62,9 @@ def describe(ability: Ability, spent: int) -> str:
         ability.damage is not None and f"{ability.damage} {ability.kind} damage",
         ability.knockdown and "knockdown",
         ability.inflicts is not None and f"{ability.inflicts} on {ability.lands_on}+",
+        ability.heals is not None and f"heals {ability.heals}",
+        bool(ability.cures) and f"cures {', '.join(map(str, ability.cures))}",
+        ability.targets > 1 and f"{ability.targets} targets",
         ability.uses is not None and f"{ability.uses - spent} of {ability.uses} uses left",
     ]
     return ", ".join(effect for effect in effects if effect)
@@ -82,7 +91,7 @@ def refusal(fight: Fight, actor: Fighter, action: Action) -> Refusal | None:
 def refusal_of_target(actor: Fighter, kind: Act, target: Fighter) -> Refusal | None:
     if kind is Act.WAKE:
         return None if target.asleep else Refusal.TARGET_AWAKE
-    if not actor.can_target(target):
+    if target.side is not actor.side and not actor.can_target(target):
         return Refusal.TARGET_HIDDEN if target.hidden else Refusal.TARGET_IS_CHARMER
     if kind is Act.GRAPPLE and not grapple.can_be_grappled(target):
         return Refusal.TARGET_HELD if target.is_held else Refusal.TARGET_ON_ITS_FEET

@@ -3,12 +3,13 @@
 from .events import Afflicted, Recovered, RolledKnockdown, Stiffened, SufferedPoison
 from .harm import end_charm, fall, hurt, lose_hold
 from .house_rules import Fall
-from .sheet import Ailment
+from .sheet import Ailment, Immunity
 from .state import Fight, Fighter, Footing, Why
 
 
 def is_vulnerable(fight: Fight, fighter: Fighter) -> bool:
-    return fighter.hp <= fight.rules.knockdown_hp and not fighter.is_held
+    is_weak = fighter.hp <= fight.rules.knockdown_hp
+    return is_weak and not fighter.is_held and not fighter.is_immune_to(Immunity.KNOCKDOWN)
 
 
 def try_knockdown(fight: Fight, target: Fighter) -> None:
@@ -42,6 +43,20 @@ def afflict(
     fight.tell(Afflicted(target, ailment))
     if target.stunned or target.asleep:
         lose_hold(fight, target)
+
+
+def cure(fighter: Fighter, ailment: Ailment) -> None:
+    match ailment:
+        case Ailment.STUN:
+            fighter.stunned = False
+        case Ailment.SLEEP:
+            fighter.asleep = False
+        case Ailment.CHARM:
+            fighter.charmer, fighter.charm_turns = None, 0
+        case Ailment.POISON:
+            fighter.poison = fighter.poison_turns = 0
+        case Ailment.PETRIFY:
+            fighter.petrified, fighter.speed_lost = False, 0
 
 
 def has(fighter: Fighter, ailment: Ailment) -> bool:

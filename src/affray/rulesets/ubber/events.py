@@ -38,10 +38,6 @@ class Recovered(NamedTuple):
     ailment: Ailment
 
 
-class Waited(NamedTuple):
-    fighter: Fighter
-
-
 class Roused(NamedTuple):
     fighter: Fighter
     sleeper: Fighter
@@ -54,6 +50,25 @@ class Used(NamedTuple):
     user: Fighter
     ability: Ability
     target: Fighter
+
+
+class Reached(NamedTuple):
+    user: Fighter
+    target: Fighter
+
+
+class RolledHealing(NamedTuple):
+    user: Fighter
+
+
+class RolledRecharge(NamedTuple):
+    fighter: Fighter
+    ability: Ability
+    recharged: bool
+
+
+class WasImmune(NamedTuple):
+    fighter: Fighter
 
 
 class TriedToShield(NamedTuple):
@@ -76,12 +91,6 @@ class Struck(NamedTuple):
     armor: int
     parry: int
     damage: int
-
-
-class Hurt(NamedTuple):
-    fighter: Fighter
-    damage: int
-    before: int
 
 
 class RolledKnockdown(NamedTuple):

@@ -6,16 +6,12 @@ from typing import Any
 from pydantic import Field
 
 from affray import kit
-from affray.kit import Condition, Hand, Illegal, Positive, Status
+from affray.kit import Condition, Hand, Illegal, Lasting, Positive, Status
 
 from . import ailments, grapple, harm, rounds
 from .sheet import Ability, Ailment
 from .state import Fight, Fighter, Footing
 from .stealth import come_out
-
-
-class Lasting(kit.Form):
-    turns: Positive = Field(Ability.model_fields["turns"].default, description="how long it lasts")
 
 
 class Poisoning(Lasting):
@@ -26,9 +22,7 @@ def resetting(**fields: object) -> Callable[[Fight, Fighter], None]:
     return lambda fight, fighter: vars(fighter).update(fields)
 
 
-def ailment(
-    kind: Ailment, cure: Callable[[Fight, Fighter], None], details: type[kit.Form] = kit.Form
-) -> Condition:
+def ailment(kind: Ailment, details: type[kit.Form] = kit.Form) -> Condition:
     def give(fight: Fight, fighter: Fighter, given: Any, source: Fighter | None) -> None:
         if source is not None:
             come_out(fight, source)
@@ -39,15 +33,15 @@ def ailment(
     return Condition(
         has=lambda fighter: ailments.has(fighter, kind),
         give=give,
-        cure=cure,
+        cure=lambda fight, fighter: cure(fight, fighter, kind),
         details=details,
         needs_source=kind is Ailment.CHARM,
     )
 
 
-def cure_petrify(fight: Fight, fighter: Fighter) -> None:
-    was_stone = fighter.is_stone and fighter.status is Status.DEFEATED
-    fighter.petrified, fighter.speed_lost = False, 0
+def cure(fight: Fight, fighter: Fighter, kind: Ailment) -> None:
+    was_stone = kind is Ailment.PETRIFY and fighter.is_stone and fighter.status is Status.DEFEATED
+    ailments.cure(fighter, kind)
     if was_stone and fighter.hp > 0:
         fighter.status = Status.STANDING
         revive(fight, fighter)
@@ -103,22 +97,18 @@ def revive(fight: Fight, fighter: Fighter) -> None:
 HAND = Hand(
     hurt=harm.hurt,
     conditions={
-        "stun": ailment(Ailment.STUN, resetting(stunned=False)),
-        "sleep": ailment(Ailment.SLEEP, resetting(asleep=False)),
-        "charm": ailment(Ailment.CHARM, resetting(charmer=None, charm_turns=0), Lasting),
-        "poison": ailment(Ailment.POISON, resetting(poison=0, poison_turns=0), Poisoning),
-        "petrify": ailment(Ailment.PETRIFY, cure_petrify),
+        "stun": ailment(Ailment.STUN),
+        "sleep": ailment(Ailment.SLEEP),
+        "charm": ailment(Ailment.CHARM, Lasting),
+        "poison": ailment(Ailment.POISON, Poisoning),
+        "petrify": ailment(Ailment.PETRIFY),
         "knockdown": Condition(
             has=lambda fighter: fighter.is_down,
             give=give_knockdown,
             cure=resetting(footing=Footing.UP),
         ),
         "hold": Condition(has=lambda fighter: fighter.is_held, give=give_hold, cure=free, needs_source=True),
-        "stripped": Condition(
-            has=lambda fighter: fighter.stripped,
-            give=lambda fight, fighter, *_: resetting(stripped=True)(fight, fighter),
-            cure=resetting(stripped=False),
-        ),
+        "stripped": Condition.flag("stripped"),
         "hidden": Condition(
             has=lambda fighter: fighter.hidden, give=give_hiding, cure=resetting(hidden=False)
         ),

@@ -2,15 +2,13 @@
 
 from affray.kit import Status
 
-from .events import Fell, Hurt, LostHold, Recovered
+from .events import Fell, LostHold, Recovered
 from .sheet import Ailment
 from .state import Fight, Fighter
 
 
 def hurt(fight: Fight, fighter: Fighter, damage: int) -> None:
-    before = fighter.hp
-    fighter.hp = max(0, before - damage)
-    fight.tell(Hurt(fighter, damage, before))
+    fight.lose_hp(fighter, damage)
     if fighter.hp == 0:
         fall(fight, fighter)
     elif damage > 0:

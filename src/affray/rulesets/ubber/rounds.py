@@ -2,7 +2,7 @@
 
 from affray.kit import Phase
 
-from .abilities import roll_guard
+from .abilities import roll_guard, try_recharge
 from .ailments import stiffen, suffer_poison
 from .events import GotUp, LostTurn
 from .grapple import give_opening
@@ -43,6 +43,7 @@ def begin_turn(fight: Fight, fighter: Fighter) -> bool:
     if fighter.footing is Footing.RISING:
         fighter.footing = Footing.UP
         fight.tell(GotUp(fighter))
+    try_recharge(fight, fighter)
     return keeps_turn(fight, fighter)
 
 

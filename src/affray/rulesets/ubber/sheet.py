@@ -1,20 +1,15 @@
 """Stats, classes and abilities."""
 
 from enum import auto
-from typing import Annotated, Any, Self
+from typing import Annotated, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from affray import kit
 from affray.dice import D6
-from affray.kit import Choice, DiceKey, Name, Positive, Side, Stat, look_up
+from affray.kit import Choice, DiceKey, Name, OneOrMore, Positive, Side, Stat, left_out, look_up
 
 from .house_rules import Face, FaceOrNever, Guard, HouseRules, MainStat
-
-
-def left_out(description: str, means: str, placeholder: object = 0, **more: Any) -> Any:
-    """A key whose default depends on other keys. A validator puts the real one in."""
-    return Field(placeholder, description=description, json_schema_extra={"left_out": means}, **more)
 
 
 class Kind(Choice):
@@ -30,6 +25,15 @@ class Ailment(Choice):
     PETRIFY = auto()
 
 
+class Immunity(Choice):
+    STUN = Ailment.STUN
+    SLEEP = Ailment.SLEEP
+    CHARM = Ailment.CHARM
+    POISON = Ailment.POISON
+    PETRIFY = Ailment.PETRIFY
+    KNOCKDOWN = auto()
+
+
 class Ability(kit.Form):
     name: Name = Field(description="what it is called")
     damage: DiceKey | None = left_out("NdS, NdS+K, NdS-K or a number", "no damage", None)
@@ -41,9 +45,22 @@ class Ability(kit.Form):
     poison: Positive = Field(2, description="a poison's damage each turn")
     uses: Positive | None = left_out("how often in one fight", "no limit with damage, 2 without", None)
 
+    targets: Positive = Field(1, description="ours: how many it reaches")
+    heals: DiceKey | None = left_out("ours: the HP that it gives to the user or an ally", "nothing", None)
+    cures: Annotated[tuple[Ailment, ...], OneOrMore] = Field(
+        (), description="ours: the ailments that it ends"
+    )
+    recharge: Face | None = left_out("ours: a spent use comes back on this or more on 1d6", "never", None)
+
+    @property
+    def helps(self) -> bool:
+        return self.heals is not None or len(self.cures) > 0
+
     @model_validator(mode="after")
     def _limit_uses(self) -> Self:
-        self.fill_in(uses=2 if self.damage is None else None)
+        if self.helps and (self.damage is not None or self.inflicts or self.knockdown):
+            raise ValueError("one that heals or cures is aimed at allies: it cannot also harm")
+        self.fill_in(uses=1 if self.recharge else 2 if self.damage is None else None)
         return self
 
 
@@ -93,6 +110,7 @@ class Sheet(kit.Sheet):
     guard_on: FaceOrNever = left_out("its guard is up on this or more on 1d6", "by class")
     parry: Stat = left_out("the damage that a parry stops", "by class")
 
+    immune: Annotated[tuple[Immunity, ...], OneOrMore] = Field((), description="ours: ailments, or knockdown")
     sneaking: bool = Field(False, description="starts the fight with a stealth test")
     grapples: bool = left_out("tactic: grapples when it can", "true for enemies", False)
     strips: bool = Field(False, description="tactic: strips armor before it drains")

@@ -79,6 +79,10 @@ class Fighter(kit.Fighter):
         uses = self.sheet.all_abilities[ability].uses
         return uses is None or self.uses_spent[ability] < uses
 
+    def is_immune_to(self, harm: int) -> bool:
+        """An Ailment, or an Immunity: the two share their numbers."""
+        return harm in self.sheet.immune
+
     def can_target(self, foe: "Fighter") -> bool:
         return foe.in_fight and not foe.hidden and foe is not self.charmer
 
@@ -122,3 +126,5 @@ class Why(Choice):
     ESCAPING = auto()
     DRAIN = auto()
     PERCEPTION = auto()
+    HEALING = auto()
+    RECHARGE = auto()

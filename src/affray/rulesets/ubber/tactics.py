@@ -1,3 +1,6 @@
+from affray.kit import choose_fitting_target
+
+from .abilities import can_be_cured
 from .ailments import has, is_vulnerable
 from .grapple import can_be_grappled, may_break
 from .sheet import Ability
@@ -21,7 +24,11 @@ def standard_tactics(fight: Fight, actor: Fighter) -> Action:
             return Action(Act.WAKE, ally)
     for number, ability in enumerate(actor.sheet.all_abilities):
         if actor.has_use_of(number):
-            target = weakest_fitting_target(fight, actor, ability)
+            target = (
+                most_in_need(fight, actor, ability)
+                if ability.helps
+                else choose_fitting_target(fight, actor, fits, ability)
+            )
             if target is not None:
                 return Action(Act.USE, target, number)
     for foe in fight.foes_of(actor):
@@ -30,17 +37,21 @@ def standard_tactics(fight: Fight, actor: Fighter) -> Action:
     return Action(Act.WAIT)
 
 
-def weakest_fitting_target(fight: Fight, actor: Fighter, ability: Ability) -> Fighter | None:
-    weakest: Fighter | None = None
-    for foe in fight.foes_of(actor):
-        if actor.can_target(foe) and fits(fight, ability, foe) and (weakest is None or foe.hp < weakest.hp):
-            weakest = foe
-    return weakest
-
-
-def fits(fight: Fight, ability: Ability, foe: Fighter) -> bool:
+def fits(fight: Fight, actor: Fighter, foe: Fighter, ability: Ability) -> bool:
+    if not actor.can_target(foe):
+        return False
     if ability.damage is not None:
         return True
-    if ability.inflicts is not None and not has(foe, ability.inflicts):
+    ailment = ability.inflicts
+    if ailment is not None and not has(foe, ailment) and not foe.is_immune_to(ailment):
         return True
     return ability.knockdown and is_vulnerable(fight, foe) and not foe.is_down and not foe.asleep
+
+
+def most_in_need(fight: Fight, actor: Fighter, ability: Ability) -> Fighter | None:
+    neediest: Fighter | None = None
+    for ally in fight.side_of(actor):
+        needs_it = (ability.heals is not None and 2 * ally.hp <= ally.sheet.hp) or can_be_cured(ability, ally)
+        if ally.in_fight and needs_it and (neediest is None or ally.hp < neediest.hp):
+            neediest = ally
+    return neediest

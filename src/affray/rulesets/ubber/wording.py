@@ -60,8 +60,10 @@ def lost_turn(event: events.LostTurn) -> str:
 def recovered(event: events.Recovered) -> str:
     sentences = {
         Ailment.SLEEP: then("{fighter} wakes."),
-        Ailment.POISON: then("The poison has run its course."),
+        Ailment.POISON: then("{fighter} is no longer poisoned."),
         Ailment.CHARM: "{fighter} is no longer charmed.",
+        Ailment.STUN: then("{fighter} is no longer stunned."),
+        Ailment.PETRIFY: then("{fighter} is no longer turning to stone."),
     }
     return sentences[event.ailment]
 
@@ -92,6 +94,11 @@ def rolled_knockdown(event: events.RolledKnockdown) -> str:
 def rolled_ailment(event: events.RolledAilment) -> str:
     result = "it lands." if event.landed else "it fails."
     return then("Roll for {ability.inflicts}: {dice}[ (needs {ability.lands_on})], " + result)
+
+
+def rolled_recharge(event: events.RolledRecharge) -> str:
+    result = "it is ready again." if event.recharged else "not yet."
+    return "{fighter} rolls to recharge {ability.name}: {dice}[ (needs {ability.recharge})], " + result
 
 
 def afflicted(event: events.Afflicted) -> str:
@@ -147,13 +154,15 @@ WORDING: Wording = {
     events.GotUp: "{fighter} gets up.",
     events.LostTurn: lost_turn,
     events.Recovered: recovered,
-    events.Waited: "{fighter} waits.",
     events.Roused: "{fighter} wakes {sleeper}.",
     events.Used: "{user} uses {ability.name} on {target}.",
     events.TriedToShield: tried_to_shield,
     events.Dodged: then("{fighter} dodges."),
     events.Struck: struck,
-    events.Hurt: then("{damage} damage[, {before} → {fighter.hp} HP]."),
+    events.Reached: "It reaches {target}.",
+    events.RolledHealing: then("Healing roll: {dice}."),
+    events.RolledRecharge: rolled_recharge,
+    events.WasImmune: then("{fighter} is immune."),
     events.RolledKnockdown: rolled_knockdown,
     events.RolledAilment: rolled_ailment,
     events.Afflicted: afflicted,

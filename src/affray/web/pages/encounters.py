@@ -11,9 +11,10 @@ from nicegui.events import UploadEventArguments
 from affray import limits
 from affray.campaign.campaign import FightSummary
 from affray.chances import percent
-from affray.encounters.catalogue import rulesets, samples
+from affray.encounters.catalogue import rule_files, rulesets, samples
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source, find_source, mistakes_in, read_text, read_toml
+from affray.encounters.rule_files import load_ruleset
 from affray.errors import AffrayError
 from affray.kit import Sheet
 from affray.lab.forecast import forecast_sources
@@ -105,6 +106,11 @@ def page(screen: Screen, _: str) -> None:
         sources = [*campaign.saved_encounters(), *sample_sources]
         screen.table.worker.ask(screen.client.id, hear, forecast_sources, campaign.store.path, sources)
 
+    for path in rule_files():
+        try:
+            load_ruleset(path)
+        except AffrayError as error:
+            text("p.panel.mistake", str(error))
     with box(".row.heading"):
         text("h1.grow", "Choose a fight")
         for ruleset in rulesets():

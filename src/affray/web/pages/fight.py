@@ -101,6 +101,8 @@ class FightPage:
                 "Redo", self.fight.redo, keys="ctrl+y", enabled=bool(self.fight.history.next_to_redo())
             ),
         ]
+        if self.fight.needs:
+            return [banner(view, "It can be read, but not played"), node("p.mistake", self.fight.needs)]
         if view.outcome:
             return [*ending(view, [*self.ending_buttons(), *history])]
         if view.waits_for:

@@ -35,12 +35,13 @@ def page(screen: Screen, _: str) -> None:
                 disabled=bool(hero.fight),
             )
 
-        sheet, ruleset = party.sheet_of(hero), ruleset_named(hero.ruleset)
+        sheet, problem = party.sheet_to_show(hero)
         hp = hero.hp_out_of(sheet.hp)
         return node(
             ".card.heroes",
             node("h3", hero.name),
-            node("p.eyebrow", f"{ruleset.name} · {hero.why_it_sits_out or 'ready'}"),
+            node("p.eyebrow", f"{hero.ruleset} · {hero.why_it_sits_out or 'ready'}"),
+            node("p.mistake", problem),
             gauge("HP", f"{hp}/{sheet.hp}", hp / sheet.hp, "health"),
             node(
                 ".grow",
@@ -51,7 +52,7 @@ def page(screen: Screen, _: str) -> None:
             node(
                 ".row",
                 action("Rest", partial(party.rest, [hero.name])),
-                action("Edit", partial(edit, screen, ruleset, hero)),
+                action("Edit", lambda: edit(screen, ruleset_named(hero.ruleset), hero)),
                 action(
                     "Call back" if hero.benched else "Bench",
                     partial(party.bench, [hero.name], not hero.benched),

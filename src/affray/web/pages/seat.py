@@ -116,7 +116,7 @@ class SeatPage:
     def member_nodes(self) -> list[Node | None]:
         if not (hero := self.member()):
             return []
-        sheet = self.table.campaign.party.sheet_of(hero)
+        sheet = self.table.campaign.party.sheet_to_show(hero)[0]
         hp = hero.hp_out_of(sheet.hp)
         return [
             node("h2", hero.name),

@@ -1,0 +1,275 @@
+"""A generic d20 system, and no published game. Copy this file as the start of your own.
+
+- **Initiative.** Each fighter rolls d20 + `initiative` once, and the highest goes first in every round.
+- **Attack.** d20 + `to_hit` hits if it reaches the target's `armor_class`, and deals `damage`. A natural
+  1 always misses. A natural 20 always hits, and doubles the dice. A turn has `attacks` of them, each at
+  any foe.
+- **Advantage** rolls two d20 and keeps the higher; disadvantage keeps the lower. Together they cancel.
+- **Blast.** In place of attacking, a fighter can spend one of its `blasts` on a foe and on the next listed,
+  up to `blast_targets`. Damage is rolled once. Each takes half if its d20 + `save` reaches `blast_dc`, and
+  is otherwise dazed for `blast_dazes` of its turns.
+- **Dazed.** It attacks with disadvantage, and is attacked with advantage.
+- **Heal.** In place of attacking, a fighter can spend one of its `heals` on itself or an ally.
+- **Regeneration.** A fighter regains this much HP as each of its turns begins.
+- **Tactics.** Heal the first ally at a third of its HP or less; else blast; else attack.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import auto
+from pathlib import Path
+from typing import NamedTuple
+
+from pydantic import Field
+
+from affray import kit
+from affray.dice import D6, D20, HIGHEST, LOWEST, Dice
+from affray.kit import Aim, Choice, DiceKey, Modifier, Move, Positive, Stat
+
+# 1. What an encounter file can say. Forms, error messages and the rules page all come from this.
+
+
+class Edge(Choice):
+    NONE = auto()
+    ADVANTAGE = auto()
+    DISADVANTAGE = auto()
+
+
+class Sheet(kit.Sheet):
+    armor_class: Stat = Field(10, description="what an attack on it must reach")
+    initiative: Modifier = Field(0, description="added to its roll for the order")
+    to_hit: Modifier = Field(0, description="added to its attack rolls")
+    damage: DiceKey = Field(D6, description="of each hit")
+    attacks: Positive = Field(1, le=100, description="in a turn")
+    edge: Edge = Field(Edge.NONE, description="on all its attacks")
+    save: Modifier = Field(0, description="added to its rolls against a blast")
+    regeneration: Stat = Field(0, description="the HP that it regains each turn")
+    blasts: Stat = Field(0, description="in one fight")
+    blast_damage: DiceKey = Field(Dice(3, 6), description="halved by a save")
+    blast_targets: Positive = Field(3, description="the foes that a blast reaches")
+    blast_dc: Stat = Field(13, description="what a save must reach")
+    blast_dazes: Stat = Field(0, description="the turns for which a failed save dazes")
+    heals: Stat = Field(0, description="in one fight")
+    healing: DiceKey = Field(Dice(1, 8, 3), description="the HP that a heal gives")
+
+
+class HouseRules(kit.Form):
+    critical_on: Positive = Field(20, description="the natural roll from which an attack doubles its dice")
+
+
+# 2. What changes in a fight. Saved games and the solver's states come from this.
+
+
+@dataclass(eq=False, kw_only=True)
+class Fighter(kit.Fighter):
+    sheet: Sheet
+    initiative: int = 0
+    attacks_made: int = 0
+    blasts_spent: int = 0
+    heals_spent: int = 0
+    dazed: int = 0
+
+
+@dataclass(eq=False, kw_only=True)
+class Fight(kit.Fight[Fighter]):
+    rules: HouseRules
+
+
+# 3. What a fighter can do. Buttons, completion and help come from this.
+
+
+class Act(Choice):
+    ATTACK = auto()
+    BLAST = auto()
+    HEAL = auto()
+    WAIT = auto()
+
+
+class Action(NamedTuple):
+    kind: Act
+    target: Fighter | None = None
+
+
+def moves(fighter: Fighter) -> Iterator[Move]:
+    sheet = fighter.sheet
+    yield Move("attack", f"{sheet.to_hit:+} to hit, {sheet.damage} damage", Action(Act.ATTACK), Aim.FOE)
+    if fighter.blasts_spent < sheet.blasts and not fighter.attacks_made:
+        yield Move("blast", f"{sheet.blast_damage} to {sheet.blast_targets} foes", Action(Act.BLAST), Aim.FOE)
+    if fighter.heals_spent < sheet.heals and not fighter.attacks_made:
+        yield Move("heal", f"{sheet.healing} HP", Action(Act.HEAL), Aim.SELF_OR_ALLY)
+    yield Move("wait", "end the turn", Action(Act.WAIT))
+
+
+# 4. What can happen, and the words for it. Players do not see [the working] where it is about an enemy.
+
+
+class Why(Choice):
+    INITIATIVE = auto()
+    ATTACK = auto()
+    DAMAGE = auto()
+    SAVE = auto()
+    HEALING = auto()
+
+
+class Rolled(NamedTuple):
+    fighter: Fighter
+    why: Why
+    total: int
+
+
+class Attacked(NamedTuple):
+    attacker: Fighter
+    target: Fighter
+    needed: int
+    grade: int
+
+
+class Saved(NamedTuple):
+    target: Fighter
+    blaster: Fighter
+    needed: int
+    succeeded: bool
+
+
+class Blasted(NamedTuple):
+    fighter: Fighter
+
+
+class Regenerated(NamedTuple):
+    fighter: Fighter
+
+
+ROLLS = {
+    Why.INITIATIVE: "{fighter} rolls initiative: {dice}[ ({total} in all)].",
+    Why.DAMAGE: kit.then("Damage: {dice}[ ({total} in all)]."),
+    Why.HEALING: "{fighter} heals: {dice}[ ({total} in all)].",
+}
+WORDING: kit.Wording = {
+    Rolled: lambda rolled: ROLLS[rolled.why],
+    Attacked: lambda attack: (
+        "{attacker} attacks {target}: {dice}[ (needs {needed})], "
+        + ["miss.", "hit.", "critical hit."][attack.grade]
+    ),
+    Saved: lambda save: (
+        "{target} is caught in the blast: {dice}[ (needs {needed})], "
+        + ("saves." if save.succeeded else "fails.")
+    ),
+    Blasted: "{fighter} lets loose a blast.",
+    Regenerated: "{fighter} regenerates.",
+}
+
+
+# 5. The rules. They are played, simulated and solved as they stand, so all chance must come from the fight.
+
+
+def roll_and_tell(fight: Fight, dice: Dice, why: Why, fighter: Fighter) -> int:
+    total = fight.roll(dice, why, fighter)
+    fight.tell(Rolled(fighter, why, total))
+    return total
+
+
+def roll_initiative(fight: Fight, fighter: Fighter) -> None:
+    fighter.initiative = roll_and_tell(fight, Dice(1, 20, fighter.sheet.initiative), Why.INITIATIVE, fighter)
+
+
+def begin_fight(fight: Fight) -> None:
+    for fighter in fight.fighters:
+        roll_initiative(fight, fighter)
+
+
+def begin_turn(fight: Fight, fighter: Fighter) -> bool:
+    if fighter.sheet.regeneration and fighter.hp < fighter.sheet.hp:
+        fight.tell(Regenerated(fighter))
+        fight.heal(fighter, fighter.sheet.regeneration)
+    return True
+
+
+def act(fight: Fight, actor: Fighter, action: Action) -> None:
+    attacks_made, actor.attacks_made = actor.attacks_made, 0
+    if action.target is None:
+        fight.tell(kit.Waited(actor))
+    elif action.kind is Act.ATTACK:
+        actor.attacks_made = attacks_made + 1
+        attack(fight, actor, action.target)
+    elif action.kind is Act.BLAST:
+        blast(fight, actor, action.target)
+    else:
+        actor.heals_spent += 1
+        fight.heal(action.target, roll_and_tell(fight, actor.sheet.healing, Why.HEALING, actor))
+
+
+def attack(fight: Fight, attacker: Fighter, target: Fighter) -> None:
+    advantage = attacker.sheet.edge is Edge.ADVANTAGE or target.dazed > 0
+    disadvantage = attacker.sheet.edge is Edge.DISADVANTAGE or attacker.dazed > 0
+    d20 = D20 if advantage == disadvantage else Dice(2, 20, keep=HIGHEST if advantage else LOWEST)
+    critical = max(2, fight.rules.critical_on)
+    needed = max(2, min(20, critical, target.sheet.armor_class - attacker.sheet.to_hit))
+    grade = fight.roll_grade(d20, (needed, critical), Why.ATTACK, attacker)  # 0 misses, 1 hits, 2 doubles
+    fight.tell(Attacked(attacker, target, needed, grade))
+    if grade:
+        dice = attacker.sheet.damage
+        damage = roll_and_tell(fight, Dice(grade * dice.number, dice.sides, dice.bonus), Why.DAMAGE, attacker)
+        fight.hurt(target, max(0, damage))
+
+
+def blast(fight: Fight, blaster: Fighter, first: Fighter) -> None:
+    blaster.blasts_spent += 1
+    fight.tell(Blasted(blaster))
+    sheet, foes, reached = blaster.sheet, fight.foes_of(blaster), 0
+    damage = max(0, roll_and_tell(fight, sheet.blast_damage, Why.DAMAGE, blaster))
+    for step in range(len(foes)):
+        foe = foes[(first.place - foes[0].place + step) % len(foes)]
+        if foe.in_fight and reached < sheet.blast_targets:
+            reached += 1
+            needed = sheet.blast_dc - foe.sheet.save
+            saved = fight.roll_at_least(D20, needed, Why.SAVE, foe)
+            fight.tell(Saved(foe, blaster, needed, saved))
+            foe.dazed = foe.dazed if saved else max(foe.dazed, sheet.blast_dazes)
+            fight.hurt(foe, damage // 2 if saved else damage)
+
+
+def end_turn(fight: Fight, fighter: Fighter) -> None:
+    fighter.attacks_made, fighter.dazed = 0, max(0, fighter.dazed - 1)
+
+
+def forget(fight: Fight) -> None:
+    """Optional. Only the order matters, not the rolls behind it, and fewer states solve faster."""
+    if fight.phase is kit.Phase.BETWEEN_ROUNDS:
+        kit.sort_by_initiative(fight)
+        for turn, fighter in enumerate(fight.order):
+            fighter.initiative = -turn
+
+
+# 6. What a fighter does when nobody chooses for it. It must be one of its moves.
+
+
+def tactics(fight: Fight, actor: Fighter) -> Action:
+    sheet = actor.sheet
+    if actor.heals_spent < sheet.heals and not actor.attacks_made:
+        for ally in fight.side_of(actor):
+            if ally.in_fight and 3 * ally.hp <= ally.sheet.hp:
+                return Action(Act.HEAL, ally)
+    can_blast = actor.blasts_spent < sheet.blasts and not actor.attacks_made
+    return Action(Act.BLAST if can_blast else Act.ATTACK, kit.choose_target(fight, actor))
+
+
+RULESET = kit.Ruleset(
+    id="d20",
+    name="d20",
+    rule_book=__doc__,
+    samples=Path(__file__).with_name("samples"),
+    fight=Fight,
+    action=Action,
+    moves=moves,
+    wording=WORDING,
+    begin_fight=begin_fight,
+    initiative=lambda fight, fighter: fighter.initiative,
+    begin_turn=begin_turn,
+    act=act,
+    acts_again=lambda fight, fighter: 0 < fighter.attacks_made < fighter.sheet.attacks,
+    end_turn=end_turn,
+    forget=forget,
+    tactics=tactics,
+    conditions=lambda fighter: [f"dazed ({fighter.dazed} more)"] * (fighter.dazed > 0),
+    hand=kit.Hand(conditions={"dazed": kit.Condition.timed("dazed")}, arrive=roll_initiative),
+)

@@ -1,0 +1,185 @@
+"""The suite that every ruleset must pass. `affray test-rules` runs it, and so can pytest:
+
+from affray.testing import assert_rules_pass
+
+def test_my_rules():
+    assert_rules_pass("my_rules.py")
+"""
+
+import ast
+import json
+import os
+import random
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from affray.dice.stream import seeded
+from affray.encounters.catalogue import ruleset_named, use_rules
+from affray.encounters.encounter import Encounter
+from affray.encounters.files import find_source, mistakes_in, read_toml
+from affray.encounters.reading import Outline, read_form, read_outline
+from affray.errors import AffrayError, BadInput, BadRules
+from affray.kit import Fight, Ruleset, Status
+from affray.kit.events import COMMON_WORDING
+from affray.lab.job import Job
+from affray.lab.odds import Effort, work_out_untried
+from affray.referee.choices import legal_options
+from affray.referee.snapshot import SetUp, restore, state_of
+from affray.referee.trial import by_legal_tactics, how_to_see_it, require_only_the_dice, steps_of, trial_steps
+from affray.referee.view import view_of
+from affray.referee.watch import own_files, watched
+
+SEEDS = range(1, 11)
+LONGEST_FIGHT = 1_000
+
+
+class Result(NamedTuple):
+    check: str
+    problem: str | None
+
+
+def by_tactics(fight: Fight[Any]) -> Any:
+    return fight.ruleset.tactics(fight, fight.actor)
+
+
+def fights_end(encounter: Encounter) -> None:
+    for seed in SEEDS:
+        for referee in steps_of(encounter, seeded(seed), by_tactics, how_to_see_it(seed)):
+            if referee.game.round > LONGEST_FIGHT:
+                raise BadRules(f"it is still going after {LONGEST_FIGHT:,} rounds. {how_to_see_it(seed)}")
+
+
+def tactics_are_legal(encounter: Encounter) -> None:
+    for _ in trial_steps(encounter, by_legal_tactics):
+        pass
+
+
+def a_state_survives_saving(encounter: Encounter) -> None:
+    for referee in trial_steps(encounter, _any_legal_action(), fights=5):
+        game = referee.game
+        with watched(encounter.ruleset):
+            reopened = restore(SetUp.of(game), json.loads(json.dumps(state_of(game))))
+            for before, after in zip(
+                (game.fight, *game.fight.fighters), (reopened.fight, *reopened.fight.fighters), strict=True
+            ):
+                for name in vars(before).keys() - {"runner", "ruleset"}:
+                    if _outline(getattr(before, name)) != _outline(getattr(after, name)):
+                        raise BadRules(
+                            f"{type(before).__name__}.{name} is not what it was, once saved and opened"
+                        )
+
+
+def the_runners_agree(encounter: Encounter) -> None:
+    for seed in SEEDS:
+        *_, referee = steps_of(encounter, seeded(seed), by_tactics, how_to_see_it(seed))
+        odds = work_out_untried(encounter, Effort(method="simulate", fights=1, seed=seed), 1, Job())
+        hp = [fighter.hp * (fighter.status is not Status.DEFEATED) for fighter in referee.game.fight.fighters]
+        if not odds.cut_off and (odds.mean_rounds, [one.mean_hp for one in odds.fighters]) != (
+            referee.game.round,
+            hp,
+        ):
+            raise BadRules(
+                f"the simulator's fight is not the referee's. Does a number pass 2**63? {how_to_see_it(seed)}"
+            )
+    solved, sampled = (
+        work_out_untried(encounter, Effort(method=method, fights=20_000), 1, Job())
+        for method in ("auto", "simulate")
+    )
+    for outcome, chance in solved.outcomes.items():
+        if abs(chance - sampled.outcomes[outcome]) > 2.5 * sampled.margin:
+            raise BadRules(
+                f"{outcome} is {chance:.1%} solved and {sampled.outcomes[outcome]:.1%} simulated. "
+                "Does `forget` clear something that still matters?"
+            )
+
+
+def every_event_has_wording(encounter: Encounter) -> None:
+    ruleset = encounter.ruleset
+    worded = {getattr(event, "__name__", "") for event in (*ruleset.wording, *COMMON_WORDING)}
+    for file in own_files(ruleset):
+        for node in ast.walk(ast.parse(Path(file).read_bytes())) if Path(file).is_file() else ():
+            match node:
+                case ast.Call(func=ast.Attribute(attr="tell"), args=[ast.Call(func=ast.Name(id=event))]):
+                    if event[0].isupper() and event not in worded:
+                        raise BadRules(f"{file}, line {node.lineno}: {event} has no wording")
+    for referee in trial_steps(encounter, _any_legal_action()):
+        with watched(ruleset):
+            view_of(referee.game, encounter.name)
+        if referee.game.fight.is_over and (
+            untold := referee.rolls[sum(len(told.rolls) for told in referee.sentences) :]
+        ):
+            raise BadRules(f"no event tells of {untold[0].request}")
+
+
+def no_chance_comes_from_outside_the_dice(encounter: Encounter) -> None:
+    require_only_the_dice(encounter)
+
+
+CHECKS = (
+    fights_end,
+    tactics_are_legal,
+    a_state_survives_saving,
+    the_runners_agree,
+    every_event_has_wording,
+    no_chance_comes_from_outside_the_dice,
+)
+
+
+def check_rules(
+    rules: Ruleset | str | os.PathLike[str], encounters: Sequence[str | os.PathLike[str]] = ()
+) -> Iterator[Result]:
+    """`rules` is a ruleset, its id, or its file. It is tried on its samples, and on `encounters`."""
+    if not isinstance(rules, Ruleset):
+        rules = use_rules(rules) if str(rules).endswith(".py") else ruleset_named(str(rules))
+    loaded = [_read(rules, where) for where in [*rules.sample_files, *encounters]]
+    if not loaded:
+        raise BadInput(f"{rules.name} has no samples: name an encounter file to try it on")
+    for check in CHECKS:
+        yield Result(
+            check.__name__.replace("_", " "),
+            next(filter(None, (_problem(check, each) for each in loaded)), None),
+        )
+
+
+def assert_rules_pass(
+    rules: Ruleset | str | os.PathLike[str], encounters: Sequence[str | os.PathLike[str]] = ()
+) -> None:
+    if problems := [f"{check}: {problem}" for check, problem in check_rules(rules, encounters) if problem]:
+        raise AssertionError("\n".join(problems))
+
+
+def _read(ruleset: Ruleset, where: str | os.PathLike[str]) -> Encounter:
+    with mistakes_in(where):
+        title, text = find_source(where)
+        return read_outline(ruleset, read_form(Outline, read_toml(text)), title)
+
+
+def _problem(check: Callable[[Encounter], None], encounter: Encounter) -> str | None:
+    try:
+        check(encounter)
+    except AffrayError as error:
+        return f"in {encounter.name}: {error}"
+    return None
+
+
+def _any_legal_action() -> Callable[[Fight[Any]], Any]:
+    chooser = random.Random(0)
+
+    def choose(fight: Fight[Any]) -> Any:
+        if not (options := legal_options(fight)):
+            raise BadRules(f"{fight.actor.name} has no legal action: give it a way to wait")
+        return chooser.choice(options).action
+
+    return choose
+
+
+def _outline(value: Any) -> object:
+    """To compare a value with its copy: types count, and a fighter is its name."""
+    if isinstance(value, list | tuple):
+        return type(value), list(map(_outline, value))
+    if isinstance(value, dict):
+        return [_outline(item) for item in value.items()]
+    if hasattr(value, "__dataclass_fields__"):
+        return value.name if hasattr(value, "sheet") else _outline(vars(value))
+    return type(value), value
