@@ -130,6 +130,12 @@ def written(tables, name="fight.toml"):
     return name
 
 
+def edit(path, old, new):
+    text = path.read_text(encoding="utf-8")
+    assert old in text
+    path.write_text(text.replace(old, new), encoding="utf-8")
+
+
 def affray(*arguments, status=0, typing=""):
     """What the installed command printed: on standard output, or on standard error if it is to fail."""
     done = subprocess.run(
@@ -167,6 +173,7 @@ def _encounters(ruleset, sheet, house_rules, scene):
 
 
 _small, _flag = st.integers(0, 6), st.booleans()
+_prefers = st.sampled_from(["strongest", "random"])
 _seppia_sheet = st.fixed_dictionaries(
     {"hp": st.integers(1, 30), "attack": st.integers(0, 15), "defence": _small, "speed": st.integers(0, 14)},
     optional={
@@ -192,8 +199,10 @@ _ability = st.fixed_dictionaries(
         "lands_on": st.integers(1, 6),
         "turns": st.integers(1, 3),
         "uses": st.integers(1, 3),
+        "targets": st.integers(1, 3),
+        "recharge": st.integers(1, 6),
     },
-)
+) | _some(heals=st.just("1d6"), cures=st.just(["poison", "charm", "petrify"]), targets=st.just(2))
 _ubber_sheet = st.fixed_dictionaries(
     {
         "hp": st.integers(1, 25),
@@ -208,6 +217,8 @@ _ubber_sheet = st.fixed_dictionaries(
         "class": st.sampled_from(["slayer", "knight", "brawler", "arcanist", "rogue"]),
         **dict.fromkeys(["str", "agi", "int", "wis", "armor"], _small),
         "strips": _flag,
+        "immune": st.just(["stun", "knockdown"]),
+        "prefers": _prefers,
         "grapple": st.integers(4, 13),
     },
 )
@@ -226,7 +237,19 @@ _ubber_scene = _some(
     light=st.sampled_from(["broad_daylight", "dark"]), cover=st.sampled_from(["none", "full"])
 )
 
+_d20_sheet = st.fixed_dictionaries(
+    {"hp": st.integers(1, 25), "attacks": st.integers(1, 3), "prefers": _prefers},
+    optional={
+        **dict.fromkeys(
+            ["initiative", "to_hit", "save", "regeneration", "blasts", "blast_dazes", "heals"], _small
+        ),
+        "edge": st.sampled_from(["advantage", "disadvantage"]),
+        "damage": st.sampled_from(["1d4-2", "2d6", 3]),
+    },
+)
+
 RANDOM_ENCOUNTERS = {
+    "d20": _encounters("d20", _d20_sheet, _some(critical_on=st.just(18)), st.just({})),
     "seppia": _encounters("seppia", _seppia_sheet, _seppia_rules, st.just({})),
     "ubber": _encounters("ubber", _ubber_sheet, _ubber_rules, _ubber_scene),
 }

@@ -2,6 +2,7 @@
 
 import tempfile
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
@@ -14,6 +15,7 @@ from affray.dice.stream import seeded
 from affray.encounters.catalogue import ruleset_named
 from affray.errors import AffrayError, BadInput, Illegal
 from affray.kit import Status
+from affray.lab.runner import LabRunner
 from affray.referee import hand, steps
 from affray.referee.choices import legal_options
 from affray.referee.runner import DiceSource
@@ -133,7 +135,7 @@ class CampaignAgainstModel(RuleBasedStateMachine):
 
     @invariant()
     def the_rules_can_go_on_from_here(self):
-        fight = self.game.fight
+        fight = replace(self.game.fight, runner=LabRunner())
         assert sorted(fighter.place for fighter in fight.order) == list(range(len(fight.fighters)))
         for fighter in fight.fighters:
             assert 0 <= fighter.hp <= fighter.sheet.hp

@@ -6,6 +6,7 @@ import sys
 from pathlib import Path
 
 import affray.rulesets.seppia
+from support import edit
 
 SCRIPT = """
 import json, affray, copied
@@ -23,12 +24,6 @@ print(json.dumps([odds.mean_rounds, any("Compiling" in stage for stage in stages
 def rounds_and_whether_it_compiled(folder):
     environment = os.environ | {"NUMBA_CACHE_DIR": str(folder / "cache"), "PYTHONDONTWRITEBYTECODE": "1"}
     return json.loads(subprocess.check_output([sys.executable, "-c", SCRIPT], cwd=folder, env=environment))
-
-
-def edit(path, old, new):
-    text = path.read_text(encoding="utf-8")
-    assert old in text
-    path.write_text(text.replace(old, new), encoding="utf-8")
 
 
 def test_the_cache_serves_unchanged_rules_and_never_the_old_version_of_edited_ones(tmp_path):

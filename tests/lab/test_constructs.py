@@ -9,15 +9,15 @@ from enum import auto
 from typing import NamedTuple
 
 import pytest
-from numba.core.errors import NumbaError
 
 from affray import kit
 from affray.dice import D6, Dice, Table
 from affray.dice import dice as another_module
 from affray.encounters.catalogue import ruleset_named
 from affray.encounters.encounter import assemble
+from affray.errors import SlowRules
 from affray.kit import Choice, Side
-from affray.lab.compiler.program import fight_in, program_for
+from affray.lab.compiler.program import CannotCompile, Program, fight_in, program_for
 from affray.lab.runner import LabRunner
 
 
@@ -387,12 +387,12 @@ def recursion(fight, a, b):
     return 0 if a.rival is None else recursion(fight, a.rival, b)
 
 
-def compiled(construct):
+def compiled(construct, program=None):
     def kernel(words):
         fight = fight_in(words)
         return construct(fight, fight.heroes[0], fight.enemies[0])
 
-    program = program_for(RULESET)
+    program = program or program_for(RULESET)
     words = program.pack(new_fight()).words
     return program.kernel(kernel).ready(lambda: None, words)(words), words.tolist()
 
@@ -419,5 +419,5 @@ def test_it_raises_both_ways(construct):
 
 @pytest.mark.parametrize("construct", REFUSED)
 def test_it_does_not_compile(construct):
-    with pytest.raises(NumbaError):
-        compiled(construct)
+    with pytest.raises(CannotCompile), pytest.warns(SlowRules, match="test_constructs.py, line"):
+        compiled(construct, Program(RULESET))

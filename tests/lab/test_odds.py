@@ -170,7 +170,7 @@ def test_cycles_of_any_size_are_solved_as_a_dense_solver_would(size):
 def test_a_nearly_endless_cycle_is_solved_if_small_and_refused_if_large_but_never_wrong():
     ends = flow.solve(chain_of(ring(7, way_out=1e-18)), 9, Job()).amount[7:]
     assert ends.sum(axis=0) == pytest.approx([1, 1e18], rel=1e-12)
-    with pytest.raises(TooLarge, match="so long"):
+    with pytest.raises(TooLarge, match="practically never ends"):
         flow.solve(chain_of(ring(900, way_out=1e-13)), 902, Job())
 
 

@@ -47,6 +47,13 @@ def _from_the_odds(odds: Odds) -> Iterator[Finding]:
             f"In {chance_text(odds, 'stalemate')} of fights it {how}. "
             "Make sure that each side can always hurt the other, even with its limited uses spent.",
         )
+    elif odds.is_practically_endless:
+        yield Finding(
+            "stalemate",
+            f"It practically never ends: {odds.mean_rounds:,.0f} rounds on average. Make sure that damage "
+            "outruns healing on at least one side.",
+        )
+        return
     if max(victory, 1 - victory - stalemate) > FOREGONE_OVER:
         fix = "Strengthen" if victory > FOREGONE_OVER else "Weaken"
         yield Finding(

@@ -85,6 +85,8 @@ def show_odds(result: "Odds") -> None:
         give_or_take = f" ± {result.mean_rounds_margin:.2f}" if result.mean_rounds_margin else ""
         which = "A fight that ends" if result.outcomes["stalemate"] else "The fight"
         say(f"{which} lasts {result.mean_rounds:,.2f}{give_or_take} rounds on average.")
+    if result.is_practically_endless:
+        say("It practically never ends: at a table it is a stalemate, whatever the chances above.", "bold")
     say()
     say_table(fighters_summary(result).rows, right=[2, 3, 4])
     say()

@@ -59,12 +59,12 @@ def ruleset_named(ruleset_id: str) -> Ruleset:
 
 
 def rulesets() -> list[Ruleset]:
-    """Leaving out any whose file is broken, which says so when it is asked for by name."""
+    """Those with an author first. One whose file is broken is left out, and says so when it is named."""
     found = []
     for ruleset_id in ruleset_ids():
         with suppress(BadRules):
             found.append(ruleset_named(ruleset_id))
-    return found
+    return sorted(found, key=lambda ruleset: not ruleset.credit)
 
 
 def samples() -> dict[str, Path]:

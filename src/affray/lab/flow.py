@@ -25,7 +25,7 @@ CHANCE, ROUNDS = 0, 1
 LARGEST_DENSE = 300
 LARGEST_FACTORISED = 20_000
 TOLERANCE = 1e-10
-NEARLY_ENDLESS = "this fight can go on for so long that its odds cannot be solved exactly"
+NEARLY_ENDLESS = "this fight practically never ends, and goes on too long for its odds to be solved exactly"
 
 
 class Flow(NamedTuple):

@@ -4,6 +4,7 @@ import math
 from dataclasses import dataclass, field, replace
 from typing import Any, Literal
 
+from affray import limits
 from affray.kit import Fight, Outcome
 from affray.lab.tally import Tally
 
@@ -42,6 +43,11 @@ class Odds:
     round_limit: int | None = None
     cut_off: int | None = None
     """How many fights reached the round limit, and count as stalemates."""
+
+    @property
+    def is_practically_endless(self) -> bool:
+        """It does end, but nobody would see it: a simulation would count it a stalemate."""
+        return (self.mean_rounds or 0) > limits.ROUNDS
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"fighters": [dict(vars(fighter)) for fighter in self.fighters]}

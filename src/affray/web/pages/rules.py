@@ -17,7 +17,7 @@ from affray.web.widgets import box, button, dialog, panel, text
 def page(screen: Screen, ruleset_id: str) -> None:
     party, fights = screen.campaign.party, screen.table.fights
     last_played = [fight.ruleset for fight in fights if fight.ruleset in ruleset_ids()][-1:]
-    ruleset = ruleset_named(ruleset_id or [*last_played, *ruleset_ids()][0])
+    ruleset = ruleset_named(ruleset_id or [*last_played, rulesets()[0].id][0])
 
     def draw() -> None:
         changed = party.house_rules(ruleset)

@@ -1,0 +1,166 @@
+import re
+from pathlib import Path
+
+import pytest
+
+import affray as library
+from affray.encounters.catalogue import installed
+from affray.errors import BadRules, SlowRules
+from affray.testing import CHECKS, assert_rules_pass, check_rules
+from support import PROJECT, affray, affray_json, edit
+
+HIT = "    if hit:\n"
+
+
+@pytest.fixture
+def mine():
+    affray("new", "ruleset", "mine")
+    return Path("mine.py")
+
+
+def line_of(path, text):
+    return next(number for number, line in enumerate(path.read_text().splitlines(), 1) if text in line)
+
+
+def odds(*method, **options):
+    library.use_rules("mine.py")
+    return library.odds(library.load("mine.toml"), *method, **options)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "rules", [*installed(), *sorted((PROJECT / "examples").glob("*.py"))], ids=lambda r: Path(r).name
+)
+def test_every_ruleset_here_passes_the_suite(rules):
+    assert_rules_pass(rules)
+
+
+def test_a_new_ruleset_works_as_it_stands_is_loaded_only_when_asked_for_and_overwrites_nothing(mine):
+    assert "affray --rules FILE.py" in affray("odds", "mine.toml", status=2)
+    assert affray("--rules", mine, "test-rules").count("  ok") == len(CHECKS)
+    affray("rules", "add", mine)
+    assert 0.55 < affray_json("odds", "mine.toml")["outcomes"]["victory"] < 0.9
+    assert "in round" in affray("play", "mine", "--auto")
+    assert "already there" in affray("new", "ruleset", "mine", status=2)
+    affray("rules", "remove", "mine")
+    assert "unknown ruleset" in affray("odds", "mine.toml", status=2)
+
+
+@pytest.mark.parametrize("name", ["mine.py", "./mine.py", "mine", "os:system"])
+def test_an_encounter_cannot_make_code_run(name):
+    Path("mine.py").write_text("open('ran', 'w')")
+    Path("mine.toml").write_text(f'ruleset = "{name}"')
+    assert "unknown ruleset" in affray("odds", "mine.toml", status=2)
+    assert not Path("ran").exists()
+
+
+@pytest.mark.parametrize(
+    ("check", "old", "new"),
+    [
+        ("fights end", HIT, "    if False:\n"),
+        ("tactics are legal", "kit.choose_target(fight, actor)", "actor"),
+        ("a state survives saving", "    sheet: Sheet\n", "    sheet: Sheet\n    scars: list[int] = ()\n"),
+        (
+            "the runners agree",
+            "    tactics=tactics,\n",
+            "    tactics=tactics,\n    forget=forget,\n",
+        ),
+        ("the runners agree", HIT, "    if hit and attacker.hp << 63:\n"),
+        ("every event has wording", ', RolledDamage: kit.then("Damage: {dice}.")', ""),
+        (
+            "no chance comes from outside the dice",
+            HIT,
+            "    import random\n    if hit and random.random() < 0.9:\n",
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::affray.errors.SlowRules")
+def test_a_broken_ruleset_fails_each_check(mine, check, old, new, monkeypatch):
+    edit(mine, old, new)
+    edit(
+        mine,
+        "RULESET =",
+        "def forget(fight):\n    fight.heroes[0].hp = min(fight.heroes[0].hp, 8)\n\n\nRULESET =",
+    )
+    monkeypatch.setattr(
+        "affray.testing.CHECKS", [each for each in CHECKS if each.__name__ == check.replace(" ", "_")]
+    )
+    [result] = check_rules(mine)
+    assert result.problem
+
+
+@pytest.mark.parametrize(
+    ("mistake", "complaint"),
+    [
+        ("fight.fighters[attacker.hp]", "IndexError"),
+        ("attacker.hp // attacker.place", "ZeroDivisionError"),
+        ("attacker.sheet.skll", "AttributeError"),
+        ("while hit: pass", "this loop never ends"),
+    ],
+)
+def test_a_mistake_is_reported_with_its_line_and_a_seed(mine, mistake, complaint):
+    edit(mine, HIT, f"{HIT}        {mistake}\n")
+    for command in (["odds"], ["start"], ["play", "--auto"]):
+        printed = affray("--rules", mine, *command, "mine.toml", status=2)
+        assert f"mine.py, line {line_of(mine, mistake)}: {complaint}" in printed
+        assert re.search(r"--seed \d+", printed)
+
+
+@pytest.mark.parametrize("mistake", ["target.hp = fight.fighters[9].hp", "while hit: pass"])
+def test_a_mistake_too_rare_for_the_trial_never_becomes_wrong_odds_either(mine, mistake):
+    rarely = "        if fight.roll_at_least(Dice(1, 100_000), 100_000, Why.ATTACK, None):\n"
+    edit(mine, HIT, f"{HIT}{rarely}            {mistake}\n")
+    at_its_line = f"mine.py, line {line_of(mine, mistake)}: "
+    with pytest.raises(BadRules, match=at_its_line):
+        odds("exact")
+    with pytest.raises(BadRules, match=at_its_line) as refusal:
+        odds("simulate", threads=1)
+    seed = re.search(r"--seed (\d+)", str(refusal.value))[1]
+    assert at_its_line in affray("play", "mine.toml", "--auto", "--seed", seed, status=2)
+
+
+def test_chance_from_elsewhere_is_refused_even_where_the_trial_never_meets_it(mine):
+    edit(mine, HIT, "    if hit and (target.hp < 999 or random.random() < 0.5):\n")
+    edit(mine, "from pathlib", "import random\nfrom pathlib")
+    with pytest.raises(BadRules, match=r"take all chance from fight\.roll"):
+        odds()
+
+
+@pytest.mark.parametrize(
+    "slow", ["any(foe.hp > 0 for foe in fight.enemies)", "{1: 2}[1] == len(attacker.name[:2])"]
+)
+def test_rules_that_cannot_be_compiled_give_the_same_numbers_and_a_message_with_the_line(mine, slow):
+    exact, sampled = odds("exact"), odds("simulate", fights=300, seed=5)
+    edit(mine, HIT, f"    if hit and {slow}:\n")
+    with pytest.warns(SlowRules, match=f"mine.py, line {line_of(mine, slow)}: (?s:.*)To make it fast"):
+        assert odds("simulate", fights=300, seed=5) == sampled
+    assert odds("exact") == exact
+
+
+def test_a_new_field_takes_its_default_in_saved_fights_and_parties(mine):
+    affray("rules", "add", mine)
+    affray("party", "add", "mine.toml")
+    affray("start", "mine.toml")
+    edit(mine, "    sheet: Sheet\n", "    sheet: Sheet\n    luck: int = 4\n")
+    edit(mine, "    speed: Stat", "    grit: Stat = 2\n    speed: Stat")
+    edit(mine, "    act=act,", "    act=act, conditions=lambda one: [f'luck {one.luck + one.sheet.grit}'],")
+    affray("do", "auto")
+    assert affray_json("show")["fighters"][0]["conditions"] == ["luck 6"]
+    assert affray_json("party")["heroes"][0]["sheet"]["grit"] == 2
+
+
+@pytest.mark.parametrize("loss", ["the file", "a key"])
+def test_a_fight_whose_ruleset_is_missing_or_no_longer_fits_can_be_read_and_says_what_it_needs(mine, loss):
+    affray("rules", "add", mine)
+    affray("party", "add", "mine.toml")
+    affray("start", "mine.toml")
+    affray("do", "attack", "--dice", "6+6 4")
+    post, code = affray("export"), mine.read_text()
+    mine.unlink() if loss == "the file" else edit(mine, "    speed: Stat", "    pace: Stat")
+    assert (affray("export"), affray_json("party")["heroes"][0]["hp"]) == (post, 16)
+    assert "13/18" in affray("show")
+    needs = affray("do", "auto", status=2)
+    assert "needs the ruleset mine" in needs
+    assert ("cannot be read" if loss == "the file" else "unknown key 'speed'") in needs
+    mine.write_text(code)
+    affray("do", "auto")

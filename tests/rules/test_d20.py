@@ -1,0 +1,150 @@
+import icepool
+import pytest
+
+import affray
+from affray.dice import Dice
+from affray.encounters.reading import read_encounter
+from affray.errors import TooLarge
+from affray.kit.turns import take_action
+from affray.lab.runner import LabRunner, each_branch
+from affray.rulesets.d20 import Act, Action
+from support import Scripted
+
+d = icepool.d
+
+
+def d20(hero=(), *enemies, **house_rules):
+    foes = [
+        {"name": name, "hp": 200} | own
+        for name, own in zip(("Orc", "Rat", "Bat"), enemies or [{}], strict=False)
+    ]
+    return {
+        "ruleset": "d20",
+        "house_rules": house_rules,
+        "heroes": [{"name": "Ash", "hp": 200} | dict(hero)],
+        "enemies": foes,
+    }
+
+
+def begun(tables):
+    return Scripted(tables, " ".join(["20", "3", "2", "1"][: 1 + len(tables["enemies"])]))
+
+
+def damage_of(tables, kind):
+    def step(runner):
+        fight = read_encounter(tables).new_fight(runner)
+        take_action(fight, Action(kind, fight.enemies[0]))
+        return 200 - fight.enemies[0].hp
+
+    chances = {}
+    for chance, damage in each_branch(step):
+        chances[damage] = chances.get(damage, 0) + chance
+    return chances
+
+
+def assert_matches(chances, oracle):
+    assert chances == pytest.approx(
+        {total: float(oracle.probability(total)) for total in oracle.outcomes()}, abs=1e-14
+    )
+
+
+@pytest.mark.parametrize("armor_class", [0, 15, 40])
+@pytest.mark.parametrize(
+    ("edge", "die"), [("none", d(20)), ("advantage", d(20).highest(2)), ("disadvantage", d(20).lowest(2))]
+)
+def test_attack_odds_match_icepool(edge, die, armor_class):
+    def damage(roll):
+        return 4 @ d(6) + 3 if roll == 20 else 2 @ d(6) + 3 if roll > 1 and roll + 4 >= armor_class else 0
+
+    attacker, oracle = {"to_hit": 4, "damage": "2d6+3", "edge": edge}, die.map(damage)
+    assert_matches(damage_of(d20(attacker, {"armor_class": armor_class}), Act.ATTACK), oracle)
+    one_blow = d20(
+        attacker | {"hp": 1, "initiative": 99},
+        {"armor_class": armor_class, "hp": 11, "blasts": 1, "blast_damage": 9},
+    )
+    compiled = affray.odds(read_encounter(one_blow), "exact").outcomes["victory"]
+    assert compiled == pytest.approx(float(oracle.probability(">=", 11)), abs=1e-14)
+
+
+@pytest.mark.parametrize("save", [-20, 2, 20])
+def test_save_odds_match_icepool(save):
+    oracle = icepool.map(lambda roll, damage: damage // 2 if roll + save >= 13 else damage, d(20), 3 @ d(6))
+    assert_matches(damage_of(d20({"blasts": 1}, {"save": save}), Act.BLAST), oracle)
+
+
+def test_initiative_is_rolled_once():
+    fight = Scripted(d20({"initiative": 2}), "7 10")
+    assert [fight.turn] + [fight.do("wait").turn for _ in range(3)] == ["Orc", "Ash", "Orc", "Ash"]
+
+
+def test_each_of_several_attacks_has_its_own_target_and_nothing_else_comes_between():
+    fight = begun(d20({"attacks": 2, "blasts": 1}, {}, {})).do("attack Orc", "10 4")
+    assert (fight.turn, fight.options) == ("Ash", ["attack Orc", "attack Rat", "wait"])
+    assert (fight.do("attack Rat", "20 1+2").turn, fight["Orc"].hp, fight["Rat"].hp) == ("Orc", 196, 197)
+
+
+def test_a_blast_reaches_so_many_once_and_dazes_those_who_fail_for_so_long():
+    fight = begun(d20({"blasts": 1, "blast_targets": 2, "blast_dazes": 1}, {}, {}, {})).do(
+        "blast Bat", "3+3+3 13 12"
+    )
+    assert [(fight[name].hp, fight[name].dazed) for name in ("Orc", "Rat", "Bat")] == [
+        (191, 1),
+        (200, 0),
+        (196, 0),
+    ]
+    assert (fight.do("attack", "20+9").rolls, fight["Orc"].dazed) == (["Orc's 2d20kl1 for attack"], 0)
+    assert "blast Orc" not in fight.do("wait").do("wait").options
+
+
+def test_advantage_and_disadvantage_cancel():
+    assert begun(d20({"edge": "disadvantage"})).put("Orc", dazed=1).do("attack", "1").rolls == [
+        "Ash's 1d20 for attack"
+    ]
+
+
+def test_healing_is_limited_and_like_regeneration_stops_at_the_maximum():
+    fight = begun(d20({"heals": 1}, {"regeneration": 5})).put("Ash", hp=60).put("Orc", hp=197)
+    assert fight.tactic == "heal Ash"
+    assert (fight.do("heal", "8")["Ash"].hp, fight["Orc"].hp) == (71, 200)
+    assert fight.do("wait").tactic == "attack Orc"
+
+
+def regenerating(amount, hp=40):
+    sheet = {"hp": hp, "regeneration": amount, "damage": "1d8", "armor_class": 11}
+    return read_encounter(d20(sheet | {"to_hit": 1}, sheet))
+
+
+def test_a_duel_with_regeneration_on_both_sides_solves_exactly_and_agrees_with_simulation():
+    exact, sampled = (affray.odds(regenerating(2), method) for method in ("exact", "simulate"))
+    assert exact.states > 5_000
+    assert exact.outcomes["victory"] == pytest.approx(sampled.outcomes["victory"], abs=1.5 * sampled.margin)
+    assert exact.mean_rounds == pytest.approx(sampled.mean_rounds, abs=1.5 * sampled.mean_rounds_margin)
+
+
+def test_one_that_practically_never_ends_is_reported_as_that():
+    with pytest.raises(TooLarge, match="practically never ends"):
+        affray.odds(regenerating(8, hp=60), "exact")
+    result = affray.odds(regenerating(8, hp=60), fights=50)
+    assert (result.method, result.outcomes["stalemate"], result.cut_off) == ("simulate", 1, 50)
+
+
+def test_so_is_one_that_is_small_enough_to_solve():
+    result = affray.odds(regenerating(15, hp=18), "exact")
+    assert "stalemate" in [finding.kind for finding in affray.check(regenerating(15, hp=18))]
+    assert result.mean_rounds > 1e6
+
+
+@pytest.mark.parametrize(("number", "needed"), [(0, 6), (5, 1), (5, 7), (12, 10), (3, 11)])
+def test_a_pool_of_dice_counts_successes_as_icepool_does(number, needed):
+    oracle = number @ d(10).map(lambda face: int(face >= needed))
+    assert_matches(
+        {
+            hits: chance
+            for chance, hits in each_branch(lambda runner: runner.successes(Dice(number, 10), needed))
+        },
+        oracle,
+    )
+    runner = LabRunner(position=1)
+    assert sum(runner.successes(Dice(number, 10), needed) for _ in range(2_000)) / 2_000 == pytest.approx(
+        oracle.mean(), abs=0.1
+    )
