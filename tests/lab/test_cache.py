@@ -35,7 +35,7 @@ def test_the_cache_serves_unchanged_rules_and_never_the_old_version_of_edited_on
     assert rounds_and_whether_it_compiled(tmp_path) == [8, False]
 
     (copied / "numbers.py").write_text("PARTS = 5")
-    edit(copied / "combat.py", "damage // 2)", "damage // PARTS)")
+    edit(copied / "combat.py", "damage // 2 if", "damage // PARTS if")
     edit(copied / "combat.py", "from .sheet", "from .numbers import PARTS\nfrom .sheet")
     assert rounds_and_whether_it_compiled(tmp_path) == [20, True]
 

@@ -7,7 +7,7 @@ import affray
 from affray.encounters.reading import read_encounter
 from affray.errors import BadInput, TooLarge
 from affray.lab import flow
-from affray.lab.explorer import Chain
+from affray.lab.expansion import Chain
 from affray.lab.job import Job, watch
 from affray.lab.results import margin_of
 from support import PROJECT, knows, seppia, ubber
@@ -73,6 +73,12 @@ def test_a_seed_gives_the_same_numbers_on_any_number_of_threads(fights):
     first, *others = (affray.odds(encounter, "simulate", fights=fights, seed=5, threads=n) for n in (1, 2, 7))
     assert others == [first, first]
     assert affray.odds(encounter, "simulate", fights=fights, seed=6).fighters != first.fighters
+
+
+@pytest.mark.parametrize("name", ["ogre-den", "troll-bridge", "bridge-duel"])
+def test_exact_odds_are_the_same_to_the_last_digit_on_any_number_of_threads(name):
+    first, *others = (affray.odds(affray.load(name), "exact", threads=threads) for threads in (1, 2, 5))
+    assert others == [first, first]
 
 
 def test_very_long_fights_are_played_fewer_times():

@@ -45,7 +45,7 @@ def test_the_referee_and_the_simulator_reach_the_same_state_by_legal_actions(rul
         if fight.phase is Phase.CHOOSING:
             action = fight.ruleset.tactics(fight, fight.actor)
             assert action in [option.action for option in legal_options(fight)]
-            take_action(fight, action)
+            take_action(fight, fight.actor, action)
             continue
         if fight.phase is Phase.BETWEEN_ROUNDS:
             steps.begin_round(referee)

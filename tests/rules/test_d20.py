@@ -33,7 +33,7 @@ def begun(tables):
 def damage_of(tables, kind):
     def step(runner):
         fight = read_encounter(tables).new_fight(runner)
-        take_action(fight, Action(kind, fight.enemies[0]))
+        take_action(fight, fight.actor, Action(kind, fight.enemies[0]))
         return 200 - fight.enemies[0].hp
 
     chances = {}

@@ -99,7 +99,7 @@ class _Watched:
                 self.locked[kind] += action is None or not _can_attack(fight, action)
                 if action is not None:
                     self.unused[kind].pop(action._replace(target=None), None)
-                    take_action(fight, action)
+                    take_action(fight, fight.actor, action)
 
     def findings(self) -> Iterator[Finding]:
         for name, turns in self.turns.items():

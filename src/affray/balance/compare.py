@@ -62,7 +62,7 @@ def stat_worth(encounter: Encounter, **options: Unpack[Options]) -> list[Compari
 def stats_at(bench: Bench, encounter: Encounter) -> list[Comparison]:
     from affray.lab.compiler.program import program_for
 
-    names, changed = program_for(encounter.played_by(bench.tactics).ruleset).names, {}
+    names, changed = program_for(encounter.played_by(bench.tactics).ruleset).survey.names, {}
 
     def as_rules_see(version: Encounter) -> object:
         return [

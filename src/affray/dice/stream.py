@@ -1,7 +1,7 @@
 """The seeded generator, SplitMix64. It is rule code: plain and compiled, it gives the same faces."""
 
 import secrets
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 
 def wrapping_add(left: int, right: int) -> int:
@@ -31,15 +31,27 @@ def scramble(word: int) -> int:
 @dataclass(eq=False)
 class Stream:
     position: int = 0
+    next_word: int = field(init=False)
+    """Worked out a roll ahead, so that a branch on the next roll need not wait for it."""
+
+    def __post_init__(self) -> None:
+        self.move_to(self.position)
+
+    def move_to(self, position: int) -> None:
+        self.position, self.next_word = (
+            position,
+            high_bits(scramble(wrapping_add(position, GOLDEN_GAMMA)), 21),
+        )
 
     def start(self, seed: int, fight_number: int) -> None:
         """Each fight has dice of its own, so it is the same fight whichever thread plays it."""
-        self.position = scramble(wrapping_add(scramble(seed), wrapping_multiply(fight_number, GOLDEN_GAMMA)))
+        self.move_to(scramble(wrapping_add(scramble(seed), wrapping_multiply(fight_number, GOLDEN_GAMMA))))
 
     def below(self, sides: int) -> int:
         """One of 0 to `sides` − 1. No face is favoured by more than `sides` parts in 2**43."""
-        self.position = wrapping_add(self.position, GOLDEN_GAMMA)
-        return (high_bits(scramble(self.position), 21) * sides) >> 43
+        word = self.next_word
+        self.move_to(wrapping_add(self.position, GOLDEN_GAMMA))
+        return (word * sides) >> 43
 
 
 def seeded(seed: int) -> Stream:

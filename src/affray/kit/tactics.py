@@ -42,12 +42,12 @@ def choose_fitting_target(
         if favourite.in_fight and fits(fight, actor, favourite, detail):
             return favourite
     sign = 1 if leaning.preference is Preference.WEAKEST else -1
-    best, least = -1, 2**62
-    for number, foe in enumerate(foes):
-        score = sign * foe.hp
-        if foe.in_fight and fits(fight, actor, foe, detail) and score < least:
-            best, least = number, score
-    return foes[best] if best >= 0 else None
+    best: F | None = None
+    least = 2**62
+    for foe in foes:
+        if foe.in_fight and fits(fight, actor, foe, detail) and sign * foe.hp < least:
+            best, least = foe, sign * foe.hp
+    return best
 
 
 def random_fitting_target(

@@ -2,16 +2,24 @@
 
 from typing import Any
 
+from affray import limits
 from affray.kit.fight import F, Fight, Phase
+
+PLACES = 1 << limits.FIGHTERS.bit_length()
+FIRST_RANK = -(2**62)
 
 
 def play_on(fight: Fight[F]) -> None:
     """One step of a fight in which nobody is choosing. It never passes more than one turn."""
     if fight.phase is Phase.OPENING:
-        fight.ruleset.begin_fight(fight)
-        fight.phase = Phase.BETWEEN_ROUNDS
+        open_fight(fight)
     else:
         begin_next_turn(fight)
+
+
+def open_fight(fight: Fight[F]) -> None:
+    fight.ruleset.begin_fight(fight)
+    fight.phase = Phase.BETWEEN_ROUNDS
 
 
 def begin_next_turn(fight: Fight[F]) -> F:
@@ -29,24 +37,35 @@ def begin_next_turn(fight: Fight[F]) -> F:
     return fighter
 
 
-def take_action(fight: Fight[F], action: Any) -> None:
-    actor = fight.actor
+def take_action(fight: Fight[F], actor: F, action: Any) -> None:
     fight.ruleset.act(fight, actor, action)
     if fight.is_over or not actor.in_fight or not fight.ruleset.acts_again(fight, actor):
         end_turn(fight, actor)
 
 
 def play_by_tactics(fight: Fight[F]) -> None:
-    """One step, with any choice in it left to the ruleset's tactics."""
+    """One step, with any choice in it left to tactics."""
+    actor, action = play_up_to_an_action(fight)
+    if action is not None:
+        take_action(fight, actor, action)
+
+
+def play_up_to_an_action(fight: Fight[F]) -> tuple[F, Any]:
+    """The first half of that step: who is to act, and its planned or chosen action if it can."""
+    if fight.phase is Phase.OPENING:
+        open_fight(fight)
+        actor = fight.actor
+    else:
+        actor = fight.actor if fight.phase is Phase.CHOOSING else begin_next_turn(fight)
+    action = fight.plan
     if fight.phase is not Phase.CHOOSING:
-        play_on(fight)
-    if fight.phase is Phase.CHOOSING:
-        action = fight.plan
-        if action is None:
-            action = fight.ruleset.tactics(fight, fight.actor)
-        else:
-            fight.plan = None
-        take_action(fight, action)
+        action = None
+    elif action is None:
+        action = fight.ruleset.tactics(fight, actor)
+        assert action is not None
+    else:
+        fight.plan = None
+    return actor, action
 
 
 def end_turn(fight: Fight[F], fighter: F) -> None:
@@ -66,15 +85,18 @@ def pass_turn_to(fight: Fight[F], turn: int) -> None:
 
 
 def sort_by_initiative(fight: Fight[F]) -> None:
-    """An insertion sort, since last round's order is nearly always still right."""
-    order = fight.order
-    for unsorted in range(1, len(order)):
+    """An insertion sort, after a look at whether last round's order is still right, as it nearly always is."""
+    order, in_order, last_rank = fight.order, True, FIRST_RANK
+    for fighter in order:
+        in_order &= rank(fight, fighter) > last_rank
+        last_rank = rank(fight, fighter)
+    for unsorted in range(0 if in_order else len(order)):
         fighter, turn = order[unsorted], unsorted
-        while turn > 0 and goes_before(fight, fighter, order[turn - 1]):
+        while turn > 0 and rank(fight, fighter) < rank(fight, order[turn - 1]):
             order[turn], order[turn - 1] = order[turn - 1], fighter
             turn -= 1
 
 
-def goes_before(fight: Fight[F], fighter: F, other: F) -> bool:
-    lead = fight.ruleset.initiative(fight, fighter) - fight.ruleset.initiative(fight, other)
-    return lead > 0 or (lead == 0 and fighter.place < other.place)
+def rank(fight: Fight[F], fighter: F) -> int:
+    """The lowest goes first."""
+    return fighter.place - PLACES * fight.ruleset.initiative(fight, fighter)

@@ -1,200 +1,187 @@
-"""Building a fight's Markov chain, by running each step of its rules every way that the dice allow."""
+"""Building a fight's Markov chain: giving the inner loop its room, its dice, and more threads."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
-from enum import IntEnum, auto
-from typing import Any, NamedTuple
+from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from affray.errors import TooLarge
-from affray.kit import Fight, Phase
-from affray.kit.turns import play_by_tactics
+from affray.kit import Fight
 from affray.lab import state_keys
-from affray.lab.compiler.packing import Words
-from affray.lab.compiler.program import fight_in, program_for
+from affray.lab.compiler.program import program_for
+from affray.lab.expansion import BRANCHES_AT_ONCE, ORDERS, Chain, Desk, Ledger, Stop, expand_states, has_room
 from affray.lab.job import Job
-from affray.lab.runner import LabRunner, Spread, branching_runner
-from affray.lab.state_keys import NONE, Numbers, StateKeys
+from affray.lab.runner import Spread, branching_runner
 
-FIRST_ROOM = 1 << 14
-WORK_IN_A_CALL = 30_000_000
+FIRST_ROOM = 1 << 16
+WORK_IN_A_CALL = 10_000_000
+WIDE = 200
+"""So many states that wait to be expanded are worth sharing among threads."""
+MOST_THREADS = 6
+NEVER = 2**62
 
-
-class Chain(NamedTuple):
-    """The edges of state s are those from `first_edge[s]` up to `first_edge[s + 1]`."""
-
-    first_edge: Numbers
-    begins_round: NDArray[np.bool_]
-    target: Numbers
-    chance: NDArray[np.float64]
-
-
-class Notes(NamedTuple):
-    count: Any
-    """Of states `expanded`, and of `branches` run."""
-    latest_edge_to: Numbers
-    lowest_hp: Words
-    """That each fighter has had in any state."""
-
-
-class Stop(IntEnum):
-    FINISHED = auto()
-    PAUSED = auto()
-    OUT_OF_ROOM = auto()
-    LACKS_DICE = auto()
-    TOO_MANY_BRANCHES = auto()
-
-
-def expand_states(
-    words: Words,
-    parent_words: Words,
-    known: StateKeys,
-    chain: Chain,
-    notes: Notes,
-    lacks: Words,
-    pause: int,
-    most: int,
-) -> Stop:
-    """Pause after `pause` branches in all. Give up on a state with more than `most`."""
-    fight = fight_in(words)
-    runner: LabRunner = fight.runner  # type: ignore[assignment]
-    state_keys.index_all(known)
-    while notes.count.expanded < known.count.states:
-        if notes.count.branches >= pause:
-            return Stop.PAUSED
-        state = notes.count.expanded
-        state_keys.unpack_state(known, state, parent_words)
-        for word in range(len(parent_words)):
-            words[word] = parent_words[word]
-        for fighter in fight.fighters:
-            notes.lowest_hp[fighter.place] = min(notes.lowest_hp[fighter.place], fighter.hp)
-        more = not fight.is_over
-        chain.begins_round[state] = more and fight.phase is Phase.BETWEEN_ROUNDS
-        first = edges = int(chain.first_edge[state])
-        branches = 0
-        while more:
-            states = known.count.states
-            if states + 1 >= len(known.keys) or 2 * states > len(known.table) or edges == len(chain.target):
-                return Stop.OUT_OF_ROOM
-            play_by_tactics(fight)
-            fight.ruleset.forget(fight)
-            branches += 1
-            if runner.lacks is not None:
-                lacks[0], lacks[1], lacks[2] = runner.lacks.number, runner.lacks.sides, runner.lacks.keep
-                return Stop.LACKS_DICE
-            if runner.too_many_forks or branches > most:
-                return Stop.TOO_MANY_BRANCHES
-            target = state_keys.number_and_rewind(known, words, state, parent_words)
-            if target == NONE:
-                return Stop.OUT_OF_ROOM
-            edge = notes.latest_edge_to[target]
-            if first <= edge < edges and chain.target[edge] == target:
-                chain.chance[edge] += runner.chance
-            else:
-                chain.target[edges], chain.chance[edges] = target, runner.chance
-                notes.latest_edge_to[target] = edges
-                edges += 1
-            more = runner.next_branch()
-        chain.first_edge[state + 1] = edges
-        notes.count.expanded += 1
-        notes.count.branches += branches
-    return Stop.FINISHED
+_helpers = ThreadPoolExecutor(4 * MOST_THREADS)
 
 
 class Explorer:
-    def __init__(self, fight: Fight[Any], job: Job) -> None:
+    """States get the same numbers, and the work is counted the same, on any number of threads."""
+
+    def __init__(self, fight: Fight[Any], job: Job, threads: int) -> None:
         self.fight, self.job, self.program = fight, job, program_for(fight.ruleset)
         self.spreads: tuple[Spread, ...] = ()
         self._pack()
-        self.known = state_keys.first_state(self.fresh_words[: self.state_size], FIRST_ROOM)
-        count = np.rec.array([(0, 0)], [("expanded", np.int64), ("branches", np.int64)])[0]
-        self.chain = Chain(
-            first_edge=np.zeros(FIRST_ROOM, np.int32),
-            begins_round=np.zeros(FIRST_ROOM, np.bool_),
-            target=np.zeros(8 * FIRST_ROOM, np.int32),
-            chance=np.zeros(8 * FIRST_ROOM),
-        )
-        self.notes = Notes(
-            count,
-            latest_edge_to=np.zeros(FIRST_ROOM, np.int32),
-            lowest_hp=np.array([fighter.hp for fighter in fight.fighters], np.int64),
+        first_edge, latest_edge_to = np.zeros((2, FIRST_ROOM), np.int32)
+        edges = np.empty(32 * FIRST_ROOM, np.int32), np.empty(32 * FIRST_ROOM)
+        chain = Chain(first_edge, np.zeros(FIRST_ROOM, np.bool_), *edges)
+        known = state_keys.first_state(self.fresh_words[: self.state_size], self.changeable, FIRST_ROOM)
+        self.ledger = Ledger(known, chain, latest_edge_to, np.zeros(1, np.int64))
+        self.lowest_hp = np.array([fighter.hp for fighter in fight.fighters], np.int64)
+        self.branches, self.threads = 0, min(threads, MOST_THREADS)
+        self.desks = [self._new_desk(4 * BRANCHES_AT_ONCE)]
+        self.kernel = self.program.kernel(expand_states).ready(
+            job.report_compiling, self.ledger, self.desks[0]
         )
 
     @property
     def states(self) -> int:
-        return int(self.known.count.states)
+        return int(self.ledger.known.count.states)
 
     @property
     def expanded(self) -> int:
-        return int(self.notes.count.expanded)
+        return int(self.ledger.closed[0])
 
     @property
     def edges(self) -> int:
-        return int(self.chain.first_edge[self.expanded])
+        return int(self.ledger.chain.first_edge[self.expanded])
 
     @property
     def work_of_a_branch(self) -> int:
-        return 40 + self.state_size
+        return 30 + len(self.changeable)
 
     @property
     def work(self) -> int:
         """A measure of the time taken that is the same on every machine."""
-        return int(self.notes.count.branches) * self.work_of_a_branch
+        return self.branches * self.work_of_a_branch
 
     @property
     def bytes_needed(self) -> int:
         """At the peak, when an array is copied to a larger one or the chain is solved."""
-        return 20 * self.edges + (80 + 2 * int(self.known.keys[0].nbytes)) * self.states
+        return 16 * self.edges + (80 + 2 * int(self.ledger.known.keys[0].nbytes)) * self.states
 
     def explore_some(self, most_work: int) -> bool:
-        """Go on for a moment, and for `most_work` at most. True once the chain is whole."""
+        """Go on for a moment, and for about `most_work` at most. True once the chain is whole."""
         self.job.report("Listing states", self.states)
-        pause = int(self.notes.count.branches) + min(WORK_IN_A_CALL, most_work) // self.work_of_a_branch + 1
-        most = most_work // self.work_of_a_branch
-        lacks = np.zeros(3, np.int64)
-        parent_words = np.zeros_like(self.known.origin)
-        arguments = (
-            self.fresh_words.copy(),
-            parent_words,
-            self.known,
-            self.chain,
-            self.notes,
-            lacks,
-            pause,
-            most,
+        branches, most = (
+            work // self.work_of_a_branch + 1 for work in (min(WORK_IN_A_CALL, most_work), most_work)
         )
-        stop = self.program.kernel(expand_states).ready(self.job.report_compiling, *arguments)(*arguments)
-        match stop:
-            case Stop.OUT_OF_ROOM:
-                self._make_room()
-            case Stop.LACKS_DICE:
-                self.spreads += (Spread.of(*lacks.tolist()),)
-                self._pack()
-            case Stop.TOO_MANY_BRANCHES:
+        if self.states - self.expanded < WIDE:
+            self._run(self._ordered(0, self.expanded, NEVER, most, WIDE, pause=branches))
+        else:
+            per_state = self.branches // self.expanded + 1
+            self._share(min(self.states - self.expanded, branches // per_state + 1), per_state, most)
+        return self.expanded == self.states
+
+    def _share(self, states: int, per_state: int, most: int) -> None:
+        """A helper that meets anything new just stops, and the first thread does the rest of its share."""
+        threads = self.threads if states >= WIDE else 1
+        shares = list(pairwise(self.expanded + states * thread // threads for thread in range(threads + 1)))
+        for thread, (first, end) in enumerate(shares[1:], 1):
+            if thread == len(self.desks) or len(self.desks[thread].chances) < 2 * per_state * (end - first):
+                self.desks[thread : thread + 1] = [self._new_desk(4 * per_state * (end - first))]
+        desks = [self._ordered(thread, *share, most) for thread, share in enumerate(shares)]
+        as_it_stands = (
+            self.ledger._replace(known=state_keys.with_own_layout(self.ledger.known)) if shares[1:] else None
+        )
+        helping = [_helpers.submit(self.kernel, as_it_stands, desk) for desk in desks[1:]]
+        try:
+            stop = self.kernel(self.ledger, desks[0])
+        finally:
+            for helper in helping:
+                helper.exception()
+        self._run(desks[0], stop)
+        for desk in desks[1:]:
+            desk.orders.is_helper = False
+            self._run(self._fitted(desk))
+
+    def _run(self, desk: Desk, stop: Stop | None = None) -> None:
+        while (stop := stop or self.kernel(self.ledger, desk)) is not Stop.DONE:
+            if stop is Stop.TOO_MANY_BRANCHES:
                 raise TooLarge("one turn of this fight can go too many ways to be solved exactly")
-        return stop is Stop.FINISHED
+            self.job.report("Listing states", self.states)
+            if stop is Stop.LACKS_DICE:
+                self.spreads += (Spread.of(*desk.lacks.tolist()),)
+                self._pack()
+            elif not self._make_room(int(desk.orders.waiting)):
+                desk = desk._replace(
+                    **{name: _grown(getattr(desk, name), 4 * len(desk.chances)) for name in _BY_BRANCH}
+                )
+            desk, stop = self._fitted(desk), None
+        self.branches += int(desk.orders.branches)
+        np.minimum(self.lowest_hp, desk.lowest_hp, out=self.lowest_hp)
+        if desk.orders is self.desks[0].orders:
+            self.desks[0] = desk
+
+    def _ordered(
+        self, thread: int, first: int, end: int, most: int, wide: int = NEVER, pause: int = NEVER
+    ) -> Desk:
+        desk = self.desks[thread] = self._fitted(self.desks[thread])
+        for name, value in zip(
+            ORDERS.names or (), (first, end, wide, pause, most, 0, 0, thread > 0), strict=True
+        ):
+            desk.orders[name] = value
+        return desk
+
+    def _fitted(self, desk: Desk) -> Desk:
+        """With a fight that is in no branch, and keys as long as the ledger's."""
+        keys, columns = desk.keys, self.ledger.known.keys.shape[1]
+        if keys.shape[1] < columns:
+            keys = np.pad(keys, ((0, 0), (0, columns - keys.shape[1])))
+        return desk._replace(packed=self.fresh_words.copy(), keys=keys)
+
+    def _new_desk(self, branches: int) -> Desk:
+        parent, base, base_key = np.zeros((3, 2 * self.state_size), np.int64)
+        keys = np.zeros((branches, self.ledger.known.keys.shape[1]), np.int64)
+        by_branch = keys, np.empty(branches, np.int32), np.empty(branches)
+        orders = np.zeros(3, ORDERS).view(np.recarray)[1]  # with a cache line to itself
+        return Desk(
+            orders,
+            self.fresh_words,
+            parent,
+            base,
+            base_key,
+            self.lowest_hp.copy(),
+            np.zeros(3, np.int64),
+            *by_branch,
+        )
 
     def _pack(self) -> None:
         runner = branching_runner(self.spreads)
-        self.fresh_words, self.state_size = self.program.pack(replace(self.fight, runner=runner))
+        self.fresh_words, self.state_size, self.changeable = self.program.pack(
+            replace(self.fight, runner=runner)
+        )
 
-    def _make_room(self) -> None:
-        known, chain = state_keys.with_room(self.known), self.chain
-        if 2 * self.states > len(known.table):
-            known = state_keys.with_larger_table(known)
-        elif known is self.known:
-            size = 4 * len(chain.target)
-            chain = chain._replace(target=_grown(chain.target, size), chance=_grown(chain.chance, size))
-        by_state = ("first_edge", "begins_round")
-        grown = {name: _grown(getattr(chain, name), len(known.keys)) for name in by_state}
-        self.known, self.chain = known, chain._replace(**grown)
-        self.notes = self.notes._replace(latest_edge_to=_grown(self.notes.latest_edge_to, len(known.keys)))
+    def _make_room(self, branches: int) -> bool:
+        """In the ledger. False if it has enough."""
+        known, chain, latest_edge_to, closed = self.ledger
+        roomy, has_edges = state_keys.with_room(known, branches), has_room(self.ledger, branches)[1]
+        if roomy is known and has_edges:
+            return False
+        states, edges = len(roomy.keys), len(chain.target) * (1 if has_edges else 8)
+        sizes = (states, states, edges, edges)
+        chain = Chain(*(_grown(array, size) for array, size in zip(chain, sizes, strict=True)))
+        self.ledger = Ledger(roomy, chain, _grown(latest_edge_to, states), closed)
+        return True
+
+
+_BY_BRANCH = ("keys", "sources", "chances")
 
 
 def _grown(array: NDArray[Any], size: int) -> NDArray[Any]:
     if size == len(array):
         return array
-    larger = np.zeros(size, array.dtype)  # takes no memory until it is written to
+    larger = np.zeros((size, *array.shape[1:]), array.dtype)  # takes no memory until it is written to
     larger[: len(array)] = array
     return larger

@@ -78,7 +78,7 @@ def work_out_untried(encounter: Encounter, effort: Effort, threads: int, job: Jo
     if effort.method != "simulate":
         in_place_of = None if effort.method == "exact" else effort.fights or USUAL_FIGHTS
         try:
-            return replace(solve_exactly(fight, job, effort.memory, in_place_of), left_out=left_out)
+            return replace(solve_exactly(fight, job, effort.memory, in_place_of, threads), left_out=left_out)
         except TooLarge as error:
             if effort.method == "exact":
                 raise TooLarge(f"{error}: use the other method (--method simulate)") from None

@@ -28,7 +28,7 @@ def explore_plainly(
     first: Fight[Any], job: Job, megabytes: int, only_if_quick: bool
 ) -> tuple[Any, list[Fight[Any]]]:
     """The chain, and each of its states."""
-    from affray.lab.explorer import Chain
+    from affray.lab.expansion import Chain
 
     def key_of(fight: Fight[Any]) -> str:
         changed = [

@@ -56,9 +56,9 @@ class LabRunner(Stream):
     chance: float = 1.0
     """Of the branch being run."""
     forks_passed: int = 0
-    taken: list[int] = field(default_factory=list)
-    """Which way this branch goes at each fork, out of `ways`."""
-    ways: list[int] = field(default_factory=list)
+    forks_planned: int = 0
+    way: list[int] = field(default_factory=list)
+    """Which way this branch goes at each fork. They are taken from the last down to 0."""
     spreads: tuple[Spread, ...] = ()
     lacks: Dice | None = None
     """Compiled code cannot add to `spreads`. It says here which it needed, and the step is run again."""
@@ -152,27 +152,32 @@ class LabRunner(Stream):
 
     def fork(self, ways: int) -> int:
         fork = self.forks_passed
-        if fork == len(self.taken):
+        if fork == FORKS_IN_A_STEP:
             self.too_many_forks = True
             return 0
         self.forks_passed = fork + 1
-        self.ways[fork] = ways
-        return self.taken[fork]
+        if fork >= self.forks_planned:
+            self.way[fork] = ways - 1
+        return self.way[fork]
 
-    def next_branch(self) -> bool:
-        """Get ready to run the step again, the next way. False if every way has been run."""
+    def next_branch(self, forks: int = 0, chance: float = 1.0) -> bool:
+        """Get ready to run again the next way, from where so many forks were passed. False if none is left."""
         fork = self.forks_passed - 1
-        self.chance, self.forks_passed = 1.0, 0
-        while fork >= 0 and self.taken[fork] + 1 == self.ways[fork]:
-            self.taken[fork] = 0
+        while fork >= forks and self.way[fork] == 0:
             fork -= 1
-        if fork >= 0:
-            self.taken[fork] += 1
-        return fork >= 0
+        self.chance, self.forks_passed, self.forks_planned = chance, forks, fork + 1
+        if fork >= forks:
+            self.way[fork] -= 1
+        return fork >= forks
+
+
+def runner_of(fight: Any) -> LabRunner:
+    runner: LabRunner = fight.runner
+    return runner
 
 
 def branching_runner(spreads: tuple[Spread, ...] = ()) -> LabRunner:
-    return LabRunner(branching=True, taken=[0] * FORKS_IN_A_STEP, ways=[0] * FORKS_IN_A_STEP, spreads=spreads)
+    return LabRunner(branching=True, way=[0] * FORKS_IN_A_STEP, spreads=spreads)
 
 
 def each_branch(

@@ -18,7 +18,7 @@ from affray.lab.compiler.program import CannotCompile, Unpacked, fight_in, progr
 from affray.lab.job import Job, in_background
 from affray.lab.plain import copy_fight
 from affray.lab.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
-from affray.lab.runner import LabRunner
+from affray.lab.runner import LabRunner, runner_of
 from affray.lab.tally import Tally, count_ending, empty_tally
 from affray.referee.trial import how_to_see_it
 from affray.referee.watch import watched
@@ -42,7 +42,7 @@ def play_fights(words: Any, start: Any, batch: Any, tally: Tally, lengths: Words
         if rounds < 0:
             rewind(words, start)
             fight, rounds = fight_in(words), 0
-            fight.runner.start(int(batch.seed), int(batch.next))  # type: ignore[attr-defined]
+            runner_of(fight).start(int(batch.seed), int(batch.next))
         while not fight.is_over:
             if fight.phase is Phase.BETWEEN_ROUNDS:
                 if rounds == len(lengths) - 1 or played >= turns:
@@ -50,6 +50,7 @@ def play_fights(words: Any, start: Any, batch: Any, tally: Tally, lengths: Words
                 rounds += 1
             elif played > turns + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN:
                 raise RuntimeError("a turn never ends")
+            runner_of(fight).branching = False  # already so, but now the compiler knows it
             play_by_tactics(fight)
             played += 1
         if fight.is_over or rounds == len(lengths) - 1:
@@ -87,7 +88,7 @@ class Simulation:
         self.fights, fight = 0, replace(fight, runner=LabRunner())
         program, sizes = program_for(fight.ruleset), (len(fight.fighters), seed, round_limit)
         try:
-            words, state_size = program.pack(fight)
+            words, state_size, _ = program.pack(fight)
             self.players = [
                 Player(words.copy(), words[:state_size], *sizes, WORK_IN_A_CALL) for _ in range(threads)
             ]

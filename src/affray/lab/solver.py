@@ -9,9 +9,12 @@ import numpy as np
 
 from affray.errors import AffrayError, TooLarge
 from affray.kit import Fight
+from affray.lab.compiler.machine import raw
 from affray.lab.compiler.packing import Words
 from affray.lab.compiler.program import fight_in
-from affray.lab.explorer import Chain, Explorer
+from affray.lab.expansion import Chain
+from affray.lab.explorer import Explorer
+from affray.lab.flow import solve
 from affray.lab.job import Job
 from affray.lab.plain import explore_plainly
 from affray.lab.results import Odds, fighter_odds, outcome_chances
@@ -31,15 +34,17 @@ def count_endings(
 ) -> None:
     fight = fight_in(words)
     for end in range(len(ends)):
-        unpack_state(known, ends[end], words)
+        unpack_state(known, ends[end], raw(words))
         count_ending(tally, fight, chances[end])
         over[end] = fight.is_over
 
 
-def solve_exactly(fight: Fight[Any], job: Job, megabytes: int, in_place_of: int | None) -> Odds:
+def solve_exactly(
+    fight: Fight[Any], job: Job, megabytes: int, in_place_of: int | None, threads: int = 1
+) -> Odds:
     """If it is `in_place_of` simulating so many fights, it gives up as soon as that looks quicker."""
     try:
-        return solve_compiled(fight, job, megabytes, in_place_of)
+        return solve_compiled(fight, job, megabytes, in_place_of, threads)
     except (AffrayError, CancelledError):
         raise
     except Exception:
@@ -56,12 +61,14 @@ def solve_exactly(fight: Fight[Any], job: Job, megabytes: int, in_place_of: int 
     return odds_of_chain(fight, chain, len(states), count_plainly, job)
 
 
-def solve_compiled(fight: Fight[Any], job: Job, megabytes: int, in_place_of: int | None) -> Odds:
+def solve_compiled(
+    fight: Fight[Any], job: Job, megabytes: int, in_place_of: int | None, threads: int = 1
+) -> Odds:
     def count_compiled(*arguments: object) -> None:
-        arguments = (explorer.fresh_words.copy(), explorer.known, *arguments)
+        arguments = (explorer.fresh_words.copy(), explorer.ledger.known, *arguments)
         explorer.program.kernel(count_endings).ready(job.report_compiling, *arguments)(*arguments)
 
-    explorer = Explorer(fight, job)
+    explorer = Explorer(fight, job, threads)
     allowed = WORTH_IT_IF_IT_ENDS if in_place_of is None else worth_trying(fight, in_place_of)
     while not explorer.explore_some(allowed):
         if explorer.bytes_needed > megabytes * 1e6 or explorer.edges > MOST_EDGES:
@@ -71,7 +78,7 @@ def solve_compiled(fight: Fight[Any], job: Job, megabytes: int, in_place_of: int
             )
         if in_place_of is not None and explorer.work >= allowed and not will_end_soon(explorer):
             raise TooLarge("this fight has too many states to solve quickly")
-    return odds_of_chain(fight, explorer.chain, explorer.states, count_compiled, job)
+    return odds_of_chain(fight, explorer.ledger.chain, explorer.states, count_compiled, job)
 
 
 def worth_trying(fight: Fight[Any], in_place_of: int) -> int:
@@ -84,7 +91,7 @@ def worth_trying(fight: Fight[Any], in_place_of: int) -> int:
 def will_end_soon(explorer: Explorer) -> bool:
     """A guess from the part of the chain seen so far, and from how much of everyone's HP it spans."""
     still_spreading_fast = explorer.expanded < 0.75 * explorer.states
-    lowest = explorer.notes.lowest_hp.tolist()
+    lowest = explorer.lowest_hp.tolist()
     unseen = sum(
         math.log((fighter.hp + 1) / (fighter.hp + 1 - max(0, lowest[fighter.place])))
         for fighter in explorer.fight.fighters
@@ -95,8 +102,6 @@ def will_end_soon(explorer: Explorer) -> bool:
 def odds_of_chain(
     fight: Fight[Any], chain: Chain, states: int, count_ends: Callable[..., None], job: Job
 ) -> Odds:
-    from affray.lab.flow import solve  # SciPy is slow to import, and a chain that is given up needs none
-
     flow = solve(chain, states, job)
     ends = np.flatnonzero(flow.is_end)
     chances, rounds = np.ascontiguousarray(flow.amount[ends].T)

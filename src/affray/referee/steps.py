@@ -75,7 +75,7 @@ def take_step(game: Game, order: Command, dice: DiceSource) -> Step:
             run_on(referee)
     except RollWanted as wanted:
         waits_for = wanted.request
-    dice.stream.position = referee.stream.position
+    dice.stream.move_to(referee.stream.position)
     return Step(referee.game, referee.sentences, referee.rolls, waits_for)
 
 
@@ -88,7 +88,7 @@ def begin(referee: Referee) -> None:
 def act(referee: Referee, move: str, target: str | None = None) -> None:
     fight = referee.game.fight
     acting(referee.game)
-    take_action(fight, choose(fight, move, target).action)
+    take_action(fight, fight.actor, choose(fight, move, target).action)
 
 
 @command

@@ -74,7 +74,7 @@ def steps_of(
             actions = actions + 1 if fight.phase is Phase.CHOOSING else 0
             if actions > limits.ACTIONS_IN_A_TURN:
                 raise BadRules(f"{fight.actor.name}'s turn never ends: acts_again is always true")
-            take_action(fight, choose(fight)) if actions else play_on(fight)
+            take_action(fight, fight.actor, choose(fight)) if actions else play_on(fight)
             _require_sound(fight)
         yield referee
 

@@ -101,16 +101,19 @@ def construct(context: Any, builder: Any, sig: Signature, args: Any) -> Any:
 
 
 class Inline(Callee):
-    """A function whose compiled form is a few machine instructions, which `emit` writes."""
+    """A function whose compiled form is a few machine instructions, which `emit` writes.
 
-    def __init__(self, function: Callable[..., Any], result: types.Type, emit: Callable[..., Any]) -> None:
+    `result` is a type, or gives one from the arguments' types.
+    """
+
+    def __init__(self, function: Callable[..., Any], result: Any, emit: Callable[..., Any]) -> None:
         super().__init__(function)
         self.result = result
         target = cpu_target.target_context
         target.insert_func_defn([(emit, self, (types.VarArg(types.Any),))])
 
     def returns(self, arguments: tuple[types.Type, ...]) -> types.Type:
-        return self.result
+        return self.result if isinstance(self.result, types.Type) else self.result(*arguments)
 
     def get_impl_key(self, sig: Signature) -> object:
         return self

@@ -5,12 +5,14 @@ loaded and not from files, so it is right even if a file was edited after it was
 """
 
 import dataclasses
+import dis
 import hashlib
 import inspect
 import re
 import sys
 from collections.abc import Iterable
 from enum import Enum
+from functools import cached_property
 from types import CodeType, FunctionType
 from typing import Any, get_args, get_origin
 
@@ -25,23 +27,29 @@ def is_library(module: str) -> bool:
     return module.partition(".")[0] in {*sys.stdlib_module_names, "numpy", "pydantic"} - {"__main__"}
 
 
-def fingerprint(roots: Iterable[object], owners: Iterable[object] = ()) -> str:
+class Survey:
     """Of `owners`, and of classes and modules met on the way, only attributes that code names count."""
-    return hashlib.sha256("\n".join(_Survey(roots, owners).notes).encode()).hexdigest()[:20]
 
-
-def names_used(roots: Iterable[object], owners: Iterable[object] = ()) -> set[str]:
-    return _Survey(roots, owners).names
-
-
-class _Survey:
-    def __init__(self, roots: Iterable[object], owners: Iterable[object]) -> None:
+    def __init__(self, roots: Iterable[object], owners: Iterable[object] = ()) -> None:
         self.owners = list(owners)
         self.notes: list[str] = []
         self.names: set[str] = set()
         self.seen: dict[int, object] = {}
+        self.code: list[CodeType] = []
         self.note(list(roots))
         self.follow_attributes()
+        self.fingerprint = hashlib.sha256("\n".join(self.notes).encode()).hexdigest()[:20]
+
+    @cached_property
+    def assigned(self) -> set[str]:
+        """The names of the attributes that the code assigns to."""
+        storing = (code for code in self.code if dis.opmap["STORE_ATTR"] in code.co_code[::2])
+        return {
+            step.argval
+            for code in storing
+            for step in dis.get_instructions(code)
+            if step.opname == "STORE_ATTR"
+        }
 
     def note(self, value: Any) -> None:
         if isinstance(value, FunctionType | type) or inspect.ismodule(value):
@@ -52,6 +60,7 @@ class _Survey:
                 self.note_definition(value)
         elif isinstance(value, CodeType):
             self.notes.append(repr((value.co_code, value.co_names, value.co_varnames, value.co_argcount)))
+            self.code.append(value)
             self.names.update(value.co_names)
             self.note(value.co_consts)
         elif isinstance(value, property):

@@ -2,6 +2,7 @@
 
 import struct
 from collections import deque
+from collections.abc import Container
 from dataclasses import dataclass, field
 from enum import IntEnum
 from typing import Any, NamedTuple
@@ -10,18 +11,19 @@ import numpy as np
 from numba import types
 from numpy.typing import NDArray
 
+from affray.lab.compiler.machine import WORDS_AT_ONCE
 from affray.lab.compiler.shapes import Fixed, Record, Row, is_reference, width
 
 Words = NDArray[np.int64]
-
-_CACHE_LINE = 16  # words of padding, so that the fights of two threads share no line
 
 
 class Packed(NamedTuple):
     words: Words
     """The object itself begins at word 0."""
     state_size: int
-    """Everything that rules can change comes first, in this many words."""
+    """Everything that rules can change comes first, in this many words: a multiple of WORDS_AT_ONCE."""
+    changeable: Words
+    """Which of those the rules have code to change."""
 
 
 class Region(IntEnum):
@@ -36,31 +38,38 @@ class Block:
     words: list[int] = field(default_factory=list)
     references: list[tuple[int, "Block", bool]] = field(default_factory=list)
     """Which word, the block that it refers to, and whether it could have been None."""
+    changeable: list[int] = field(default_factory=list)
     address: int = 0
 
 
-def pack(value: object, shape: types.Type, apart: object = None) -> Packed:
-    """`apart`, and all that it holds, may change and yet is no part of the state."""
-    packer = _Packer(apart)
+def pack(value: object, shape: types.Type, apart: object = None, assigned: Container[str] = ()) -> Packed:
+    """`apart`, and all that it holds, may change and yet is no part of the state. `assigned` names
+    the fields that can change."""
+    packer = _Packer(apart, assigned)
     packer.block_of(value, shape, Region.STATE)
     while packer.unfilled:
         packer.fill(*packer.unfilled.popleft())
     blocks = sorted(packer.blocks.values(), key=lambda block: block.region)
+    state = [block for block in blocks if block.region is Region.STATE]
+    state_size = -(-sum(len(block.words) for block in state) // WORDS_AT_ONCE) * WORDS_AT_ONCE
     words: list[int] = []
     for block in blocks:
+        if block.region is not Region.STATE:
+            words += [0] * (state_size - len(words))
         block.address = len(words)
         words += block.words
     for block in blocks:
         for at, target, optional in block.references:
             distance = target.address - block.address - at
             words[block.address + at] = 2 * distance + 1 if optional else distance
-    state_size = sum(len(block.words) for block in blocks if block.region is Region.STATE)
-    return Packed(np.array(words + [0] * _CACHE_LINE, np.int64), state_size)
+    changeable = [block.address + at for block in state for at in block.changeable]
+    # The padding keeps the fights of two threads off each other's cache lines.
+    return Packed(np.array(words + [0] * WORDS_AT_ONCE, np.int64), state_size, np.array(changeable, np.int64))
 
 
 class _Packer:
-    def __init__(self, apart: object) -> None:
-        self.apart = apart
+    def __init__(self, apart: object, assigned: Container[str]) -> None:
+        self.apart, self.assigned = apart, assigned
         self.blocks: dict[object, Block] = {}
         self.unfilled: deque[tuple[Block, Any, types.Type]] = deque()
 
@@ -79,6 +88,8 @@ class _Packer:
                 raise TypeError(f"a field annotated {shape.cls.__name__} holds a {type(value).__name__}")
             for name, slot in shape.slots.items():
                 self.append(block, getattr(value, name), slot.shape)
+                if name in self.assigned:
+                    block.changeable += range(slot.offset, len(block.words))
             return
         if shape.index is not None:
             by_number = {member.value: value[member] for member in shape.index}
@@ -89,6 +100,7 @@ class _Packer:
         else:
             for item in value:
                 self.append(block, item, shape.item)
+        block.changeable += range(1, len(block.words))
 
     def append(self, block: Block, value: Any, shape: types.Type, optional: bool = False) -> None:
         match shape:

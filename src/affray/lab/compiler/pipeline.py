@@ -5,6 +5,7 @@ import inspect
 from collections.abc import Callable
 from typing import Any, ClassVar
 
+import llvmlite.binding as llvm
 from numba.core import cgutils, compiler, ir
 from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.codegen import JITCodeLibrary
@@ -111,6 +112,9 @@ class Pipeline(compiler.CompilerBase):
     program: ClassVar[Any]
 
     def define_pipelines(self) -> list[Any]:
+        if self.state.library is None:
+            self.state.library = _KernelLibrary(self.state.targetctx.codegen(), "kernel")
+            self.state.library.enable_object_caching()
         passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
         passes.add_pass_after(ResolveNames, IRProcessing)
         passes.add_pass_after(LimitLoops, ResolveNames)
@@ -118,6 +122,20 @@ class Pipeline(compiler.CompilerBase):
         passes.add_pass_after(CheckStores, NopythonTypeInference)
         passes.finalize()
         return [passes]
+
+
+class _KernelLibrary(JITCodeLibrary):
+    """Rules loop over a handful of fighters. Unrolling and vectorising those loops makes them slower."""
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
+        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
+        tuning.slp_vectorization = False
+        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
+        builder.getModulePassManager().run(self._final_module, builder)
 
 
 class _UnoptimisedLibrary(JITCodeLibrary):

@@ -1,12 +1,12 @@
 """One ruleset, compiled: its packed fights, and kernels that run on them."""
 
+import hashlib
 import inspect
 import threading
 import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, is_dataclass
-from functools import cached_property
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -19,7 +19,6 @@ from numba.core.imputils import lower_constant
 from platformdirs import user_cache_path
 
 from affray.dice import Table
-from affray.dice.stream import wrapping_add, wrapping_multiply
 from affray.errors import BadRules, SlowRules
 from affray.kit import Fight, Fighter, Ruleset
 from affray.kit.fight import Action, Runner
@@ -27,7 +26,8 @@ from affray.kit.turns import play_by_tactics
 from affray.lab.compiler import attributes  # noqa: F401  (it registers itself with Numba)
 from affray.lab.compiler.advice import refuse_other_chance, why_slow
 from affray.lab.compiler.calls import Callee, Constructor, Inline, Rule
-from affray.lab.compiler.fingerprint import fingerprint, is_library, names_used
+from affray.lab.compiler.fingerprint import Survey, is_library
+from affray.lab.compiler.machine import INSTRUCTIONS, WORDS_AT_ONCE, copy_some, do_nothing, first_item, raw
 from affray.lab.compiler.memory import WORD
 from affray.lab.compiler.packing import Packed, Words, pack
 from affray.lab.compiler.pipeline import Pipeline, compile_for_inlining, count_lap, emit_count_lap
@@ -35,7 +35,9 @@ from affray.lab.compiler.shapes import NoShape, Record, Shapes, is_named_tuple
 from affray.lab.plain import copy_fight
 from affray.lab.runner import LabRunner
 
-_COMPILER_SOURCE = [path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))]
+_COMPILER_SOURCE = hashlib.sha256(
+    b"".join(map(Path.read_bytes, sorted(Path(__file__).parent.glob("*.py"))))
+).digest()
 
 
 class CannotCompile(Exception):
@@ -60,8 +62,8 @@ def rewind(words: Any, start: Any) -> None:
 
 
 def _copy_words(words: Words, start: Words) -> None:
-    for word in range(len(start)):
-        words[word] = start[word]
+    for word in range(0, len(start), WORDS_AT_ONCE):
+        copy_some(raw(words), raw(start), word)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,31 +99,26 @@ class Program(Shapes):
         self.ruleset = ruleset
         self._owners = [ruleset] if ruleset else []
         self._roots = _roots_of(ruleset) if ruleset else []
-        self.fingerprint = fingerprint([*self._roots, _COMPILER_SOURCE], self._owners)
+        self.survey = Survey([*self._roots, _COMPILER_SOURCE], self._owners)
+        self.fingerprint = self.survey.fingerprint
         self._pipeline = type("ProgramPipeline", (Pipeline,), {"program": self})
         self._kernels: dict[object, Kernel] = {}
         self._callees: dict[object, Callee] = {
-            wrapping_add: Inline(wrapping_add, types.int64, _add),
-            wrapping_multiply: Inline(wrapping_multiply, types.int64, _multiply),
+            **{instruction.function: instruction for instruction in INSTRUCTIONS},
             count_lap: Inline(count_lap, types.none, emit_count_lap),
             # These two do nothing in the lab, and would be compiled again for each event and each roll.
-            Fight.tell: Inline(Fight.tell, types.none, _do_nothing),
-            LabRunner.announce: Inline(LabRunner.announce, types.none, _do_nothing),
+            Fight.tell: Inline(Fight.tell, types.none, do_nothing),
+            LabRunner.announce: Inline(LabRunner.announce, types.none, do_nothing),
         }
         self._callees[rewind] = self.callee(_copy_words)
         self._obstacle: tuple[Any, BaseException] | None = None
         self._is_plain = False
         if ruleset:
-            self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), _first_word)
-
-    @cached_property
-    def names(self) -> set[str]:
-        """A field whose name is not among these makes no difference to a fight."""
-        return names_used(self._roots, self._owners)
+            self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), first_item)
 
     def pack(self, fight: Fight[Any]) -> Packed:
         with self.or_plain_python():
-            return pack(fight, self.of(type(fight)), apart=fight.runner)
+            return pack(fight, self.of(type(fight)), fight.runner, self.survey.assigned)
 
     @contextmanager
     def or_plain_python(self) -> Iterator[None]:
@@ -147,7 +144,7 @@ class Program(Shapes):
 
     def kernel(self, function: Callable[..., Any]) -> "Kernel":
         if function not in self._kernels:
-            name = fingerprint([function, self.fingerprint, *self._roots], self._owners)
+            name = Survey([function, self.fingerprint, *self._roots], self._owners).fingerprint
             self._kernels[function] = Kernel(function, name, self._pipeline, self.or_plain_python)
         return self._kernels[function]
 
@@ -176,22 +173,6 @@ def annotation_for(value: Any) -> Any:
     if is_dataclass(value) and not value.__dataclass_params__.frozen:  # type: ignore[union-attr]
         raise NoShape("a global must not change")
     return Table[type(value.bands[0])] if isinstance(value, Table) else type(value)  # type: ignore[misc]
-
-
-def _add(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return builder.add(*args)
-
-
-def _multiply(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return builder.mul(*args)
-
-
-def _do_nothing(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return context.get_dummy_value()
-
-
-def _first_word(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    return context.make_array(sig.args[0])(context, builder, args[0]).data
 
 
 class Kernel:
@@ -248,7 +229,7 @@ def program_for(ruleset: Ruleset | None) -> Program:
     """A user's code is surveyed each time, since a variable that it reads may have changed."""
     if ruleset is None or not ruleset.own_modules:
         return _programs.get(ruleset) or _programs.setdefault(ruleset, Program(ruleset))
-    key = ruleset.fight, fingerprint(_roots_of(ruleset), [ruleset])
+    key = ruleset.fight, Survey(_roots_of(ruleset), [ruleset]).fingerprint
     return _programs.get(key) or _programs.setdefault(key, Program(ruleset))
 
 

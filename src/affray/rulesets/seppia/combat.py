@@ -41,7 +41,7 @@ def strike_at(fight: Fight, attacker: Fighter, target: Fighter, again: bool) -> 
     power, protection = attacker.power, target.protection
     base = max(fight.rules.minimum_damage, power - protection)
     strike = fight.roll_table(fight.rules.attack_table, Why.ATTACK, attacker)
-    blow = halved(fight, base) if strike is Strike.HALF else base
+    blow = halved_if(fight, base, strike is Strike.HALF)
     if strike is Strike.CRITICAL:
         blow *= fight.rules.critical_multiplier
     fight.tell(Attacked(attacker, target, again, strike, power, protection, base, blow))
@@ -56,7 +56,7 @@ def strike_at(fight: Fight, attacker: Fighter, target: Fighter, again: bool) -> 
 
 def defend(fight: Fight, attacker: Fighter, target: Fighter, blow: int) -> None:
     defence = fight.roll_table(fight.rules.defence_table, Why.DEFENCE, target)
-    damage = halved(fight, blow) if defence is Defence.HALF else blow
+    damage = halved_if(fight, blow, defence is Defence.HALF)
     if defence is Defence.DOUBLE:
         damage *= 2
     fight.tell(Defended(attacker, target, defence, blow, damage))
@@ -66,8 +66,8 @@ def defend(fight: Fight, attacker: Fighter, target: Fighter, blow: int) -> None:
         fight.hurt(target, damage)
 
 
-def halved(fight: Fight, damage: int) -> int:
-    return max(fight.rules.minimum_damage, damage // 2)
+def halved_if(fight: Fight, damage: int, halves: bool) -> int:
+    return max(fight.rules.minimum_damage, damage // 2 if halves else damage)
 
 
 def try_to_flee(fight: Fight, fighter: Fighter) -> None:
