@@ -76,6 +76,7 @@ class Blow(NamedTuple):
 
 RULESET = replace(ruleset_named("seppia"), fight=Fight)
 NO_BLOW = Blow(0)
+NOBODY = 999
 BONUSES = (3, 5, 8)
 COLOURS = Table.of_ranges(D6, {Colour.RED: "1-2", Colour.BLUE: "3-6"})
 
@@ -241,6 +242,16 @@ def best_so_far(fight, a, b):
         if best is None or fighter.hp > best.hp:
             best = fighter
     return best is b
+
+
+@among(SAME)
+def a_variable_that_starts_as_a_constant(fight, a, b):
+    least = NOBODY
+    for fighter in fight.fighters:
+        least = min(least, fighter.hp)
+    if least == NOBODY:
+        return -1
+    return least
 
 
 def colour_score(fighter):

@@ -47,7 +47,8 @@ class ResolveNames(_Pass):
                 if inspect.ismodule(source.value) and not is_library(source.value.__name__):
                     modules[assignment.target.name] = source.value
                 assignment.value = ir.Global(source.name, program.stand_in(source.value), source.loc)
-                state.func_ir._definitions[assignment.target.name] = [assignment.value]
+        # Numba takes a variable with one listed definition for a constant, and drops branches on it.
+        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
         return True
 
 
