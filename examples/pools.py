@@ -105,7 +105,8 @@ class Soaked(NamedTuple):
 
 
 def defended(event: Defended) -> str:
-    return "{target} defends[ with {successes} ({dice})]: " + ("a hit." if event.hit else "a miss.")
+    dice = " ({dice})" if event.target.sheet.defence > event.target.wound_level else ""
+    return f"{{target}} defends[ with {{successes}}{dice}]: " + ("a hit." if event.hit else "a miss.")
 
 
 WORDING = {
@@ -121,7 +122,7 @@ def initiative(fight: Fight, fighter: Fighter) -> int:
 
 
 def roll_pool(fight: Fight, size: int, why: Why, who: Fighter) -> int:
-    return fight.roll_successes(Dice(max(0, size), 10), fight.rules.success_on, why, who)
+    return fight.roll_successes(Dice(size, 10), fight.rules.success_on, why, who)
 
 
 def act(fight: Fight, actor: Fighter, action: Action) -> None:
@@ -142,8 +143,9 @@ def act(fight: Fight, actor: Fighter, action: Action) -> None:
     if scored <= blocked:
         return
     soaked = roll_pool(fight, target.sheet.soak, Why.SOAK, target)
-    fight.tell(Soaked(target, soaked))
-    fight.hurt(target, max(0, actor.sheet.weapon + scored - blocked - soaked))
+    if target.sheet.soak:
+        fight.tell(Soaked(target, soaked))
+    fight.hurt(target, actor.sheet.weapon + scored - blocked - soaked)
 
 
 def tactics(fight: Fight, actor: Fighter) -> Action:

@@ -75,10 +75,8 @@ def the_runners_agree(encounter: Encounter) -> None:
         *_, referee = steps_of(encounter, seeded(seed), by_tactics, how_to_see_it(seed))
         odds = work_out_untried(encounter, Effort(method="simulate", fights=1, seed=seed), 1, Job())
         hp = [fighter.hp * (fighter.status is not Status.DEFEATED) for fighter in referee.game.fight.fighters]
-        if not odds.cut_off and (odds.mean_rounds, [one.mean_hp for one in odds.fighters]) != (
-            referee.game.round,
-            hp,
-        ):
+        played = (referee.game.round, hp) if referee.game.fight.is_over else None
+        if played != (None if odds.cut_off else (odds.mean_rounds, [one.mean_hp for one in odds.fighters])):
             raise BadRules(
                 f"the simulator's fight is not the referee's. Does a number pass 2**63? {how_to_see_it(seed)}"
             )

@@ -1,11 +1,14 @@
 import re
+from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
 
 import affray as library
+from affray import limits
 from affray.encounters.catalogue import installed
 from affray.errors import BadRules, SlowRules
+from affray.referee.watch import watched
 from affray.testing import CHECKS, assert_rules_pass, check_rules
 from support import PROJECT, affray, affray_json, edit
 
@@ -161,6 +164,66 @@ def test_a_fight_whose_ruleset_is_missing_or_no_longer_fits_can_be_read_and_says
     assert "13/18" in affray("show")
     needs = affray("do", "auto", status=2)
     assert "needs the ruleset mine" in needs
+    assert affray("undo", status=2) == needs
     assert ("cannot be read" if loss == "the file" else "unknown key 'speed'") in needs
     mine.write_text(code)
     affray("do", "auto")
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "complaint"),
+    [
+        (HIT, f"    target.hp /= 2\n{HIT}", "hp should be a whole number"),
+        ("    act=act,", "    act=act, begin_turn=lambda fight, one: None,", "begin_turn gave nothing back"),
+        ("    act=act,", "    act=act, meters=lambda one: [one.luck],", "AttributeError"),
+        ("    act=act,", "    act=act, conditions=lambda one: 'prone',", "should yield each word"),
+        ("    act=act,", "    act=act, conditions=lambda one: None,", "should yield each word"),
+        ("    act=act,", "    act=act, hand=kit.Hand(conditions={'a': kit.Condition.flag('lck')}),", "'lck'"),
+        ("    sheet: Sheet\n", "    sheet: Sheet\n    luck: int\n", "luck needs a default"),
+        ("    sheet: Sheet\n", "    luck: int = 0\n", "should name your sheet"),
+        ("@dataclass(eq=False, kw_only=True)\nclass Fighter", "class Fighter", "put @dataclass"),
+        ("Damage: {dice}.", "Damage: {dise}.", "names 'dise'"),
+        ('kit.then("Damage: {dice}.")', "lambda event: None", "RolledDamage should give a template"),
+    ],
+)
+def test_a_common_slip_is_named_before_any_fight_is_saved(mine, old, new, complaint):
+    edit(mine, old, new)
+    assert complaint in affray("--rules", mine, "start", "mine.toml", status=2)
+
+
+def test_damage_below_nothing_does_not_heal(mine):
+    edit(mine, HIT, f"    fight.hurt(target, -5)\n{HIT}")
+    affray("rules", "add", mine)
+    affray("start", "mine.toml")
+    affray("do", "attack", "--dice", "1+1")
+    assert all(one["hp"] == one["max_hp"] for one in affray_json("show")["fighters"])
+
+
+def test_dice_that_are_in_the_working_alone_are_kept_from_players_even_if_typed(mine):
+    edit(mine, 'kit.then("Damage: {dice}.")', 'kit.then("[Damage: {dice}.]It lands.")')
+    edit(mine, "class RolledDamage(NamedTuple):\n", "class RolledDamage(NamedTuple):\n    on: kit.Fighter\n")
+    edit(mine, "RolledDamage(attacker", "RolledDamage(target, attacker")
+    affray("rules", "add", mine)
+    affray("start", "mine.toml")
+    affray("do", "attack", "--dice", "6+6 4")
+    assert "(typed: 6+6, 4)" in affray("export", "--gm")
+    assert "(typed: 6+6)" in affray("export")
+
+
+@pytest.mark.parametrize(("laps", "status"), [(limits.LINES_IN_A_RULE - 9, 0), (limits.LINES_IN_A_RULE, 2)])
+def test_a_rule_may_run_so_many_lines(mine, laps, status):
+    edit(mine, "RULESET =", f"def count(fight):\n    for _ in range({laps}): pass\n\n\nRULESET =")
+    edit(mine, "    act=act,", "    act=act, begin_fight=count,")
+    ruleset = library.use_rules(mine)
+    with pytest.raises(BadRules, match="never ends") if status else nullcontext(), watched(ruleset):
+        ruleset.begin_fight(None)
+
+
+@pytest.mark.parametrize(
+    ("actions", "status"), [(limits.ACTIONS_IN_A_TURN, 0), (limits.ACTIONS_IN_A_TURN + 1, 2)]
+)
+def test_a_turn_may_have_so_many_actions(mine, actions, status):
+    edit(mine, "    sheet: Sheet\n", "    sheet: Sheet\n    taken: int = 0\n")
+    edit(mine, HIT, "    attacker.taken += 1\n    if False:\n")
+    edit(mine, "    act=act,", f"    act=act, acts_again=lambda fight, one: one.taken % {actions},")
+    assert ("turn never ends" in affray("--rules", mine, "start", "mine.toml", status=status)) == bool(status)

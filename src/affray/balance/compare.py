@@ -147,7 +147,8 @@ def effects_summary(title: str, heading: str, comparisons: Sequence[Comparison])
     return Summary(
         title,
         [[heading, "Change, in points", "Victory"], *rows] if rows else [],
-        notes or ["There are none."],
+        notes
+        or ["There is nothing to weigh: no stat or ruling of this system can be changed in this fight."],
     )
 
 

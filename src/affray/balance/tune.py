@@ -187,7 +187,7 @@ def _is_secret(sheet: Any) -> bool:
 
 def tuning_summary(tuning: Tuning) -> Summary:
     rows = [[name, str(tuning.before[name]), str(value)] for name, value in tuning.values.items()]
-    target, notes = percent(tuning.target), [f"{tuning.tried} values were tried. {method_note([tuning])}"]
+    target, notes = percent(tuning.target), [f"Values tried: {tuning.tried}. {method_note([tuning])}"]
     if tuning.reached:
         return Summary(
             f"Victory {chance_text(tuning)}, for a target of {target}", [["Set", "From", "To"], *rows], notes

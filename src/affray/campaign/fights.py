@@ -126,6 +126,7 @@ class SavedFight:
         return lines_of(step.sentences[already_told:])
 
     def undo(self) -> list[Line]:
+        self.require_playable()
         if not self.can_undo:
             raise Illegal("there is nothing to undo")
         with self._changing():
@@ -141,6 +142,7 @@ class SavedFight:
         return undone
 
     def redo(self) -> list[Line]:
+        self.require_playable()
         with self._changing():
             return self.history.redo()
 

@@ -38,7 +38,7 @@ def show_fighters(view: View) -> None:
     if view.scene:
         say(
             "Scene: "
-            + ", ".join(f"{key} {value}" for key, value in view.scene.items()).replace("_", " ")
+            + ", ".join(f"{key} {_in_words(value)}" for key, value in view.scene.items()).replace("_", " ")
             + ".",
             "dim",
         )
@@ -99,3 +99,7 @@ def show_what_is_next(fight: "SavedFight") -> None:
 
 def is_interactive() -> bool:
     return sys.stdin.isatty() and sys.stdout.isatty()
+
+
+def _in_words(value: object) -> object:
+    return ("yes" if value else "no") if isinstance(value, bool) else value

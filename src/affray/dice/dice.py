@@ -8,6 +8,8 @@ from affray.errors import BadInput
 from affray.spelling import quoted
 
 ALL, HIGHEST, LOWEST = 0, 1, -1
+APART = 2
+"""How the referee marks a pool, whose faces are not added up."""
 
 
 class Dice(NamedTuple):
@@ -24,7 +26,7 @@ class Dice(NamedTuple):
         if not self.number:
             return str(self.bonus)
         die = "d00" if is_pair_of_d10(self) else f"{self.number}d{self.sides}"
-        die += {ALL: "", HIGHEST: "k1", LOWEST: "kl1"}[self.keep]
+        die += {HIGHEST: "k1", LOWEST: "kl1"}.get(self.keep, "")
         return f"{die}{self.bonus:+}" if self.bonus else die
 
 
@@ -67,7 +69,7 @@ def show_face(dice: Dice, face: int) -> str:
 
 
 def show_faces(dice: Dice, faces: Sequence[int]) -> str:
-    return ("+" if dice.keep == ALL else " and ").join(show_face(dice, face) for face in faces)
+    return {ALL: "+", APART: " "}.get(dice.keep, " and ").join(show_face(dice, face) for face in faces)
 
 
 def face_range(dice: Dice) -> str:

@@ -7,6 +7,7 @@ import re
 import sys
 import traceback
 from collections.abc import Collection
+from dataclasses import MISSING, fields
 from functools import lru_cache
 from pathlib import Path
 from types import ModuleType
@@ -14,7 +15,7 @@ from types import ModuleType
 from platformdirs import user_config_path
 
 from affray.errors import BadInput, BadRules
-from affray.kit import Ruleset
+from affray.kit import Fight, Fighter, Ruleset, Sheet
 
 
 def load_ruleset(path: Path) -> Ruleset:
@@ -38,6 +39,7 @@ def _run(path: Path, code: bytes) -> Ruleset:
             raise TypeError("it should end with RULESET = kit.Ruleset(...)")
         if not re.fullmatch(r"[a-z0-9_]+", ruleset.id):
             raise ValueError(f"the id {ruleset.id!r} should be of small letters, digits and underscores")
+        _require_state_is_declared(ruleset)
         for form in (ruleset.sheet, ruleset.house_rules, ruleset.scene):
             form.model_rebuild()
     except SyntaxError as error:
@@ -45,6 +47,22 @@ def _run(path: Path, code: bytes) -> Ruleset:
     except Exception as error:
         raise BadRules(explain(error, [str(path)])) from None
     return ruleset
+
+
+def _require_state_is_declared(ruleset: Ruleset) -> None:
+    for own, base in ((ruleset.fighter, Fighter), (ruleset.fight, Fight)):
+        if vars(own).get("__annotations__") and "__dataclass_fields__" not in vars(own):
+            raise BadRules(f"put @dataclass(eq=False, kw_only=True) above class {own.__name__}")
+        for field in fields(own):
+            is_new = field.name not in base.__dataclass_fields__
+            if is_new and field.default is MISSING and field.default_factory is MISSING:
+                raise BadRules(f"{own.__name__}.{field.name} needs a default, such as `= 0`")
+    if ruleset.sheet is Sheet and any(
+        sub.__module__ in ruleset.own_modules for sub in Sheet.__subclasses__()
+    ):
+        raise BadRules(
+            f"class {ruleset.fighter.__name__} should name your sheet, with a line such as `sheet: Sheet`"
+        )
 
 
 def explain(error: BaseException, files: Collection[str]) -> str:

@@ -132,7 +132,7 @@ class Fight(Generic[F]):
 
     def lose_hp(self, fighter: F, damage: int, named: bool = False) -> None:
         """`named` if the sentence before was about someone else."""
-        before = fighter.hp
+        before, damage = fighter.hp, max(0, damage)
         fighter.hp = max(0, before - damage)
         self.tell(Hurt(fighter, damage, before, named))
 

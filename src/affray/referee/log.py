@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from string import Formatter
 from typing import Any, NamedTuple
 
@@ -66,6 +66,10 @@ class Sentence:
     """Those that it is about."""
     is_secret: bool = False
     """It is a note of the GM's or, when it was told, the players did not know of one of those enemies."""
+    dice_are_working: bool = False
+
+    def without_working(self) -> "Sentence":
+        return replace(self, text=self.brief, rolls=() if self.dice_are_working else self.rolls)
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"rolls": [roll.as_json() for roll in self.rolls]}
@@ -98,5 +102,18 @@ class _Wording(Formatter):
 
 def fill_in(template: str, values: Mapping[str, Any]) -> tuple[str, str]:
     """The text with its working, and without. Brackets are read first, so those in a name are just text."""
-    parts = [_Wording().vformat(part, (), values) for part in re.split(r"[][]", template)]
+    try:
+        parts = [_Wording().vformat(part, (), values) for part in _by_brackets(template)]
+    except KeyError as error:
+        raise LookupError(
+            f"the wording {template!r} names {error}, and can name {', '.join(values)}"
+        ) from None
     return "".join(parts), "".join(parts[::2]).strip()
+
+
+def has_dice_in_working_only(template: str) -> bool:
+    return "{dice}" in template and "{dice}" not in "".join(_by_brackets(template)[::2])
+
+
+def _by_brackets(template: str) -> list[str]:
+    return re.split(r"[][]", template)

@@ -7,14 +7,14 @@ from functools import partial, reduce
 from typing import Any, NamedTuple
 
 from affray.dice import Dice, Table
-from affray.dice.dice import read_faces, with_face
+from affray.dice.dice import APART, read_faces, with_face
 from affray.dice.stream import Stream
 from affray.dice.table import Band
 from affray.errors import BadInput
 from affray.kit import Choice, Fighter, Phase
 from affray.kit.wording import Continuation
 from affray.referee.game import Game
-from affray.referee.log import Request, Roll, Sentence, fill_in
+from affray.referee.log import Request, Roll, Sentence, fill_in, has_dice_in_working_only
 
 
 class RollWanted(BaseException):
@@ -86,7 +86,7 @@ class Referee:
         return sum(total >= mark for mark in marks)
 
     def successes(self, dice: Dice, needed: int) -> int:
-        return sum(face >= needed for face in self.faces(dice))
+        return sum(face >= needed for face in self.faces(dice._replace(keep=APART)))
 
     def band(self, table: Table[Band]) -> Band:
         return table.by_face[self.total(table.die) - table.die.lowest_face]
@@ -113,6 +113,10 @@ class Referee:
     def hear(self, event: Any) -> None:
         wording = self.game.ruleset.wording_for(type(event))
         template = wording if isinstance(wording, str) else wording(event)
+        if not isinstance(template, str):
+            raise TypeError(
+                f"the wording of {type(event).__name__} should give a template, and gave {template!r}"
+            )
         self.say(type(event).__name__, template, **event._asdict())
 
     def say(self, event: str, template: str, /, **values: Any) -> None:
@@ -130,6 +134,7 @@ class Referee:
                 rolls,
                 tuple(enemy.name for enemy in enemies),
                 is_secret=any(map(self.game.is_unseen, enemies)),
+                dice_are_working=has_dice_in_working_only(template),
             )
         )
 

@@ -21,6 +21,7 @@ from affray.referee import steps
 from affray.referee.choices import legal_options
 from affray.referee.runner import DiceSource, Referee
 from affray.referee.snapshot import state_of
+from affray.referee.view import card_of
 from affray.referee.watch import own_files, watched
 
 FIGHTS, STEPS = 30, 4_000
@@ -36,8 +37,8 @@ def try_out(encounter: Encounter) -> None:
     receipt = _receipt(encounter)
     if not (receipt and receipt.exists()):
         require_only_the_dice(encounter)
-        for _ in trial_steps(encounter, by_legal_tactics):
-            pass
+        for referee in trial_steps(encounter, by_legal_tactics):
+            card_of(ruleset, referee.game.fight.actor)
         with suppress(OSError):
             if receipt:
                 receipt.parent.mkdir(parents=True, exist_ok=True)
@@ -46,7 +47,7 @@ def try_out(encounter: Encounter) -> None:
 
 
 def how_to_see_it(seed: int) -> str:
-    return f"It happened with seed {seed}. To see that fight: affray play FILE --auto --seed {seed}"
+    return f"It happened with seed {seed}. To see that fight, run the same file and rules with: play --auto --seed {seed}"
 
 
 def trial_steps(
@@ -66,6 +67,8 @@ def steps_of(
 ) -> Iterator[Referee]:
     with watched(encounter.ruleset, note):
         referee = Referee(steps.new_game(encounter), DiceSource(stream))
+        for condition in encounter.ruleset.hand.conditions.values():
+            condition.has(referee.game.fight.actor)
     fight, actions = referee.game.fight, 0
     while not fight.is_over and referee.game.round <= limits.ROUNDS:
         with watched(encounter.ruleset, note):
@@ -114,8 +117,15 @@ def _require_sound(fight: Fight[Any]) -> None:
     for owner in (fight, *fight.fighters):
         if undeclared := vars(owner).keys() - {field.name for field in dataclasses.fields(owner)}:
             raise BadRules(
-                f"{type(owner).__name__} is given {', '.join(undeclared)}, which is not one of its fields"
+                f"{type(owner).__name__} is given {', '.join(undeclared)}, which is not one of its fields: "
+                "declare it with a type and a default, such as `luck: int = 0`"
             )
+        for field in dataclasses.fields(owner):
+            if field.type in (int, "int") and isinstance(value := getattr(owner, field.name), float):
+                raise BadRules(
+                    f"{type(owner).__name__}.{field.name} should be a whole number, and came to {value}: "
+                    "divide with // and not /, or use int()"
+                )
 
 
 def _receipt(encounter: Encounter) -> Path | None:

@@ -5,9 +5,11 @@ from dataclasses import asdict, dataclass, replace
 from itertools import groupby
 from typing import Any
 
-from affray.kit import Fighter, Meter, Status
+from affray.errors import BadRules
+from affray.kit import Fighter, Meter, Ruleset, Status
 from affray.referee.game import Game
 from affray.referee.log import GM, Request, Sentence, into_lines, line_text
+from affray.referee.watch import watched
 from affray.spelling import listing
 
 HEALTH_WORDS = (
@@ -150,8 +152,25 @@ def for_players(view: View) -> View:
     )
 
 
+def card_of(ruleset: Ruleset, fighter: Fighter) -> tuple[list[Meter], list[str]]:
+    with watched(ruleset):
+        return (
+            _several(ruleset.meters(fighter), Meter, "meters should yield each Meter"),
+            _several(ruleset.conditions(fighter), str, "conditions should yield each word"),
+        )
+
+
+def _several(given: Any, kind: type, complaint: str) -> list[Any]:
+    if isinstance(given, Iterable) and not isinstance(given, kind):
+        listed = given = list(given)
+        if all(isinstance(each, kind) for each in listed):
+            return listed
+    raise BadRules(f"{complaint}, or return a list of them, and it gave {given!r}")
+
+
 def _fighter_view(game: Game, fighter: Fighter, tied: list[Fighter]) -> FighterView:
     initiative = game.initiative.get(fighter.name)
+    meters, conditions = card_of(game.ruleset, fighter)
     return FighterView(
         name=fighter.name,
         side=fighter.side.key,
@@ -159,8 +178,8 @@ def _fighter_view(game: Game, fighter: Fighter, tied: list[Fighter]) -> FighterV
         health=_health_word(fighter),
         hp=fighter.hp,
         max_hp=fighter.sheet.hp,
-        meters=list(game.ruleset.meters(fighter)),
-        conditions=list(game.ruleset.conditions(fighter)),
+        meters=meters,
+        conditions=conditions,
         sheet=fighter.sheet.model_dump(mode="json"),
         initiative=initiative,
         tie_break=_tie_break(fighter, tied) if initiative is not None else None,
@@ -207,8 +226,5 @@ def _turn_as_known(view: View) -> str | None:
 def _players_line(line: Line, unseen: set[str]) -> Line:
     if any(sentence.is_secret or unseen.intersection(sentence.enemies) for sentence in line.sentences):
         return Line([])
-    shown = [
-        replace(sentence, text=sentence.brief) if sentence.enemies else sentence
-        for sentence in line.sentences
-    ]
+    shown = [sentence.without_working() if sentence.enemies else sentence for sentence in line.sentences]
     return Line([sentence for sentence in shown if sentence.text], line.undone)

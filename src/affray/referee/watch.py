@@ -25,11 +25,16 @@ def watched(ruleset: Ruleset, note: str = "") -> Iterator[None]:
     files = own_files(ruleset)
 
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        lines_run = 0
+        lines_run, last_event = 0, event
 
         def on_line(frame: FrameType, event: str, argument: Any) -> Any:
-            nonlocal lines_run
-            lines_run += 1
+            nonlocal lines_run, last_event
+            gave_nothing = event == "return" and argument is None and last_event != "exception"
+            if gave_nothing and frame.f_code is getattr(ruleset.begin_turn, "__code__", None):
+                raise BadRules(
+                    "begin_turn gave nothing back: end it with `return True`, to let the fighter act"
+                )
+            lines_run, last_event = lines_run + 1, event
             if lines_run > limits.LINES_IN_A_RULE:
                 raise BadRules("this loop never ends")
             return on_line

@@ -61,9 +61,12 @@ class Board:
         )
 
     def forecast(self, worker: Worker, on_news: Callable[[], None]) -> None:
-        if self._forecast_revision == self.fight.revision or self.fight.needs:
+        if self._forecast_revision == self.fight.revision:
             return
         self._forecast_revision, self.odds_failure = self.fight.revision, ""
+        if self.fight.needs:
+            self.odds_failure = "There are no odds while its rules cannot be used."
+            return
         self.moments = self.fight.moments(MOMENTS_CHARTED)
         self.odds = {entry: self.odds[entry] for entry, _ in self.moments if entry in self.odds}
         if not self.moments:

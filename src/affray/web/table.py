@@ -9,7 +9,7 @@ from affray.campaign.fights import SavedFight
 from affray.campaign.heroes import hero_key
 from affray.encounters.catalogue import rule_files
 from affray.encounters.files import Source
-from affray.errors import AffrayError, Stale
+from affray.errors import AffrayError, BadRules, Stale
 from affray.referee.runner import OwnDice
 from affray.web.board import Board
 from affray.web.listener import Listener
@@ -34,6 +34,8 @@ class Table:
         self.boards: dict[int, Board] = {}
         self.drafts: dict[str, dict[str, Any]] = {}
         """The builder's, so that a page that reloads loses nothing."""
+        self.in_the_lab = ""
+        """The title of the encounter last chosen there."""
         self.fights: list[FightSummary] = campaign.fights()
         self._data_version, self._rule_stamps = None, _stamps_of_rules()
 
@@ -59,6 +61,8 @@ class Table:
                 board.look_again(reload)
             except Stale:
                 del self.boards[fight_id]
+            except BadRules:
+                self._reopen_pages()  # each then shows what is wrong
         for screen in list(self.screens):
             screen.redraw()
 
@@ -82,9 +86,12 @@ class Table:
         stamps = _stamps_of_rules()
         if stamps != self._rule_stamps:
             self._rule_stamps = stamps
-            self.boards.clear()
-            for screen in list(self.screens):
-                screen.start_again()
+            self._reopen_pages()
+
+    def _reopen_pages(self) -> None:
+        self.boards.clear()
+        for screen in list(self.screens):
+            screen.start_again()
 
     def _play_automatic_turn(self, board: Board) -> None:
         fight = board.fight

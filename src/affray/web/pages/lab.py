@@ -60,9 +60,10 @@ class LabPage:
             *(find_source(path) for path in samples().values()),
         ]
         self.titles = {number: self.title_of(source) for number, source in enumerate(self.sources)}
+        chosen = next((at for at, title in self.titles.items() if title == screen.table.in_the_lab), 0)
         with box(".row.heading"):
             text("h1.grow", "The lab")
-            self.which = menu("Encounter", self.titles, 0, on_change=self.offer_tools).style(
+            self.which = menu("Encounter", self.titles, chosen, on_change=self.offer_tools).style(
                 "width: 22rem; max-width: 100%"
             )
         with box(".lab"):
@@ -87,6 +88,7 @@ class LabPage:
         return self.sources[int(self.which.value)]
 
     def offer_tools(self) -> None:
+        self.screen.table.in_the_lab = self.titles[int(self.which.value)]
         with self.tools.clear():
             try:
                 self.encounter = self.campaign.prepare(self.source)
