@@ -2,6 +2,7 @@ import os
 import platform
 import statistics
 import subprocess
+import sys
 import sysconfig
 import time
 from collections.abc import Callable
@@ -9,7 +10,10 @@ from importlib.metadata import version
 from pathlib import Path
 
 ENCOUNTERS = Path(__file__).with_name("encounters")
+BASELINES = Path(__file__).with_name("baselines")
 AFFRAY = str(Path(sysconfig.get_path("scripts"), "affray"))
+
+sys.path.append(str(BASELINES))  # they are scripts, which import each other by name
 
 
 def describe_machine() -> str:

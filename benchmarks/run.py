@@ -4,13 +4,16 @@ import sys
 
 import balance
 import campaign
-import lab
+import commands
+import exact
+import simulation
 import table
+import wide
 from measure import describe_machine
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for module in (lab, balance, campaign, table)
+    for module in (exact, simulation, commands, balance, campaign, table, wide)
     for benchmark in module.BENCHMARKS
 }
 

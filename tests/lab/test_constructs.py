@@ -254,6 +254,9 @@ def a_variable_that_starts_as_a_constant(fight, a, b):
     return least
 
 
+a_variable_that_starts_as_a_constant.__module__ = "affray.kit"  # a designer's code takes one more pass
+
+
 def colour_score(fighter):
     match fighter.mark:
         case None:

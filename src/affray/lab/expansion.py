@@ -143,11 +143,20 @@ def has_room(ledger: Ledger, branches: int) -> tuple[bool, bool]:
 
 def add_edges(ledger: Ledger, desk: Desk) -> bool:
     """False, with nothing done, if there may not be room."""
-    known, waiting, columns = ledger.known, desk.orders.waiting, ledger.known.keys.shape[1]
-    for_states, for_edges = has_room(ledger, waiting)
+    columns = ledger.known.keys.shape[1]
+    for_states, for_edges = has_room(ledger, desk.orders.waiting)
     if not (for_states and for_edges):
         return False
-    state_keys.index_all(known)
+    state_keys.index_all(ledger.known)
+    if columns == 1:  # as most are, and compiled for that it has no loops over a key
+        add_edges_with_room(ledger, desk, 1)
+    else:
+        add_edges_with_room(ledger, desk, columns)
+    return True
+
+
+def add_edges_with_room(ledger: Ledger, desk: Desk, columns: int) -> None:
+    known, waiting = ledger.known, desk.orders.waiting
     first_edge, targets, chances = (
         raw(ledger.chain.first_edge),
         raw(ledger.chain.target),
@@ -157,11 +166,14 @@ def add_edges(ledger: Ledger, desk: Desk) -> bool:
     first = edges = int(first_edge[source])
     for branch in range(waiting):
         if branch + LOOK_AHEAD < waiting:
-            prefetch(raw(known.table), state_keys.slot_for(known, desk.keys, (branch + LOOK_AHEAD) * columns))
+            prefetch(
+                raw(known.table),
+                state_keys.slot_for(known, desk.keys, (branch + LOOK_AHEAD) * columns, columns),
+            )
         while source < raw(desk.sources)[branch]:
             source += 1
             first = first_edge[source] = edges
-        target = state_keys.number_of(known, desk.keys, branch * columns, states)
+        target = state_keys.number_of(known, desk.keys, branch * columns, columns, states)
         states += target == states
         edge = latest_edge_to[target]
         if first <= edge < edges and targets[edge] == target:
@@ -174,4 +186,3 @@ def add_edges(ledger: Ledger, desk: Desk) -> bool:
         first_edge[source] = edges
     known.count.states = known.count.indexed = states
     ledger.closed[0], desk.orders.waiting = source, 0
-    return True

@@ -17,10 +17,14 @@ from affray.lab.job import Job
 from affray.lab.runner import Spread, branching_runner
 
 FIRST_ROOM = 1 << 16
+AMPLE_EDGES = 1 << 25
+"""Room that is never written to costs nothing, and copying a chain to more room costs much."""
 WORK_IN_A_CALL = 10_000_000
-WIDE = 200
+WIDE = 500
 """So many states that wait to be expanded are worth sharing among threads."""
 MOST_THREADS = 6
+FIRST_SHARE = 0.75
+"""Of a helper's, since the first thread also numbers the states that it finds."""
 NEVER = 2**62
 
 _helpers = ThreadPoolExecutor(4 * MOST_THREADS)
@@ -87,7 +91,9 @@ class Explorer:
     def _share(self, states: int, per_state: int, most: int) -> None:
         """A helper that meets anything new just stops, and the first thread does the rest of its share."""
         threads = self.threads if states >= WIDE else 1
-        shares = list(pairwise(self.expanded + states * thread // threads for thread in range(threads + 1)))
+        ends = (FIRST_SHARE + thread for thread in range(threads))
+        bounds = [0, *(round(states * end / (FIRST_SHARE + threads - 1)) for end in ends)]
+        shares = list(pairwise(self.expanded + bound for bound in bounds))
         for thread, (first, end) in enumerate(shares[1:], 1):
             if thread == len(self.desks) or len(self.desks[thread].chances) < 2 * per_state * (end - first):
                 self.desks[thread : thread + 1] = [self._new_desk(4 * per_state * (end - first))]
@@ -169,7 +175,8 @@ class Explorer:
         roomy, has_edges = state_keys.with_room(known, branches), has_room(self.ledger, branches)[1]
         if roomy is known and has_edges:
             return False
-        states, edges = len(roomy.keys), len(chain.target) * (1 if has_edges else 8)
+        states = len(roomy.keys)
+        edges = len(chain.target) if has_edges else max(AMPLE_EDGES, 2 * len(chain.target))
         sizes = (states, states, edges, edges)
         chain = Chain(*(_grown(array, size) for array, size in zip(chain, sizes, strict=True)))
         self.ledger = Ledger(roomy, chain, _grown(latest_edge_to, states), closed)

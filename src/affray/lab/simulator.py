@@ -13,6 +13,7 @@ from affray import limits
 from affray.dice.stream import seed_for_one_fight, wrapping_add
 from affray.kit import Fight, Outcome, Phase
 from affray.kit.turns import play_by_tactics
+from affray.lab.compiler.machine import keep_at_hand
 from affray.lab.compiler.packing import Words
 from affray.lab.compiler.program import CannotCompile, Unpacked, fight_in, program_for, rewind
 from affray.lab.job import Job, in_background
@@ -29,6 +30,8 @@ USUAL_WORK = 4_000_000_000
 """Unless a number is asked for, long fights are played fewer times. A turn's work is `work_of_a_turn`."""
 WORK_IN_A_CALL = 20_000_000
 PLAIN_IS_SLOWER = 500
+BATCHES_FOR_A_HELPER = 63
+"""Enough that the threads finish at nearly the same time."""
 
 BATCH = np.dtype([(name, np.int64) for name in ("seed", "next", "end", "rounds", "turns")])
 """Fights `next` up to `end` are to be played. `rounds` of the first have been, or -1 if it has not begun."""
@@ -43,6 +46,7 @@ def play_fights(words: Any, start: Any, batch: Any, tally: Tally, lengths: Words
             rewind(words, start)
             fight, rounds = fight_in(words), 0
             runner_of(fight).start(int(batch.seed), int(batch.next))
+        keep_at_hand(fight)
         while not fight.is_over:
             if fight.phase is Phase.BETWEEN_ROUNDS:
                 if rounds == len(lengths) - 1 or played >= turns:
@@ -98,7 +102,7 @@ class Simulation:
             self.kernel = play_fights
 
     def play_up_to(self, fights: int, expected: int) -> None:
-        size = -(-(fights - self.fights) // (8 * len(self.players) - 7))
+        size = -(-(fights - self.fights) // (1 + BATCHES_FOR_A_HELPER * (len(self.players) - 1)))
         batches = iter([(first, min(first + size, fights)) for first in range(self.fights, fights, size)])
         first, *others = self.players[: fights - self.fights]
         helpers = [in_background(partial(self._play, player, batches, expected)) for player in others]

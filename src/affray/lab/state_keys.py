@@ -121,21 +121,18 @@ def give_place(known: StateKeys, number: int, change: int) -> bool:
     return bool(piece.column < known.keys.shape[1])
 
 
-def slot_for(known: StateKeys, key: Words, at: int) -> int:
+def slot_for(known: StateKeys, key: Words, at: int, columns: int) -> int:
     mixed = 0
-    for column in range(
-        known.keys.shape[1] - 1, -1, -1
-    ):  # backwards, so that new columns of zeros change nothing
+    for column in range(columns - 1, -1, -1):  # backwards, so that new columns of zeros change nothing
         mixed = wrapping_multiply(
             wrapping_add(mixed ^ shift_down(mixed, 32), raw(key)[at + column]), GOLDEN_GAMMA
         )
     return (shift_down(mixed, 33) * len(known.table)) >> 31
 
 
-def number_of(known: StateKeys, key: Words, at: int, next_number: int) -> int:
+def number_of(known: StateKeys, key: Words, at: int, columns: int, next_number: int) -> int:
     """The state with the key at `at`. If there is none, it is entered as `next_number`."""
-    keys, table, columns = raw(known.keys), raw(known.table), known.keys.shape[1]
-    slot = slot_for(known, key, at)
+    keys, table, slot = raw(known.keys), raw(known.table), slot_for(known, key, at, columns)
     while table[slot] != NONE:
         state, difference = table[slot], 0
         for column in range(columns):
@@ -150,9 +147,9 @@ def number_of(known: StateKeys, key: Words, at: int, next_number: int) -> int:
 
 
 def index_all(known: StateKeys) -> None:
-    table = raw(known.table)
+    table, columns = raw(known.table), known.keys.shape[1]
     for state in range(known.count.indexed, known.count.states):
-        slot = slot_for(known, known.keys, state * known.keys.shape[1])
+        slot = slot_for(known, known.keys, state * columns, columns)
         while table[slot] != NONE:
             slot = (slot + 1) & (len(known.table) - 1)
         table[slot] = state

@@ -1,6 +1,7 @@
 """A few functions that compile to a machine instruction or two. In Python each only says what it means."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from functools import reduce
 from typing import Any
 
 from llvmlite import ir
@@ -9,7 +10,8 @@ from numba.core import cgutils
 
 from affray.dice.stream import wrapping_add, wrapping_multiply
 from affray.lab.compiler.calls import Inline
-from affray.lab.compiler.memory import WORD
+from affray.lab.compiler.memory import WORD, field_of, size_of
+from affray.lab.compiler.shapes import Record, Row, is_reference
 
 WORDS_AT_ONCE = 16
 
@@ -34,6 +36,33 @@ def shift_down(word: int, bits: int) -> int:
 
 def prefetch(items: Any, index: int) -> None:
     """Have this item of a raw array on its way from memory."""
+
+
+def keep_at_hand(fight: Any) -> None:
+    """Look up now what it refers to, such as a roll table in its house rules, and not at each use."""
+
+
+def _keep_at_hand(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    def words_of(shape: types.Type, value: Any, is_fixed: bool) -> Iterator[Any]:
+        if isinstance(shape, Row):
+            yield size_of(context, builder, value)
+        elif isinstance(shape, Record):
+            for name, slot in shape.slots.items():
+                memory, address = field_of(context, builder, shape, value, name)
+                if shape.is_frozen or (is_fixed and is_reference(slot.shape)):
+                    yield from words_of(slot.shape, memory.read(address, slot.shape), shape.is_frozen)
+        elif isinstance(shape, types.BaseTuple):
+            for number, member in enumerate(shape):
+                yield from words_of(member, builder.extract_value(value, number), is_fixed)
+        elif isinstance(shape, types.Integer):
+            yield value
+
+    # LLVM will not move a load out of a branch, but it does reuse one that it was made to keep.
+    kept = ir.InlineAsm(ir.FunctionType(ir.VoidType(), [WORD]), "", "r", side_effect=True)
+    builder.call(
+        kept, [reduce(builder.xor, words_of(sig.args[0], args[0], True), WORD(0))], attrs=["readnone"]
+    )
+    return context.get_dummy_value()
 
 
 def _vector_at(builder: Any, items: Any, start: Any) -> Any:
@@ -81,5 +110,6 @@ INSTRUCTIONS = (
     _on_words(bit_length, lambda builder, word: builder.sub(WORD(64), builder.ctlz(word, cgutils.false_bit))),
     Inline(raw, lambda array: types.CPointer(array.dtype), first_item),
     Inline(copy_some, types.none, _copy_some),
+    Inline(keep_at_hand, types.none, _keep_at_hand),
     Inline(prefetch, types.none, _prefetch),
 )

@@ -1,3 +1,5 @@
+import math
+import tomllib
 from functools import partial
 
 from measure import ENCOUNTERS, report, side_by_side
@@ -30,4 +32,16 @@ def compiled_against_plain() -> None:
         )
 
 
-BENCHMARKS = [compiled_against_plain]
+def simulation_against_numpy() -> None:
+    import numpy_party
+
+    path, fights = ENCOUNTERS / "seppia-party.toml", 500_000
+    theirs = partial(numpy_party.simulate, tomllib.loads(path.read_text()), fights)
+    ours = partial(affray.odds, affray.load(path), "simulate", fights=fights)
+    assert math.isclose(ours().outcomes["victory"], theirs()["victory"], abs_tol=0.005)
+    numpy, one, two = side_by_side(theirs, partial(ours, threads=1), partial(ours, threads=2))
+    report(f"{path.stem}, one thread", f"{numpy / one:.2f}× NumPy ({one / fights * 1e6:.2f} µs a fight)")
+    report(f"{path.stem}, two threads", f"{numpy / two:.2f}× NumPy, {one / two:.2f}× one thread")
+
+
+BENCHMARKS = [simulation_against_numpy, compiled_against_plain]

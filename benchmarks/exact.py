@@ -1,0 +1,61 @@
+"""Exact odds beside the Storm model checker, which the `bench` extra installs."""
+
+import math
+import os
+import subprocess
+import sys
+import tomllib
+from functools import partial
+
+from measure import AFFRAY, BASELINES, ENCOUNTERS, report, side_by_side
+
+import affray
+
+
+def peak_megabytes(*command: object) -> float:
+    running = subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
+    _, status, usage = os.wait4(running.pid, 0)
+    assert status == 0, command
+    return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
+
+
+def exact_against_storm() -> None:
+    import storm_duel
+
+    for hp, repeats in [(100, 21), (300, 7), (1000, 3)]:
+        path = ENCOUNTERS / f"seppia-duel-{hp}.toml"
+        ours = partial(affray.odds, affray.load(path), "exact")
+        theirs = []
+
+        def storm(path=path, theirs=theirs) -> None:
+            theirs.append(storm_duel.solve(tomllib.loads(path.read_text())))
+
+        _, on_all, on_one = side_by_side(storm, ours, partial(ours, threads=1), repeats=repeats)
+        # By its own clock, which leaves out writing the model.
+        seconds = sorted(answer["seconds"] for answer in theirs[1:])[repeats // 2]
+        found = ours()
+        assert math.isclose(found.outcomes["victory"], theirs[0]["victory"], abs_tol=1e-5)
+        assert math.isclose(found.mean_rounds, theirs[0]["mean_rounds"], rel_tol=1e-4)
+        report(
+            path.stem,
+            f"{seconds / on_all:.1f}× Storm ({on_all:.4f} s against {seconds:.3f} s), {seconds / on_one:.1f}× on one thread",
+        )
+
+
+def exact_peak_memory() -> None:
+    path = ENCOUNTERS / "seppia-duel-1000.toml"
+    command = (AFFRAY, "odds", path, "--method", "exact")
+    peak_megabytes(*command)  # so that the compiler's own peak is not counted
+    ours, theirs = peak_megabytes(*command), peak_megabytes(sys.executable, BASELINES / "storm_duel.py", path)
+    report(
+        f"{path.stem}, whole process", f"{ours / theirs:.2f}× Storm ({ours:.0f} MB against {theirs:.0f} MB)"
+    )
+
+
+def exact_ubber_duel() -> None:
+    duel = affray.load(ENCOUNTERS / "ubber-duel.toml")
+    report("ubber-duel", f"{side_by_side(partial(affray.odds, duel, 'exact'), repeats=11)[0]:.3f} s")
+
+
+# A child's peak starts from its parent's, so memory is measured while this process is still small.
+BENCHMARKS = [exact_peak_memory, exact_against_storm, exact_ubber_duel]
