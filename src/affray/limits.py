@@ -1,6 +1,9 @@
 """Every stated limit. docs/limits.md lists them for users."""
 
 FILE_BYTES = 1_000_000
+NESTING = 20
+WORKBOOK_BYTES = 10_000_000
+WORKBOOK_CELLS = 1_000_000
 FIGHTERS = 500
 NAME_LENGTH = 80
 NARRATION_LENGTH = 20_000

@@ -6,6 +6,8 @@ from collections.abc import Iterable
 from difflib import get_close_matches
 
 _STRAIGHT_QUOTES = str.maketrans("’‘ʼ`“”", "''''\"\"")  # noqa: RUF001
+_FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
+_PLAIN = _FULL_WIDTH | str.maketrans("\u2010\u2011\u2012–—−", "------", "\u00ad\u200b\ufeff")
 _HOUSE_SPELLING = {"defense": "defence", "armour": "armor"}
 
 
@@ -14,9 +16,14 @@ def fold_name(name: str) -> str:
     return "".join(unicodedata.normalize("NFKC", name).translate(_STRAIGHT_QUOTES).casefold().split())
 
 
+def plain_characters(text: str) -> str:
+    """With one kind of dash, no invisible marks, and full-width letters and digits as usual ones."""
+    return unicodedata.normalize("NFC", text).translate(_PLAIN)  # NFKC would make 1d62 of 1d6²
+
+
 def fold_key(key: str) -> str:
     """`Magic Armour` as `magic_armor`."""
-    words = re.split(r"[\s_-]+", key.strip().casefold())
+    words = re.split(r"[\s_-]+", plain_characters(key).strip().casefold())
     return "_".join(_HOUSE_SPELLING.get(word, word) for word in words)
 
 

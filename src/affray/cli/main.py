@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from affray.cli import balance, campaign, designing, gm, odds, party, play, posts, roll, rules, serve
+from affray.cli import balance, campaign, designing, gm, odds, party, play, posts, roll, rosters, rules, serve
 from affray.cli.options import CampaignFile
 from affray.errors import AffrayError, CannotStore
 
@@ -20,7 +20,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (serve, play, odds, balance, roll, rules, designing, posts):
+for commands in (serve, play, odds, balance, roll, rules, rosters, designing, posts):
     app.add_typer(commands.app)
 app.add_typer(gm.app, name="gm")
 app.add_typer(party.app, name="party")

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from affray import limits
 from affray.dice.dice import PERCENTILE, Dice
 from affray.errors import BadInput
-from affray.spelling import quoted
+from affray.spelling import plain_characters, quoted
 
 _TERM = re.compile(
-    r"""\s*(?P<sign>[-+−–])?\s*
-    (?: (?P<number>\d+)?\s*d\s*(?P<sides>\d+|%)
+    r"""\s*+(?P<sign>[-+])?\s*+
+    (?: (?P<number>\d++)?\s*+d\s*+(?P<sides>\d+|%)
         (?P<explodes>\s*!)?
         (?:\s*(?P<select>k[hl]?|d[hl]?)\s*(?P<selected>\d+))?
       | (?P<constant>\d+)
@@ -39,8 +39,8 @@ class Expression:
 def parse(text: str) -> Expression:
     terms: list[Term] = []
     constant = position = 0
-    spaced = re.sub(r"\s", " ", text)
-    while position == 0 or position < len(text):
+    spaced = re.sub(r"\s", " ", plain_characters(text))
+    while position == 0 or position < len(spaced):
         found = _TERM.match(spaced, position)
         if not found or (position and not found["sign"]):
             raise BadInput(_not_understood(spaced, position))

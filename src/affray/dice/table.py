@@ -9,7 +9,7 @@ from typing import Generic, Self, TypeVar
 
 from affray.dice.dice import Dice, face_range, faces_of, show_face
 from affray.errors import BadInput
-from affray.spelling import quoted
+from affray.spelling import plain_characters, quoted
 
 Band = TypeVar("Band", bound=IntEnum)
 
@@ -51,9 +51,9 @@ class Table(Generic[Band]):
 
 
 def _read_ranges(die: Dice, text: str) -> list[int]:
-    faces: list[int] = []
-    for part in text.split(","):
-        span = re.fullmatch(r"\s*(\d{1,7})\s*(?:(?:[-–—−]|\.\.|to)\s*(\d{1,7})\s*)?", part)
+    faces: dict[int, None] = {}
+    for part in dict.fromkeys(plain_characters(text).lower().split(",")):
+        span = re.fullmatch(r"\s*(\d{1,7})\s*(?:(?:-|\.\.|to)\s*(\d{1,7})\s*)?", part)
         if not span:
             raise BadInput(f'{quoted(text)} is not a range: write one such as "01-30", or one number')
         first, last = int(span[1]), int(span[2] or span[1])
@@ -61,8 +61,8 @@ def _read_ranges(die: Dice, text: str) -> list[int]:
             raise BadInput(f"{quoted(text)} is off the die: the range is {face_range(die)}")
         if first > last:
             raise BadInput(f"{quoted(text)} runs backwards: write the lower number first")
-        faces += range(first, last + 1)
-    return list(dict.fromkeys(faces))
+        faces |= dict.fromkeys(range(first, last + 1))
+    return list(faces)
 
 
 def _show_ranges(die: Dice, faces: list[int]) -> str:

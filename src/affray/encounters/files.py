@@ -1,18 +1,22 @@
 """Encounter files on disk."""
 
+import json
 import os
-import tomllib
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from affray import limits
 from affray.encounters.catalogue import samples
+from affray.encounters.decoding import Undecodable, decode, require_small
 from affray.encounters.encounter import Encounter
 from affray.encounters.reading import read_encounter
+from affray.encounters.toml_text import read_toml as read_toml
 from affray.errors import BadInput
 from affray.spelling import suggestion
+
+ROSTER_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
 
 
 class Source(NamedTuple):
@@ -49,26 +53,24 @@ def find_source(where: str | os.PathLike[str], other_names: Iterable[str] = ()) 
     path = Path(where)
     if not is_file(path):
         path = samples().get(str(path).casefold()) or _not_found(path, other_names)
+    if path.suffix.lower() in ROSTER_SUFFIXES:
+        raise BadInput("this is a spreadsheet: make an encounter file of it with affray import")
+    return Source(path.stem, read_text(read_bytes(path)))
+
+
+def read_bytes(path: Path) -> bytes:
+    """No more of them than it takes to tell that the file is too large."""
     with path.open("rb") as file:
-        return Source(path.stem, read_text(file.read(limits.FILE_BYTES + 1)))
+        return file.read(limits.FILE_BYTES + 1)
 
 
 def read_text(content: bytes) -> str:
-    if len(content) > limits.FILE_BYTES:
-        raise BadInput(f"the file is past the limit of {limits.FILE_BYTES:,} bytes")
+    """TOML is Unicode, in the same encodings as JSON. Windows PowerShell's `>` writes UTF-16."""
+    require_small(content)
     try:
-        return content.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise BadInput("the file is not UTF-8 text: save it as UTF-8") from None
-
-
-def read_toml(text: str) -> dict[str, Any]:
-    try:
-        return tomllib.loads(text)
-    except RecursionError:
-        raise BadInput("the brackets are nested too deeply") from None
-    except ValueError as error:
-        raise BadInput(f"this is not valid TOML: {error}") from None
+        return decode(content, json.detect_encoding(content))
+    except Undecodable as error:
+        raise BadInput(f"{error}: save it as UTF-8") from None
 
 
 def _not_found(path: Path, other_names: Iterable[str]) -> Path:

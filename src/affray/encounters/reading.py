@@ -12,11 +12,10 @@ from affray.encounters.encounter import Encounter, numbered
 from affray.errors import BadInput
 from affray.kit import Form, Name, Ruleset, Sheet, Side
 from affray.kit.fighter import Preference
+from affray.kit.forms import MISTAKES_SHOWN
 from affray.spelling import fold_key, fold_name, listing, quoted, suggestion
 
 AnyForm = TypeVar("AnyForm", bound=Form)
-
-MISTAKES_SHOWN = 12
 
 _WHAT_IS_RIGHT = {
     "int": "a whole number",
@@ -79,7 +78,7 @@ def read_outline(
     if not outline.enemies:
         mistakes.append("there are no enemies: add at least one, under [[enemies]]")
     if mistakes:
-        raise _bad_input(mistakes)
+        raise all_mistakes(mistakes)
     enemies = tuple(sheet for sheet in sheets[Side.ENEMIES] if not sheet.secret)
     secret = tuple(sheet for sheet in sheets[Side.ENEMIES] if sheet.secret)
     if not enemies:
@@ -124,10 +123,10 @@ def read_form(form: type[AnyForm], table: Mapping[str, Any], place: str = "", **
         for keys, complaint in mistakes
         for line in complaint.splitlines()
     ]
-    raise BadForm(str(_bad_input(lines)), dict(mistakes))
+    raise BadForm(str(all_mistakes(lines)), dict(mistakes))
 
 
-def _bad_input(mistakes: list[str]) -> BadInput:
+def all_mistakes(mistakes: list[str]) -> BadInput:
     rest = len(mistakes) - MISTAKES_SHOWN
     return BadInput("\n".join(mistakes[:MISTAKES_SHOWN] + [f"and {rest} more mistakes"] * (rest > 0)))
 

@@ -1,8 +1,10 @@
 """What people fill in: sheets, house rules and scenes."""
 
+import re
 import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import Annotated, Any, Self, TypeVar, get_args
 
 from pydantic import (
@@ -22,19 +24,32 @@ from affray import limits
 from affray.dice import Dice, Table
 from affray.dice.notation import parse_dice
 from affray.errors import BadInput
-from affray.spelling import fold_key, quoted, suggestion
+from affray.spelling import fold_key, plain_characters, quoted, suggestion
 
 Value = TypeVar("Value")
 
+MISTAKES_SHOWN = 12
 
-def _not_true_or_false(value: object) -> object:
+_NUMBER = re.compile(r"[-+]?[0-9]{1,30}(?:[.,][0-9]{1,30})?(?:[eE][-+]?[0-9]{1,2})?")
+_MAYBE_THOUSANDS = re.compile(r"[-+]?[1-9][0-9]{0,2}(?:[.,][0-9]{3})+")
+
+
+def _read_whole(value: object) -> object:
+    """`"12"`, `12.0`, `"12,0"` and `"1.2E+01"` as 12. What is no whole number is left for others to refuse."""
     if isinstance(value, bool):
         raise BadInput(f"should be a whole number, not {quoted(value)}")
+    if not isinstance(value, str):
+        return int(value) if isinstance(value, float) and value.is_integer() else value
+    text = plain_characters(value).strip()
+    if _MAYBE_THOUSANDS.fullmatch(text):
+        raise BadInput(f"{quoted(value)} may have thousands or decimals: write the digits alone, as in 1200")
+    if _NUMBER.fullmatch(text) and (number := Fraction(text.replace(",", "."))).denominator == 1:
+        return number.numerator
     return value
 
 
 def _tidy_name(name: str) -> str:
-    name = " ".join(name.split())
+    name = " ".join(unicodedata.normalize("NFC", name).split())
     if not 1 <= len(name) <= limits.NAME_LENGTH:
         raise BadInput(f"should have from 1 to {limits.NAME_LENGTH} characters")
     if any(unicodedata.category(letter) in ("Cc", "Cs") for letter in name):
@@ -43,10 +58,14 @@ def _tidy_name(name: str) -> str:
 
 
 def _read_dice(value: object) -> Dice:
-    return value if isinstance(value, Dice) else parse_dice(str(value))
+    if isinstance(value, Dice):
+        return value
+    if isinstance(value, bool) or not isinstance(value, str | int | float):
+        raise BadInput(f'should be dice in quotes, such as "1d8+2", not {quoted(value)}')
+    return parse_dice(str(_read_whole(value)))
 
 
-Whole = Annotated[int, BeforeValidator(_not_true_or_false)]
+Whole = Annotated[int, BeforeValidator(_read_whole)]
 Stat = Annotated[Whole, Field(ge=0, le=limits.STAT)]
 Positive = Annotated[Whole, Field(ge=1, le=limits.STAT)]
 Modifier = Annotated[Whole, Field(ge=-limits.STAT, le=limits.STAT)]
@@ -55,7 +74,7 @@ DiceKey = Annotated[Dice, PlainValidator(_read_dice, json_schema_input_type=str)
 
 
 def _listed(value: object) -> object:
-    return [word for word in value.split(",") if word.strip()] if isinstance(value, str) else value
+    return [word for word in re.split("[,;]", value) if word.strip()] if isinstance(value, str) else value
 
 
 OneOrMore = BeforeValidator(_listed)
@@ -78,6 +97,8 @@ def fold_keys(table: Mapping[Any, Value], known: Collection[str] | None = None) 
         elif known is not None and key not in known:
             problems.append(f"unknown key {quoted(written)}: {suggestion(key, known)}")
         folded[key] = value
+        if len(problems) > MISTAKES_SHOWN:
+            break
     if problems:
         raise BadInput("\n".join(problems))
     return folded

@@ -2,6 +2,7 @@
 
 import re
 import secrets
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import partial
 from typing import Any
@@ -30,13 +31,16 @@ def blank(ruleset: Ruleset) -> dict[str, Any]:
     return {"ruleset": ruleset.id, "name": "New encounter", "heroes": [], "enemies": [{"name": "Enemy"}]}
 
 
-def open_draft(screen: Screen, tables: dict[str, Any], saved_as: str | None = None) -> None:
+def open_draft(
+    screen: Screen, tables: dict[str, Any], saved_as: str | None = None, notes: Sequence[str] = ()
+) -> None:
     draft = secrets.token_hex(4)
     outline = outline_of(deepcopy(tables))[1].model_dump()
     sides = {side.key: list(outline[side.key]) for side in Side}
     screen.table.drafts[draft] = {
         "tables": outline | sides | {"name": outline["name"] or saved_as},
         "saved_as": saved_as,
+        "notes": notes,
     }
     screen.go_to(f"build/{draft}")
 
@@ -62,6 +66,8 @@ class Builder:
         self.sheets: dict[Side, list[tuple[Editor, Any]]] = {side: [] for side in Side}
         with box(".builder"):
             with box(".stack"):
+                for note in draft["notes"]:
+                    text("p.panel.mistake", note[:1].upper() + note[1:])
                 with panel(f"{self.ruleset.name} encounter"):
                     for key in ("name", "description"):
                         field(key.capitalize(), self.tables[key] or "", on_change=partial(self.retitle, key))

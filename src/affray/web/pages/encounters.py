@@ -13,15 +13,16 @@ from affray.campaign.campaign import FightSummary
 from affray.chances import percent
 from affray.encounters.catalogue import rule_files, rulesets, samples
 from affray.encounters.encounter import Encounter
-from affray.encounters.files import Source, find_source, mistakes_in, read_text, read_toml
+from affray.encounters.files import ROSTER_SUFFIXES, Source, find_source, mistakes_in, read_text, read_toml
+from affray.encounters.rosters import read_roster
 from affray.encounters.rule_files import load_ruleset
 from affray.errors import AffrayError
-from affray.kit import Sheet
+from affray.kit import Ruleset, Sheet
 from affray.lab.forecast import forecast_sources
 from affray.web.live import Live, Node, node
 from affray.web.pages import builder, tools
 from affray.web.screen import Screen
-from affray.web.widgets import box, button, text
+from affray.web.widgets import box, button, dialog, field, text
 
 
 def fight_card(screen: Screen, fight: FightSummary) -> Node:
@@ -94,10 +95,14 @@ def page(screen: Screen, _: str) -> None:
             chances[news[0]] = news[1]
             draw()
 
-    async def take(upload: UploadEventArguments) -> str:
+    async def take(upload: UploadEventArguments) -> str | None:
         uploader.reset()
-        with mistakes_in(upload.file.name):
-            source = Source(PurePath(upload.file.name).stem, read_text(await upload.file.read()))
+        file, content = PurePath(upload.file.name), await upload.file.read()
+        if _is_roster(file, content):
+            ask_about_roster(screen, file, content)
+            return None
+        with mistakes_in(file):
+            source = Source(file.stem, read_text(content))
             told = campaign.save_encounter(source._replace(title=campaign.unused_title(source.title)))
         ask_for_odds()
         return told
@@ -133,6 +138,34 @@ def page(screen: Screen, _: str) -> None:
     listed = Live(".stack")
     screen.draws(draw)
     ask_for_odds()
+
+
+def ask_about_roster(screen: Screen, file: PurePath, content: bytes) -> None:
+    def read_as(ruleset: Ruleset) -> None:
+        rules = screen.campaign.party.rules(ruleset)
+        try:
+            with mistakes_in(file):
+                roster = read_roster(content, ruleset, rules, encoding.value.strip(), worksheet.value.strip())
+        except AffrayError as error:
+            mistakes.show([node("p.mistake", line) for line in str(error).splitlines()])
+        else:
+            name = file.stem[: limits.NAME_LENGTH]
+            builder.open_draft(screen, roster.tables | {"name": name}, notes=roster.notes)
+
+    with dialog(f"Which system is {file.name} for?"):
+        with box(".row"):
+            for ruleset in rulesets():
+                button(ruleset.name, screen.does(read_as, ruleset), "primary")
+        with box(".row"):
+            encoding = field("Encoding", placeholder="if unusual: cp1251, say")
+            worksheet = field("Worksheet", placeholder="if there are several")
+        mistakes = Live(".stack", role="alert")
+
+
+def _is_roster(file: PurePath, content: bytes) -> bool:
+    """Spreadsheets save tab-separated text as .txt, and some editors add .txt to an encounter file."""
+    suffix = file.suffix.lower()
+    return suffix in ROSTER_SUFFIXES or (suffix == ".txt" and b"ruleset" not in content.lower())
 
 
 def _about(encounter: Encounter, victory: float | None) -> Iterator[Node]:

@@ -1,0 +1,92 @@
+"""What a workbook would grow to, measured before it is read.
+
+The reader lays a worksheet out as a full rectangle, and gives each cell its own copy of a shared
+text. So a small file with one far-away cell can ask for more memory than there is.
+"""
+
+import re
+from collections import Counter
+from xml.parsers import expat
+from zipfile import ZipFile
+
+from affray import limits
+from affray.errors import BadInput
+
+
+def require_small_workbook(archive: ZipFile) -> None:
+    unpacked = sum(part.file_size for part in archive.infolist())
+    _require_bytes(unpacked)
+    survey = _Survey()
+    for part in archive.infolist():
+        content = archive.read(part)  # which fails if the part is not of the size that it claims
+        if part.filename.lower().endswith(".xml"):
+            survey.take_in(content)
+    _require_bytes(unpacked + survey.repeated_text())
+
+
+def column_name(index: int) -> str:
+    """A for 0, and AA for 26."""
+    before, letter = divmod(index, 26)
+    return (column_name(before - 1) if before else "") + chr(ord("A") + letter)
+
+
+def _require_bytes(size: int) -> None:
+    if size > limits.WORKBOOK_BYTES:
+        raise BadInput(
+            f"unpacked, the workbook is past the limit of {limits.WORKBOOK_BYTES:,} bytes: "
+            "save the roster by itself"
+        )
+
+
+class _Survey:
+    def __init__(self) -> None:
+        self.cells = 0
+        self.text_lengths: list[int] = []
+        self.text_uses: Counter[int] = Counter()
+
+    def take_in(self, xml: bytes) -> None:
+        self.row = self.column = self.height = self.width = 0
+        self.is_shared = self.in_shared_texts = False
+        parser = expat.ParserCreate()
+        parser.buffer_text = True
+        parser.StartElementHandler, parser.CharacterDataHandler = self._element, self._text
+        parser.StartDoctypeDeclHandler = self._doctype
+        parser.Parse(xml, True)
+        self.cells += self.height * self.width
+
+    def repeated_text(self) -> int:
+        return sum(length * max(self.text_uses[at] - 1, 0) for at, length in enumerate(self.text_lengths))
+
+    def _element(self, tag: str, attributes: dict[str, str]) -> None:
+        match tag.rpartition(":")[2]:
+            case "c":
+                self.is_shared = attributes.get("t") == "s"
+                self.column += 1
+                if place := re.fullmatch(r"([A-Z]{1,7})(\d+)", attributes.get("r", "").upper()):
+                    self.row, self.column = int(place[2]), 0
+                    for letter in place[1]:
+                        self.column = self.column * 26 + ord(letter) - ord("A") + 1
+            case "v" | "is" if self.column:
+                self._reach_this_cell()
+            case "row":
+                self.row, self.column = int(attributes.get("r", self.row + 1)), 0
+            case "si":
+                self.in_shared_texts = True
+                self.text_lengths.append(0)
+
+    def _reach_this_cell(self) -> None:
+        self.height, self.width = max(self.height, self.row), max(self.width, self.column)
+        if self.cells + self.height * self.width > limits.WORKBOOK_CELLS:
+            raise BadInput(
+                f"cell {column_name(self.column - 1)}{self.row} takes the workbook past the limit of "
+                f"{limits.WORKBOOK_CELLS:,} cells, with the empty ones before it: delete what is not the roster"
+            )
+
+    def _text(self, text: str) -> None:
+        if self.in_shared_texts:
+            self.text_lengths[-1] += len(text)
+        elif self.is_shared and text.strip().isdecimal():
+            self.text_uses[int(text)] += 1
+
+    def _doctype(self, *_: object) -> None:
+        raise ValueError("a part of it declares a document type")
