@@ -13,9 +13,10 @@ from affray.dice import Dice
 from affray.dice.notation import parse_dice
 from affray.encounters.catalogue import samples
 from affray.encounters.files import read_text
-from affray.encounters.reading import read_encounter
+from affray.encounters.reading import read_encounter, read_form
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
+from affray.kit import Form
 from support import knows, seppia, toml_of, ubber
 
 SAMPLES = [path.read_bytes() for path in samples().values()]
@@ -44,6 +45,14 @@ def test_a_number(typed):
 def test_a_number_that_could_be_two_is_refused(typed):
     with pytest.raises(BadInput, match="thousands or decimals"):
         read_encounter(seppia([{"hp": typed}]))
+
+
+@pytest.mark.parametrize("typed", ["armour", "Armor"])
+def test_a_designer_may_declare_a_key_in_either_spelling(typed):
+    class Kit(Form):
+        armour: int = 0
+
+    assert read_form(Kit, {typed: 2}).armour == 2
 
 
 def test_a_raised_digit_is_not_taken_for_a_plain_one():

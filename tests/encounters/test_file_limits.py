@@ -11,10 +11,11 @@ import pytest
 import affray
 from affray import limits
 from affray.encounters.catalogue import ruleset_named
+from affray.encounters.reading import read_encounter
 from affray.encounters.rosters import read_roster
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
-from support import seppia, toml_of
+from support import seppia, toml_of, ubber
 
 RAT = [{"name": "Rat", "hp": 3}]
 SHEET = "xl/worksheets/sheet1.xml"
@@ -76,6 +77,21 @@ def test_the_fighters_in_a_roster():
     assert enemies_in(roster(limits.FIGHTERS)) == RAT * limits.FIGHTERS
     for fighters in (limits.FIGHTERS + 1, 80_000):
         refused_at_once(enemies_in, roster(fighters), "row 502: too many fighters")
+
+
+@pytest.mark.parametrize("listed", [list, ",".join], ids=["list", "words"])
+def test_the_items_in_a_list(listed):
+    def immune_to(words):
+        return read_encounter(ubber([{"immune": listed(words)}])).heroes[0].immune
+
+    assert len(immune_to(["stun"] * limits.ITEMS_IN_A_LIST)) == limits.ITEMS_IN_A_LIST
+    for words in (["stun"] * (limits.ITEMS_IN_A_LIST + 1), ["x"] * 400_000):
+        refused_at_once(immune_to, words, "limit of 1,000 items")
+
+
+def test_a_file_full_of_mistakes():
+    enemies = [{"name": "Rat", "immune": "x," * limits.ITEMS_IN_A_LIST}] * 450
+    refused_at_once(read_encounter, ubber() | {"enemies": enemies}, "'x' is not known")
 
 
 NESTED = {

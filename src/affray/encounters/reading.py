@@ -17,6 +17,8 @@ from affray.spelling import fold_key, fold_name, listing, quoted, suggestion
 
 AnyForm = TypeVar("AnyForm", bound=Form)
 
+MISTAKES_SOUGHT = 100
+
 _WHAT_IS_RIGHT = {
     "int": "a whole number",
     "finite": "a whole number",
@@ -73,6 +75,8 @@ def read_outline(
                 sheets[side].append(read_sheet(ruleset, rules, side, table, number))
             except BadInput as error:
                 mistakes += str(error).splitlines()
+            if len(mistakes) > MISTAKES_SOUGHT:
+                raise all_mistakes(mistakes)
     if sum(sheet.count for side in Side for sheet in sheets[side]) > limits.FIGHTERS:
         mistakes.append(f"there are too many fighters: the limit is {limits.FIGHTERS} in a fight")
     if not outline.enemies:

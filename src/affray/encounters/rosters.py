@@ -100,10 +100,13 @@ def _about_other_columns(layout: _Layout, columns: dict[str, int], keys: dict[st
     headings = layout.headings.cells
     used = {at for row in (layout.headings, *layout.body) for at, cell in enumerate(row.cells) if cell}
     others = sorted(at for at in used.difference(columns.values()) if at < len(headings))
+    advised = set()
     for at in others[:MISTAKES_SHOWN]:
         if heading := headings[at]:
             advice = suggestion(heading, keys.values())
-            yield f"column {column_name(at)}, {quoted(heading)}, is not known and is left out: {advice}"
+            note = f"column {column_name(at)}, {quoted(heading)}, is not known and is left out"
+            yield note if advice in advised else f"{note}: {advice}"
+            advised.add(advice)
         else:
             yield f"column {column_name(at)} has no heading and is left out"
     if rest := others[MISTAKES_SHOWN:]:

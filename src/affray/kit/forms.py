@@ -74,7 +74,15 @@ DiceKey = Annotated[Dice, PlainValidator(_read_dice, json_schema_input_type=str)
 
 
 def _listed(value: object) -> object:
-    return [word for word in re.split("[,;]", value) if word.strip()] if isinstance(value, str) else value
+    if isinstance(value, str):
+        value = [word for word in re.split("[,;]", value) if word.strip()]
+    _require_short(value, "this")
+    return value
+
+
+def _require_short(value: object, what: str) -> None:
+    if isinstance(value, list | tuple | dict) and len(value) > limits.ITEMS_IN_A_LIST:
+        raise BadInput(f"{what} is past the limit of {limits.ITEMS_IN_A_LIST:,} items in a list or table")
 
 
 OneOrMore = BeforeValidator(_listed)
@@ -125,7 +133,13 @@ class Form(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _read_keys(cls, table: Any) -> Any:
-        return fold_keys(table, cls.field_names()) if isinstance(table, Mapping) else table
+        if not isinstance(table, Mapping):
+            return table
+        declared = {fold_key(key): key for key in cls.field_names()}
+        given = {declared[key]: value for key, value in fold_keys(table, declared).items()}
+        for key, value in given.items():
+            _require_short(value, key)
+        return given
 
     def stated(self) -> dict[str, Any]:
         """The keys that were given, as a file would hold them."""
