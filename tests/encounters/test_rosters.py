@@ -1,7 +1,9 @@
 import csv
 import io
+import re
 import tomllib
 from pathlib import Path
+from zipfile import ZipFile
 
 import openpyxl
 import pytest
@@ -252,3 +254,14 @@ def test_a_damaged_file_is_read_or_refused(clean, data):
     except BadInput:
         return
     assert "enemies" not in tables or read_encounter(tables).enemies
+
+
+def test_a_formula_gives_its_saved_value_and_is_refused_if_it_has_none():
+    unsaved = as_xlsx(ROWS, lambda workbook: workbook.active.cell(2, 8, "=1+1"))
+    with pytest.raises(BadInput, match="cell H2 has a formula with no saved value"):
+        read(unsaved)
+    saved = io.BytesIO()
+    with ZipFile(io.BytesIO(unsaved)) as before, ZipFile(saved, "w") as after:
+        for part in before.namelist():
+            after.writestr(part, re.sub(rb"</f><v(></v| ?/)>", b"</f><v>2</v>", before.read(part)))
+    assert read(saved.getvalue()) == read(as_xlsx(ROWS))

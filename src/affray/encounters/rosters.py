@@ -8,7 +8,7 @@ from affray import limits
 from affray.encounters.grids import Grid, Row, read_grids
 from affray.encounters.reading import Outline, all_mistakes, read_outline, read_sheet
 from affray.encounters.toml_text import read_toml
-from affray.encounters.workbook_size import column_name
+from affray.encounters.workbook_survey import column_name
 from affray.errors import Ambiguous, BadInput
 from affray.kit import Form, Ruleset, Side
 from affray.kit.forms import MISTAKES_SHOWN

@@ -1,6 +1,7 @@
 """Rulesets in a designer's own files: loading one, and remembering where it is."""
 
 import hashlib
+import inspect
 import json
 import linecache
 import re
@@ -51,7 +52,7 @@ def _run(path: Path, code: bytes) -> Ruleset:
 
 def _require_state_is_declared(ruleset: Ruleset) -> None:
     for own, base in ((ruleset.fighter, Fighter), (ruleset.fight, Fight)):
-        if vars(own).get("__annotations__") and "__dataclass_fields__" not in vars(own):
+        if inspect.get_annotations(own) and "__dataclass_fields__" not in vars(own):
             raise BadRules(f"put @dataclass(eq=False, kw_only=True) above class {own.__name__}")
         for field in fields(own):
             is_new = field.name not in base.__dataclass_fields__

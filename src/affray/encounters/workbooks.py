@@ -14,7 +14,7 @@ from python_calamine import (
     SheetVisibleEnum,
 )
 
-from affray.encounters.workbook_size import require_small_workbook
+from affray.encounters.workbook_survey import require_readable_workbook
 from affray.errors import BadInput
 
 _DAMAGE = (
@@ -36,7 +36,7 @@ def read_worksheets(content: bytes) -> list[tuple[str, list[list[str]]]]:
         with zipfile.ZipFile(io.BytesIO(content)) as archive:
             if {"content.xml", "xl/workbook.bin"} & set(archive.namelist()):
                 raise BadInput("this workbook is ods or xlsb: save it as xlsx or CSV")
-            require_small_workbook(archive)
+            require_readable_workbook(archive)
         with CalamineWorkbook.from_filelike(io.BytesIO(content)) as workbook:
             return [
                 (sheet.name, _rows(workbook.get_sheet_by_name(sheet.name, load_merged_cells=True)))

@@ -42,8 +42,9 @@ class Editor:
         self.fields = {
             key: form.model_fields[name] for key, name in form.field_names().items() if key not in leave_out
         }
+        declared = {fold_key(key): key for key in form.field_names()}
         for written in list(table):
-            table[fold_key(written)] = table.pop(written)
+            table[declared.get(fold_key(written), written)] = table.pop(written)
         with box(".fields"):
             for key, info in self.fields.items():
                 self._add_field(key, info)

@@ -1,7 +1,8 @@
-"""What a workbook would grow to, measured before it is read.
+"""What the workbook reader does not guard against, looked for before it runs.
 
 The reader lays a worksheet out as a full rectangle, and gives each cell its own copy of a shared
-text. So a small file with one far-away cell can ask for more memory than there is.
+text. So a small file with one far-away cell can ask for more memory than there is. It also takes
+a formula that was never worked out for an empty cell.
 """
 
 import re
@@ -13,7 +14,7 @@ from affray import limits
 from affray.errors import BadInput
 
 
-def require_small_workbook(archive: ZipFile) -> None:
+def require_readable_workbook(archive: ZipFile) -> None:
     unpacked = sum(part.file_size for part in archive.infolist())
     _require_bytes(unpacked)
     survey = _Survey()
@@ -46,21 +47,32 @@ class _Survey:
 
     def take_in(self, xml: bytes) -> None:
         self.row = self.column = self.height = self.width = 0
-        self.is_shared = self.in_shared_texts = False
+        self.kind = ""
+        self.in_cells = self.awaits_value = self.in_value = self.in_shared_texts = False
         parser = expat.ParserCreate()
         parser.buffer_text = True
         parser.StartElementHandler, parser.CharacterDataHandler = self._element, self._text
         parser.StartDoctypeDeclHandler = self._doctype
         parser.Parse(xml, True)
+        self._require_value()
         self.cells += self.height * self.width
 
     def repeated_text(self) -> int:
         return sum(length * max(self.text_uses[at] - 1, 0) for at, length in enumerate(self.text_lengths))
 
     def _element(self, tag: str, attributes: dict[str, str]) -> None:
-        match tag.rpartition(":")[2]:
+        name = tag.rpartition(":")[2]
+        self.in_value = name == "v"
+        match name:
+            case "sheetData":
+                self.in_cells = True
+            case "extLst":  # validations and formats there have formulas too
+                self.in_cells = False
+            case "f" if self.in_cells:
+                self.awaits_value = self.kind != "str"  # which may rightly be empty
             case "c":
-                self.is_shared = attributes.get("t") == "s"
+                self._require_value()
+                self.kind = attributes.get("t", "")
                 self.column += 1
                 if place := re.fullmatch(r"([A-Z]{1,7})(\d+)", attributes.get("r", "").upper()):
                     self.row, self.column = int(place[2]), 0
@@ -69,6 +81,7 @@ class _Survey:
             case "v" | "is" if self.column:
                 self._reach_this_cell()
             case "row":
+                self._require_value()
                 self.row, self.column = int(attributes.get("r", self.row + 1)), 0
             case "si":
                 self.in_shared_texts = True
@@ -82,10 +95,18 @@ class _Survey:
                 f"{limits.WORKBOOK_CELLS:,} cells, with the empty ones before it: delete what is not the roster"
             )
 
+    def _require_value(self) -> None:
+        if self.awaits_value:
+            raise BadInput(
+                f"cell {column_name(self.column - 1)}{self.row} has a formula with no saved value: "
+                "open the workbook in a spreadsheet, and save it again"
+            )
+
     def _text(self, text: str) -> None:
+        self.awaits_value &= not (self.in_value and text.strip())
         if self.in_shared_texts:
             self.text_lengths[-1] += len(text)
-        elif self.is_shared and text.strip().isdecimal():
+        elif self.kind == "s" and text.strip().isdecimal():
             self.text_uses[int(text)] += 1
 
     def _doctype(self, *_: object) -> None:
