@@ -30,16 +30,23 @@ def exact_against_storm() -> None:
         def storm(path=path, theirs=theirs) -> None:
             theirs.append(storm_duel.solve(tomllib.loads(path.read_text())))
 
-        _, on_all, on_one = side_by_side(storm, ours, partial(ours, threads=1), repeats=repeats)
+        # Storm leaves the processor's caches cold and gives much memory back, so the next run is slower.
+        _, after_storm, again, on_one = side_by_side(
+            storm, ours, ours, partial(ours, threads=1), repeats=repeats
+        )
         # By its own clock, which leaves out writing the model.
         seconds = sorted(answer["seconds"] for answer in theirs[1:])[repeats // 2]
         found = ours()
         assert math.isclose(found.outcomes["victory"], theirs[0]["victory"], abs_tol=1e-5)
         assert math.isclose(found.mean_rounds, theirs[0]["mean_rounds"], rel_tol=1e-4)
-        report(
-            path.stem,
-            f"{seconds / on_all:.1f}× Storm ({on_all:.4f} s against {seconds:.3f} s), {seconds / on_one:.1f}× on one thread",
-        )
+        for how, taken in [
+            ("straight after Storm", after_storm),
+            ("again", again),
+            ("on one thread", on_one),
+        ]:
+            report(
+                f"{path.stem}, {how}", f"{seconds / taken:.1f}× Storm ({taken:.4f} s against {seconds:.3f} s)"
+            )
 
 
 def exact_peak_memory() -> None:

@@ -72,6 +72,7 @@ def wide_commands() -> None:
     report("", ", ".join(SIZES))
     with tempfile.TemporaryDirectory() as folder:
         paths = write_encounters(folder, "d20")
+        process(AFFRAY, "odds", paths[0])()  # so that compiling is not timed
         for command in [
             "start {}", "do auto", "show", "undo", "export --format html", "play {} --auto", "odds {}",
             "check {}", "report {} --output {}.html",

@@ -70,3 +70,10 @@ def test_at_a_terminal_tab_completes_a_legal_action(monkeypatch):
         terminal.expect("ergeant")
         terminal.send("\r")
         terminal.expect("Ash attacks Sergeant")
+
+
+def test_in_a_terminal_markup_is_text_and_no_control_character_is_passed_on():
+    name = "[red]Ash[/red] :smile:"
+    playing = pexpect.spawn(AFFRAY, ["play", written(seppia([{"name": name}])), "--auto"], encoding="utf-8")
+    assert f"{name} attacks" in playing.read()
+    assert "\x1b" not in affray("odds", "\x1b[2Jgone.toml", status=2)

@@ -24,7 +24,7 @@ from affray.lab.tally import Sums, Tally, count_ending, empty_tally
 # In units of Explorer.work, of which a core does about two thousand million a second.
 ALWAYS_WORTH_IT = 150_000_000
 WORTH_IT_IF_IT_ENDS = 3_000_000_000
-GLANCE_FOR_A_FIGHT = 150
+GLANCE_FOR_A_FIGHT = 90
 FEW_COMBINATIONS = 5_000_000
 MOST_EDGES = 2**30
 
