@@ -72,7 +72,10 @@ def test_at_a_terminal_tab_completes_a_legal_action(monkeypatch):
         terminal.expect("Ash attacks Sergeant")
 
 
+@pytest.mark.skipif(sys.platform == "win32", reason="it needs a pseudo-terminal")
 def test_in_a_terminal_markup_is_text_and_no_control_character_is_passed_on():
+    import pexpect
+
     name = "[red]Ash[/red] :smile:"
     playing = pexpect.spawn(AFFRAY, ["play", written(seppia([{"name": name}])), "--auto"], encoding="utf-8")
     assert f"{name} attacks" in playing.read()
