@@ -29,12 +29,18 @@ class RunningTable:
         assert self.link, self.process.stderr.read()
         self.port = urlsplit(self.link).port
 
-    def restart(self):
+    def restart(self, *pages):
+        """The pages come back by themselves."""
         link = self.link
+        for page in pages:
+            page.wait_for_function("window.did_handshake")
+            page.evaluate("window.fromBeforeTheRestart = true")
         self.process.kill()
         self.process.communicate()
         self.start("--campaign", os.environ["AFFRAY_CAMPAIGN"])
         assert self.link == link
+        for page in pages:
+            page.wait_for_function("!window.fromBeforeTheRestart && window.did_handshake")
 
     def close(self):
         for context in self.contexts:

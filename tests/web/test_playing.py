@@ -57,11 +57,7 @@ def test_a_whole_seppia_fight_with_a_gm_and_two_players(table, campaign):
     gm.keyboard.type("1b")
     type_roll(gm, "Guard rolls d00 for attack", "10")
     banner_says(bryn, "Roll d00 for defence")
-    for page in (gm, ash, bryn):
-        page.evaluate("window.fromBeforeTheRestart = true")
-    table.restart()
-    for page in (gm, ash, bryn):
-        page.wait_for_function("!window.fromBeforeTheRestart && window.did_handshake")
+    table.restart(gm, ash, bryn)
     type_roll(bryn, "Roll d00 for defence", "05")
 
     banner_says(gm, "Ash to act")
@@ -103,11 +99,8 @@ def test_a_whole_ubber_fight_with_a_gm_and_two_players(table, campaign):
     choose(gm, "grapple Ash")
     expect(bryn.locator(".order")).to_contain_text("held by Ogre")
 
-    ash.evaluate("window.fromBeforeTheRestart = true")
-    table.restart()
-    gm.reload()
     bryn.reload()
-    ash.wait_for_function("!window.fromBeforeTheRestart && window.did_handshake")
+    table.restart(gm, ash, bryn)
     expect(ash.locator(".option")).to_have_count(2)
     choose(ash, "escape")
     type_roll(ash, "Roll 1d6 for escaping", "1")
