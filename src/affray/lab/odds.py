@@ -54,7 +54,7 @@ def odds(
 ) -> Odds:
     """How an encounter goes if everyone follows its tactics.
 
-    "auto" is exact where that is quick, and simulates otherwise. `fights`, `seed`, `threads` and
+    "auto" is exact where that is quick, and simulates otherwise. `fights`, `seed` and
     `round_limit` are for simulating, and `memory`, in megabytes, is the budget for solving exactly.
     `tactics` gives "heroes" or "enemies" a function of your own, in place of the standard one.
     `on_progress` is called some 20 times a second, and can raise an exception to stop the work.
