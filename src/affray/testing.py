@@ -17,8 +17,9 @@ from typing import Any, NamedTuple
 from affray.dice.stream import seeded
 from affray.encounters.catalogue import ruleset_named, use_rules
 from affray.encounters.encounter import Encounter
-from affray.encounters.files import find_source, mistakes_in, read_toml
+from affray.encounters.files import find_source, mistakes_in
 from affray.encounters.reading import Outline, read_form, read_outline
+from affray.encounters.toml_text import read_toml
 from affray.errors import AffrayError, BadInput, BadRules
 from affray.kit import Fight, Ruleset, Status
 from affray.kit.events import COMMON_WORDING

@@ -13,9 +13,10 @@ from affray.campaign.party import Party
 from affray.campaign.store import Store, usual_path
 from affray.dice.stream import fresh_seed
 from affray.encounters.encounter import Encounter, Member
-from affray.encounters.files import Source, find_source, is_file, mistakes_in, read_toml
+from affray.encounters.files import Source, find_source, is_file, mistakes_in
 from affray.encounters.reading import outline_of, read_outline, require_known_favourites
 from affray.encounters.settings import house_rules_over
+from affray.encounters.toml_text import read_toml
 from affray.errors import Ambiguous, BadInput, Illegal
 from affray.referee.choices import pick
 from affray.referee.runner import OwnDice

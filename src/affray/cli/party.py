@@ -67,9 +67,10 @@ def add(
 ) -> None:
     """Add a hero with its sheet, or all the heroes of an encounter."""
     from affray.encounters.catalogue import ruleset_ids, ruleset_named
-    from affray.encounters.files import mistakes_in, read_toml
+    from affray.encounters.files import mistakes_in
     from affray.encounters.reading import outline_of
     from affray.encounters.settings import read_settings
+    from affray.encounters.toml_text import read_toml
     from affray.spelling import listing
 
     opened = open_campaign(campaign, create=True)

@@ -12,7 +12,7 @@ from affray.encounters.catalogue import samples
 from affray.encounters.decoding import Undecodable, decode, require_small
 from affray.encounters.encounter import Encounter
 from affray.encounters.reading import read_encounter
-from affray.encounters.toml_text import read_toml as read_toml
+from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.spelling import suggestion
 

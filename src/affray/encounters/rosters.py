@@ -42,7 +42,7 @@ def read_roster(
 ) -> Roster:
     """From a CSV, TSV or xlsx file. Its sheets are checked under `rules`, or the ruleset's own."""
     rules = rules or ruleset.house_rules()
-    keys = {fold_key(key): key for key in ("side", *ruleset.sheet.field_names())}
+    keys = {"side": "side", **ruleset.sheet.keys_by_fold()}
     layout = _find_layout(read_grids(content, encoding), keys, worksheet)
     columns = _columns(layout.headings, keys)
     notes = [*layout.grid.doubts, *_about_other_columns(layout, columns, keys)]

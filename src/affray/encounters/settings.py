@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, get_origin
 
 from affray.dice import Table
-from affray.encounters.files import read_toml
+from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.kit import Ruleset
 from affray.kit.forms import fold_keys

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import cache
 from typing import Annotated, Any, Self, TypeVar, get_args
 
 from pydantic import (
@@ -130,12 +131,18 @@ class Form(BaseModel):
         """The attribute that holds each key. The two differ where Python has taken the key's name."""
         return {field.alias or name: name for name, field in cls.model_fields.items() if not field.exclude}
 
+    @classmethod
+    @cache
+    def keys_by_fold(cls) -> Mapping[str, str]:
+        """From each key as `fold_key` gives it to that key as it is declared."""
+        return {fold_key(key): key for key in cls.field_names()}
+
     @model_validator(mode="before")
     @classmethod
     def _read_keys(cls, table: Any) -> Any:
         if not isinstance(table, Mapping):
             return table
-        declared = {fold_key(key): key for key in cls.field_names()}
+        declared = cls.keys_by_fold()
         given = {declared[key]: value for key, value in fold_keys(table, declared).items()}
         for key, value in given.items():
             _require_short(value, key)

@@ -42,9 +42,8 @@ class Editor:
         self.fields = {
             key: form.model_fields[name] for key, name in form.field_names().items() if key not in leave_out
         }
-        declared = {fold_key(key): key for key in form.field_names()}
         for written in list(table):
-            table[declared.get(fold_key(written), written)] = table.pop(written)
+            table[form.keys_by_fold().get(fold_key(written), written)] = table.pop(written)
         with box(".fields"):
             for key, info in self.fields.items():
                 self._add_field(key, info)

@@ -10,9 +10,10 @@ from typing import Any
 import tomlkit
 from nicegui import ui
 
-from affray.encounters.files import Source, read_toml
+from affray.encounters.files import Source
 from affray.encounters.reading import outline_of, read_form, read_sheet
 from affray.encounters.settings import house_rules_over
+from affray.encounters.toml_text import read_toml
 from affray.errors import AffrayError, BadInput
 from affray.kit import Ruleset, Side
 from affray.lab.forecast import forecast_source

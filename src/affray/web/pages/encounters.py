@@ -13,9 +13,10 @@ from affray.campaign.campaign import FightSummary
 from affray.chances import percent
 from affray.encounters.catalogue import rule_files, rulesets, samples
 from affray.encounters.encounter import Encounter
-from affray.encounters.files import ROSTER_SUFFIXES, Source, find_source, mistakes_in, read_text, read_toml
+from affray.encounters.files import ROSTER_SUFFIXES, Source, find_source, mistakes_in, read_text
 from affray.encounters.rosters import read_roster
 from affray.encounters.rule_files import load_ruleset
+from affray.encounters.toml_text import read_toml
 from affray.errors import AffrayError
 from affray.kit import Ruleset, Sheet
 from affray.lab.forecast import forecast_sources
