@@ -2,10 +2,10 @@
 
 import sys
 
-import balance
 import campaign
 import commands
 import exact
+import lab
 import simulation
 import table
 import wide
@@ -13,7 +13,7 @@ from measure import describe_machine
 
 BENCHMARKS = {
     benchmark.__name__: benchmark
-    for module in (exact, simulation, commands, balance, campaign, table, wide)
+    for module in (exact, simulation, commands, lab, campaign, table, wide)
     for benchmark in module.BENCHMARKS
 }
 

@@ -5,8 +5,8 @@ from functools import partial
 from measure import ENCOUNTERS, report, side_by_side
 
 import affray
-from affray.kit.turns import play_by_tactics
-from affray.lab.runner import LabRunner
+from affray.engine.runner import LabRunner
+from affray.kit.turns import by_tactics, play_step
 
 
 def play_plain(encounter: affray.Encounter, fights: int) -> None:
@@ -16,7 +16,7 @@ def play_plain(encounter: affray.Encounter, fights: int) -> None:
         runner.start(0, number)
         fight = encounter.new_fight(runner)
         while not fight.is_over:
-            play_by_tactics(fight)
+            play_step(fight, by_tactics)
 
 
 def compiled_against_plain() -> None:

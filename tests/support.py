@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 
 from affray.dice.stream import Stream
 from affray.encounters.files import Source
-from affray.encounters.manual import as_toml
 from affray.encounters.reading import read_encounter
 from affray.errors import Illegal
+from affray.plugins.manual import as_toml
 from affray.referee import steps
 from affray.referee.choices import legal_options
 from affray.referee.runner import DiceSource, OwnDice, typed_roll

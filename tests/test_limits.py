@@ -8,8 +8,6 @@ import pytest
 
 import affray as library
 from affray import limits
-from affray.balance.knobs import find_knob, knob_names, varied
-from affray.balance.sweep import _axes
 from affray.dice.free import roll
 from affray.dice.notation import parse
 from affray.dice.stream import seeded
@@ -17,7 +15,9 @@ from affray.encounters.reading import read_encounter
 from affray.errors import AffrayError, BadInput
 from affray.kit import Phase
 from affray.kit.forms import bounds
-from affray.kit.turns import play_by_tactics
+from affray.kit.turns import by_tactics, play_step
+from affray.lab.parameters import find_parameter, parameter_names, varied
+from affray.lab.sweep import _axes
 from affray.referee import hand, steps
 from affray.referee.runner import DiceSource, Referee
 from support import PROJECT, Scripted, affray, knows, seppia, toml_of, ubber, written
@@ -94,18 +94,18 @@ def test_the_rounds_of_a_fight(rounds, is_cut_off):
 @pytest.mark.parametrize("sample", ["bridge-duel", "sunken-temple", "dragon-lair"])
 def test_no_number_overflows_with_every_stat_and_house_rule_at_its_largest(sample):
     encounter = library.load(sample)
-    for name in knob_names(encounter):
-        knob = find_knob(encounter, name)
-        if type(knob.value) is int and knob.field and not name.endswith("count"):
+    for name in parameter_names(encounter):
+        parameter = find_parameter(encounter, name)
+        if type(parameter.value) is int and parameter.field and not name.endswith("count"):
             with suppress(BadInput):  # a stat that comes from this one would be past the limit
-                encounter = varied(encounter, {name: bounds(knob.field)[1]})
+                encounter = varied(encounter, {name: bounds(parameter.field)[1]})
     assert encounter.enemies[0].hp == limits.STAT
     for seed in range(5):
         # Python's own numbers cannot overflow, so the referee's fight is the measure.
         referee = Referee(steps.new_game(encounter), DiceSource(seeded(seed)))
         fight, rounds = referee.game.fight, 0
         while not fight.is_over and (rounds := rounds + (fight.phase is Phase.BETWEEN_ROUNDS)) <= 5:
-            play_by_tactics(fight)
+            play_step(fight, by_tactics)
         compiled = library.odds(encounter, "simulate", fights=1, seed=seed, round_limit=5)
         assert [one.mean_hp for one in compiled.fighters if one.standing] == [
             fighter.hp for fighter in fight.fighters if fighter.in_fight

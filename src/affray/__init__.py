@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 from affray.errors import AffrayError
 
 if TYPE_CHECKING:
-    from affray.balance.check import check
-    from affray.balance.compare import compare, ruling_weight, stat_worth
-    from affray.balance.report import report
-    from affray.balance.sweep import sweep
-    from affray.balance.tune import tune
     from affray.campaign.campaign import Campaign
-    from affray.encounters.catalogue import use_rules
     from affray.encounters.encounter import Encounter
     from affray.encounters.files import load
-    from affray.lab.odds import odds
-    from affray.lab.results import Odds
+    from affray.engine.odds import odds
+    from affray.engine.results import Odds
+    from affray.lab.check import check
+    from affray.lab.compare import compare, ruling_weight, stat_worth
+    from affray.lab.report import report
+    from affray.lab.sweep import sweep
+    from affray.lab.tune import tune
+    from affray.plugins.catalogue import use_rules
 
 __all__ = [
     "AffrayError",
@@ -39,17 +39,17 @@ __all__ = [
 _HOMES = {
     "Campaign": "affray.campaign.campaign",
     "Encounter": "affray.encounters.encounter",
-    "use_rules": "affray.encounters.catalogue",
+    "use_rules": "affray.plugins.catalogue",
     "load": "affray.encounters.files",
-    "odds": "affray.lab.odds",
-    "Odds": "affray.lab.results",
-    "sweep": "affray.balance.sweep",
-    "tune": "affray.balance.tune",
-    "compare": "affray.balance.compare",
-    "stat_worth": "affray.balance.compare",
-    "ruling_weight": "affray.balance.compare",
-    "check": "affray.balance.check",
-    "report": "affray.balance.report",
+    "odds": "affray.engine.odds",
+    "Odds": "affray.engine.results",
+    "sweep": "affray.lab.sweep",
+    "tune": "affray.lab.tune",
+    "compare": "affray.lab.compare",
+    "stat_worth": "affray.lab.compare",
+    "ruling_weight": "affray.lab.compare",
+    "check": "affray.lab.check",
+    "report": "affray.lab.report",
 }
 
 

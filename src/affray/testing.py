@@ -15,21 +15,22 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from affray.dice.stream import seeded
-from affray.encounters.catalogue import ruleset_named, use_rules
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import find_source, mistakes_in
 from affray.encounters.reading import Outline, read_form, read_outline
 from affray.encounters.toml_text import read_toml
+from affray.engine.job import Job
+from affray.engine.odds import Effort, work_out_untried
 from affray.errors import AffrayError, BadInput, BadRules
 from affray.kit import Fight, Ruleset, Status
 from affray.kit.events import COMMON_WORDING
-from affray.lab.job import Job
-from affray.lab.odds import Effort, work_out_untried
+from affray.kit.turns import by_tactics
+from affray.plugins.catalogue import ruleset_named, use_rules
+from affray.plugins.tracing import own_files, traced
 from affray.referee.choices import legal_options
 from affray.referee.snapshot import SetUp, restore, state_of
 from affray.referee.trial import by_legal_tactics, how_to_see_it, require_only_the_dice, steps_of, trial_steps
 from affray.referee.view import view_of
-from affray.referee.watch import own_files, watched
 
 SEEDS = range(1, 11)
 LONGEST_FIGHT = 1_000
@@ -38,10 +39,6 @@ LONGEST_FIGHT = 1_000
 class Result(NamedTuple):
     check: str
     problem: str | None
-
-
-def by_tactics(fight: Fight[Any]) -> Any:
-    return fight.ruleset.tactics(fight, fight.actor)
 
 
 def fights_end(encounter: Encounter) -> None:
@@ -59,7 +56,7 @@ def tactics_are_legal(encounter: Encounter) -> None:
 def a_state_survives_saving(encounter: Encounter) -> None:
     for referee in trial_steps(encounter, _any_legal_action(), fights=5):
         game = referee.game
-        with watched(encounter.ruleset):
+        with traced(encounter.ruleset):
             reopened = restore(SetUp.of(game), json.loads(json.dumps(state_of(game))))
             for before, after in zip(
                 (game.fight, *game.fight.fighters), (reopened.fight, *reopened.fight.fighters), strict=True
@@ -103,7 +100,7 @@ def every_event_has_wording(encounter: Encounter) -> None:
                     if event[0].isupper() and event not in worded:
                         raise BadRules(f"{file}, line {node.lineno}: {event} has no wording")
     for referee in trial_steps(encounter, _any_legal_action()):
-        with watched(ruleset):
+        with traced(ruleset):
             view_of(referee.game, encounter.name)
         if referee.game.fight.is_over and (
             untold := referee.rolls[sum(len(told.rolls) for told in referee.sentences) :]

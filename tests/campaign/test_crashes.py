@@ -6,8 +6,8 @@ import time
 import pytest
 
 from affray import Campaign
-from affray.encounters.catalogue import ruleset_named
 from affray.errors import Stale
+from affray.plugins.catalogue import ruleset_named
 from affray.referee import steps
 from support import seppia, source
 

@@ -22,7 +22,7 @@ def whole(campaign):
         "heroes": [vars(hero) for hero in campaign.party.heroes()],
         "purse": campaign.party.purse,
         "between_fights": [line.as_json() for line in campaign.party.history.lines()],
-        "encounters": campaign.saved_encounters(),
+        "encounters": campaign.encounters.saved(),
         "house_rules": campaign.party.holdings.under("house_rules"),
     }
 

@@ -12,10 +12,10 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from affray import Campaign
 from affray.dice.stream import seeded
-from affray.encounters.catalogue import ruleset_named
+from affray.engine.runner import LabRunner
 from affray.errors import AffrayError, BadInput, Illegal
 from affray.kit import Status
-from affray.lab.runner import LabRunner
+from affray.plugins.catalogue import ruleset_named
 from affray.referee import hand, steps
 from affray.referee.choices import legal_options
 from affray.referee.runner import DiceSource
@@ -36,7 +36,9 @@ class CampaignAgainstModel(RuleBasedStateMachine):
         secret = tables["enemies"][0] | {"name": "Secret", "secret": True}
         written = source(tables | {"heroes": [], "enemies": tables["enemies"] + [secret] * (seed % 2)})
         self.dice = DiceSource(seeded(seed))
-        opening = steps.take_step(steps.new_game(self.campaign.prepare(written)), steps.begin(), self.dice)
+        opening = steps.take_step(
+            steps.new_game(self.campaign.encounters.prepare(written)), steps.begin(), self.dice
+        )
         self.done, self.undone, self.log = [opening], [], [opening]
         self.fight = self.campaign.start(written, seed)
 

@@ -1,8 +1,8 @@
 import pytest
 
 import affray
-from affray.encounters.catalogue import ruleset_named
 from affray.errors import BadInput, Illegal
+from affray.plugins.catalogue import ruleset_named
 from affray.referee import hand, steps
 from support import seppia, source, ubber
 
@@ -32,7 +32,11 @@ def test_wounds_experience_levels_and_gold_carry_over_to_the_next_fight_and_its_
         ("Bryn", 10, 30),
     ]
     harmless = source(seppia([], attack_table={"miss": "00-99"}))
-    assert [fighter.mean_hp for fighter in affray.odds(campaign.prepare(harmless)).fighters] == [104, 70, 100]
+    assert [fighter.mean_hp for fighter in affray.odds(campaign.encounters.prepare(harmless)).fighters] == [
+        104,
+        70,
+        100,
+    ]
     ash, bryn = campaign.start(FOR_THE_PARTY).game.fight.heroes
     assert (ash.sheet.level, ash.sheet.attack, ash.hp, bryn.hp) == (2, 15, 104, 70)
 
@@ -91,7 +95,7 @@ def test_once_the_purchase_is_undone_so_can_the_fight_be(campaign, party):
 
 def test_a_defeated_hero_sits_out_until_rested_and_a_benched_one_until_called(campaign, party):
     def fighting():
-        return [hero.name for hero in campaign.prepare(FOR_THE_PARTY).heroes]
+        return [hero.name for hero in campaign.encounters.prepare(FOR_THE_PARTY).heroes]
 
     fight = campaign.start(FOR_THE_PARTY)
     fight.do(hand.damage(who="Ash", amount=100))
@@ -154,7 +158,7 @@ def test_a_fight_keeps_the_house_rules_that_it_began_with_and_an_encounters_own_
 
 
 def test_a_saved_encounter_is_usable_by_name_and_is_not_replaced_unasked(campaign):
-    campaign.save_encounter(source(seppia(), "The Cellar"))
+    campaign.encounters.save(source(seppia(), "The Cellar"))
     assert campaign.start("the cellar").name == "The Cellar"
     with pytest.raises(Illegal, match="saved already"):
-        campaign.save_encounter(source(ubber(), "the cellar"))
+        campaign.encounters.save(source(ubber(), "the cellar"))

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from affray.encounters.catalogue import samples
+from affray.plugins.catalogue import samples
 from support import AFFRAY, affray, affray_json, knows, seppia, ubber, written
 
 

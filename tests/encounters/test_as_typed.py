@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 import affray
 from affray.dice import Dice
 from affray.dice.notation import parse_dice
-from affray.encounters.catalogue import samples
 from affray.encounters.files import read_text
 from affray.encounters.reading import read_encounter, read_form
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.kit import Form
+from affray.plugins.catalogue import samples
 from support import knows, seppia, toml_of, ubber
 
 SAMPLES = [path.read_bytes() for path in samples().values()]

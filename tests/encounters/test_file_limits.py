@@ -10,11 +10,11 @@ import pytest
 
 import affray
 from affray import limits
-from affray.encounters.catalogue import ruleset_named
 from affray.encounters.reading import read_encounter
-from affray.encounters.rosters import read_roster
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
+from affray.plugins.catalogue import ruleset_named
+from affray.rosters.reading import read_roster
 from support import seppia, toml_of, ubber
 
 RAT = [{"name": "Rat", "hp": 3}]

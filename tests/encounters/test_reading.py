@@ -3,10 +3,10 @@ from pathlib import Path
 import pytest
 
 import affray
-from affray.encounters.catalogue import rulesets, samples
-from affray.encounters.manual import manual
 from affray.encounters.reading import read_encounter
 from affray.errors import BadInput
+from affray.plugins.catalogue import rulesets, samples
+from affray.plugins.manual import manual
 from support import PROJECT, Scripted, knows, seppia, toml_of, ubber, written
 
 

@@ -6,9 +6,9 @@ import pytest
 
 import affray as library
 from affray import limits
-from affray.encounters.catalogue import installed
 from affray.errors import BadRules, SlowRules
-from affray.referee.watch import watched
+from affray.plugins.catalogue import installed
+from affray.plugins.tracing import traced
 from affray.testing import CHECKS, assert_rules_pass, check_rules
 from support import PROJECT, affray, affray_json, edit
 
@@ -215,7 +215,7 @@ def test_a_rule_may_run_so_many_lines(mine, laps, status):
     edit(mine, "RULESET =", f"def count(fight):\n    for _ in range({laps}): pass\n\n\nRULESET =")
     edit(mine, "    act=act,", "    act=act, begin_fight=count,")
     ruleset = library.use_rules(mine)
-    with pytest.raises(BadRules, match="never ends") if status else nullcontext(), watched(ruleset):
+    with pytest.raises(BadRules, match="never ends") if status else nullcontext(), traced(ruleset):
         ruleset.begin_fight(None)
 
 

@@ -4,9 +4,10 @@ import pytest
 import affray
 from affray.dice import Dice
 from affray.encounters.reading import read_encounter
+from affray.engine.runner import LabRunner, each_branch
 from affray.errors import TooLarge
-from affray.kit.turns import take_action
-from affray.lab.runner import LabRunner, each_branch
+from affray.kit import Phase
+from affray.kit.turns import play_step
 from affray.rulesets.d20 import Act, Action
 from support import Scripted
 
@@ -33,7 +34,8 @@ def begun(tables):
 def damage_of(tables, kind):
     def step(runner):
         fight = read_encounter(tables).new_fight(runner)
-        take_action(fight, fight.actor, Action(kind, fight.enemies[0]))
+        fight.phase = Phase.CHOOSING
+        play_step(fight, lambda fight: Action(kind, fight.enemies[0]))
         return 200 - fight.enemies[0].hp
 
     chances = {}

@@ -7,7 +7,7 @@ from support import seppia, source
 
 
 def test_each_tool_of_the_lab(table, campaign):
-    campaign.save_encounter(source(seppia([{"hp": 20, "speed": 13}], [{"hp": 30}]), "Duel"))
+    campaign.encounters.save(source(seppia([{"hp": 20, "speed": 13}], [{"hp": 30}]), "Duel"))
     gm = table.gm("lab")
     result = gm.get_by_label("Result")
     press(gm, "Check")

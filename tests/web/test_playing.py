@@ -77,7 +77,7 @@ def test_a_whole_seppia_fight_with_a_gm_and_two_players(table, campaign):
 
 def test_a_whole_ubber_fight_with_a_gm_and_two_players(table, campaign):
     heroes = [{"class": "knight", "hp": 12}, {"str": 9} | knows(damage="2d6")]
-    campaign.save_encounter(source(ubber(heroes, [{"speed": 11} | knows(damage=3, knockdown=True)]), "Den"))
+    campaign.encounters.save(source(ubber(heroes, [{"speed": 11} | knows(damage=3, knockdown=True)]), "Den"))
     campaign.start("Den")
     gm = table.gm()
     ash, bryn = table.phones(gm, "Ash", "Bryn")

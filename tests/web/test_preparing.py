@@ -124,7 +124,7 @@ def test_at_360_px_no_page_scrolls_sideways_every_control_has_a_name_and_no_othe
 
 def test_names_and_narration_are_text_and_never_markup(table, campaign):
     name = "<img src=x id=bad>**{{1+1}}`${1}`</script>"
-    campaign.save_encounter(source(ubber([{"name": name} | knows(name=name, damage=1)]) | {"name": name}))
+    campaign.encounters.save(source(ubber([{"name": name} | knows(name=name, damage=1)]) | {"name": name}))
     campaign.party.add(campaign.load("Test").ruleset, [{"name": name}])
     gm = table.gm()
     press(gm, f"Fight: {name}")

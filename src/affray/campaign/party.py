@@ -10,12 +10,12 @@ from affray.campaign.heroes import Hero, hero_key
 from affray.campaign.history import BETWEEN_FIGHTS, History
 from affray.campaign.holdings import PURSE, Holdings, Transfer
 from affray.campaign.store import Store
-from affray.encounters.catalogue import ruleset_named
 from affray.encounters.encounter import numbered
 from affray.encounters.reading import read_form, read_sheet
 from affray.errors import AffrayError, BadInput, Illegal
 from affray.kit import Form, Ruleset, Sheet, Side, Status
 from affray.kit.forms import fold_keys
+from affray.plugins.catalogue import ruleset_named
 from affray.referee.choices import pick
 from affray.referee.game import Game
 from affray.referee.log import Sentence

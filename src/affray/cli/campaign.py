@@ -1,6 +1,5 @@
-"""What else a campaign keeps, and keeping the campaign itself."""
+"""A campaign's house rules and saved encounters."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -25,10 +24,10 @@ def house_rules(
     campaign: CampaignFile = None,
 ) -> None:
     """Show or set the campaign's house rules for a system. An encounter's own come on top."""
-    from affray.encounters.catalogue import ruleset_named
-    from affray.encounters.manual import as_toml
     from affray.encounters.settings import house_rules_over, read_settings
     from affray.kit import look_up
+    from affray.plugins.catalogue import ruleset_named
+    from affray.plugins.manual import as_toml
     from affray.spelling import fold_key
 
     ruleset, party = ruleset_named(ruleset_id), open_campaign(campaign, create=bool(changes)).party
@@ -48,7 +47,7 @@ def list_encounters(context: typer.Context, campaign: CampaignFile = None) -> No
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"campaign": campaign}}
         return
-    titles = [source.title for source in open_campaign(campaign).saved_encounters()]
+    titles = [source.title for source in open_campaign(campaign).encounters.saved()]
     say("\n".join(titles) or "No saved encounters. To save one: affray encounters save FILE")
 
 
@@ -66,8 +65,8 @@ def save(
 
     opened = open_campaign(campaign, create=True)
     with mistakes_in(file):
-        source = opened.source(file)
-        say(opened.save_encounter(source._replace(title=name or source.title), force))
+        source = opened.encounters.source(file)
+        say(opened.encounters.save(source._replace(title=name or source.title), force))
 
 
 @encounters.command()
@@ -76,26 +75,10 @@ def show(file: EncounterName, campaign: CampaignFile = None) -> None:
     from affray.encounters.files import mistakes_in
 
     with mistakes_in(file):
-        say("\n".join(open_campaign(campaign).source(file).text.splitlines()))
+        say("\n".join(open_campaign(campaign).encounters.source(file).text.splitlines()))
 
 
 @encounters.command()
 def forget(name: str, campaign: CampaignFile = None) -> None:
     """Take a saved encounter out of the campaign."""
-    say(open_campaign(campaign).forget_encounter(name))
-
-
-@app.command()
-def backup(file: Path, force: Force = False, campaign: CampaignFile = None) -> None:
-    """Copy the whole campaign to a file. It is safe while the campaign is in use."""
-    store = open_campaign(campaign).store
-    store.back_up(file, force)
-    say(f"Copied {store.path} to {file}.")
-
-
-@app.command()
-def restore(file: Path, campaign: CampaignFile = None) -> None:
-    """Make the campaign what a backup holds. What it held until now is kept beside it."""
-    store = open_campaign(campaign, create=True).store
-    kept = store.restore(file)
-    say(f"Restored {store.path} from {file}. What it held before is in {kept}.")
+    say(open_campaign(campaign).encounters.forget(name))

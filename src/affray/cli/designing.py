@@ -19,7 +19,7 @@ app.add_typer(new, name="new")
 @new.command()
 def ruleset(name: str) -> None:
     """Write NAME.py, a small working ruleset, and NAME.toml, an encounter for it."""
-    from affray.encounters.catalogue import installed
+    from affray.plugins.catalogue import installed
 
     name = name.removesuffix(".py")
     if not re.fullmatch(r"[A-Za-z][A-Za-z0-9_-]{0,39}", name):
@@ -46,7 +46,7 @@ def run_the_suite(
     ] = None,
 ) -> None:
     """Run the suite that every ruleset must pass."""
-    from affray.encounters.catalogue import given_rulesets, ruleset_ids, ruleset_named, rulesets
+    from affray.plugins.catalogue import given_rulesets, ruleset_ids, ruleset_named, rulesets
     from affray.testing import check_rules
 
     files = [name for name in names or [] if name not in ruleset_ids()]

@@ -7,7 +7,21 @@ from typing import Annotated
 
 import typer
 
-from affray.cli import balance, campaign, designing, gm, odds, party, play, posts, roll, rosters, rules, serve
+from affray.cli import (
+    backups,
+    campaign,
+    designing,
+    gm,
+    lab,
+    odds,
+    party,
+    play,
+    posts,
+    roll,
+    rosters,
+    rules,
+    serve,
+)
 from affray.cli.options import CampaignFile
 from affray.errors import AffrayError, CannotStore
 
@@ -20,11 +34,12 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (serve, play, odds, balance, roll, rules, rosters, designing, posts):
+for commands in (serve, play, odds, lab, roll, rules, rosters, designing, posts):
     app.add_typer(commands.app)
 app.add_typer(gm.app, name="gm")
 app.add_typer(party.app, name="party")
 app.add_typer(campaign.app)
+app.add_typer(backups.app)
 
 
 def show_version(wanted: bool) -> None:
@@ -49,7 +64,7 @@ def before_any_command(
     if campaign:
         os.environ["AFFRAY_CAMPAIGN"] = str(campaign)
     for path in rule_files or []:
-        from affray.encounters.catalogue import use_rules
+        from affray.plugins.catalogue import use_rules
 
         use_rules(path)
     if context.invoked_subcommand is None:

@@ -18,7 +18,7 @@ from affray.cli.output import bar, say, say_json, say_table
 from affray.cli.progress import progress_shown
 
 if TYPE_CHECKING:
-    from affray.lab.results import Odds
+    from affray.engine.results import Odds
 
 
 app = typer.Typer()
@@ -42,7 +42,7 @@ def odds(
 ) -> None:
     """Give the chance of each outcome, under standard tactics."""
     with progress_shown() as on_progress:
-        from affray.lab.odds import odds
+        from affray.engine.odds import odds
 
         with open_campaign(campaign) as opened:
             encounter = opened.load(file)
@@ -69,7 +69,7 @@ def odds(
 
 
 def show_odds(result: "Odds") -> None:
-    from affray.balance.summary import fighters_summary
+    from affray.lab.summary import fighters_summary
 
     say()
     possible = [

@@ -19,7 +19,7 @@ def party(context: typer.Context, as_json: AsJson = False, campaign: CampaignFil
     if context.invoked_subcommand:
         context.default_map = {context.invoked_subcommand: {"campaign": campaign}}
         return
-    from affray.encounters.manual import as_toml
+    from affray.plugins.manual import as_toml
 
     party = open_campaign(campaign).party
     heroes = []
@@ -66,17 +66,17 @@ def add(
     campaign: CampaignFile = None,
 ) -> None:
     """Add a hero with its sheet, or all the heroes of an encounter."""
-    from affray.encounters.catalogue import ruleset_ids, ruleset_named
     from affray.encounters.files import mistakes_in
     from affray.encounters.reading import outline_of
     from affray.encounters.settings import read_settings
     from affray.encounters.toml_text import read_toml
+    from affray.plugins.catalogue import ruleset_ids, ruleset_named
     from affray.spelling import listing
 
     opened = open_campaign(campaign, create=True)
     if not sheet and ruleset is None:
         with mistakes_in(name):
-            system, outline = outline_of(read_toml(opened.source(name).text))
+            system, outline = outline_of(read_toml(opened.encounters.source(name).text))
             if not outline.heroes:
                 raise BadInput("there are no heroes in it")
             say(opened.party.add(system, outline.heroes))

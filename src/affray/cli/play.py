@@ -51,7 +51,7 @@ def resume_or_start(campaign: "Campaign", file: str, seed: int | None, typed: bo
     from affray.cli.screen import is_interactive
 
     if is_interactive() and seed is None:
-        name = campaign.name_of(file)
+        name = campaign.encounters.name_of(file)
         for fight in reversed(campaign.fights()):
             if fight.name == name and not fight.outcome:
                 if typer.confirm(

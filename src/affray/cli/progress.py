@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from affray.cli.output import bar, console
 
 if TYPE_CHECKING:
-    from affray.lab.job import Progress
+    from affray.engine.job import Progress
 
 SECONDS_BEFORE_PROGRESS = 0.7
 

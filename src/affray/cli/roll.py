@@ -91,10 +91,10 @@ def roll_test(
     as_json: bool,
     campaign: CampaignFile,
 ) -> None:
-    from affray.encounters.catalogue import lone_tests
     from affray.encounters.files import mistakes_in
     from affray.encounters.settings import read_settings
-    from affray.lab.lone import roll_lone_test
+    from affray.engine.lone import roll_lone_test
+    from affray.plugins.catalogue import lone_tests
 
     offered = lone_tests()
     if words[0].casefold() not in offered:

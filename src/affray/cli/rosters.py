@@ -29,9 +29,9 @@ def import_roster(
     """Print an encounter file for a roster from a spreadsheet."""
     import tomlkit
 
-    from affray.encounters.catalogue import ruleset_named
     from affray.encounters.files import mistakes_in, read_bytes
-    from affray.encounters.rosters import read_roster
+    from affray.plugins.catalogue import ruleset_named
+    from affray.rosters.reading import read_roster
 
     system = ruleset_named(ruleset)
     rules = open_campaign(campaign).party.rules(system)

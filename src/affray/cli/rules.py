@@ -23,8 +23,8 @@ def rules(
     rules add FILE.py    remember a ruleset of your own, so that it needs no --rules
     rules remove ID      forget it
     """
-    from affray.encounters.catalogue import ruleset_named
-    from affray.encounters.manual import manual
+    from affray.plugins.catalogue import ruleset_named
+    from affray.plugins.manual import manual
 
     if ruleset_id is None:
         list_rulesets()
@@ -44,9 +44,9 @@ def rules(
 
 
 def change_remembered(verb: str, subject: str | None) -> None:
-    from affray.encounters.catalogue import installed
-    from affray.encounters.rule_files import load_ruleset, remember, remembered
     from affray.kit import look_up
+    from affray.plugins.catalogue import installed
+    from affray.plugins.rule_files import load_ruleset, remember, remembered
 
     known = remembered()
     if subject is None or verb not in ("add", "remove"):
@@ -64,7 +64,7 @@ def change_remembered(verb: str, subject: str | None) -> None:
 
 
 def list_rulesets() -> None:
-    from affray.encounters.catalogue import rulesets
+    from affray.plugins.catalogue import rulesets
 
     say_table([("ID", "System", ""), *((ruleset.id, ruleset.name, ruleset.credit) for ruleset in rulesets())])
     say("\naffray rules ID shows one of them.")
@@ -77,8 +77,8 @@ def list_rulesets() -> None:
 @app.command()
 def samples() -> None:
     """List the sample encounters. A sample's name works wherever a file's does."""
-    from affray.encounters.catalogue import samples
     from affray.encounters.files import load
+    from affray.plugins.catalogue import samples
 
     loaded = {name: load(path) for name, path in samples().items()}
     rows = [(name, sample.ruleset.name, sample.description) for name, sample in loaded.items()]

@@ -8,12 +8,12 @@ from pathlib import Path
 from typing import NamedTuple
 
 from affray import limits
-from affray.encounters.catalogue import samples
 from affray.encounters.decoding import Undecodable, decode, require_small
 from affray.encounters.encounter import Encounter
 from affray.encounters.reading import read_encounter
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
+from affray.plugins.catalogue import samples
 from affray.spelling import suggestion
 
 ROSTER_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")

@@ -7,12 +7,12 @@ from pydantic import ValidationError
 from pydantic_core import ErrorDetails
 
 from affray import limits
-from affray.encounters.catalogue import ruleset_ids, ruleset_named
 from affray.encounters.encounter import Encounter, numbered
 from affray.errors import BadInput
 from affray.kit import Form, Name, Ruleset, Sheet, Side
 from affray.kit.fighter import Preference
 from affray.kit.forms import MISTAKES_SHOWN
+from affray.plugins.catalogue import ruleset_ids, ruleset_named
 from affray.spelling import fold_key, fold_name, listing, quoted, suggestion
 
 AnyForm = TypeVar("AnyForm", bound=Form)

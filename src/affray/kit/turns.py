@@ -1,5 +1,6 @@
 """Rounds and turns, the same for every ruleset and every runner."""
 
+from collections.abc import Callable
 from typing import Any
 
 from affray import limits
@@ -9,22 +10,43 @@ PLACES = 1 << limits.FIGHTERS.bit_length()
 FIRST_RANK = -(2**62)
 
 
-def play_on(fight: Fight[F]) -> None:
-    """One step of a fight in which nobody is choosing. It never passes more than one turn."""
+def play_step(fight: Fight[F], choose: Callable[[Any], Any]) -> F:
+    """Move the fight on, past at most one action. Every runner plays by calling this again and again.
+
+    `choose(fight)` gives the action of whoever is to act, or None to leave the fight waiting for it.
+    The result is the fighter whose turn it is or was, even if it could not act.
+    """
     if fight.phase is Phase.OPENING:
-        open_fight(fight)
+        fight.ruleset.begin_fight(fight)
+        fight.phase = Phase.BETWEEN_ROUNDS
+        return fight.actor
+    actor = fight.actor if fight.phase is Phase.CHOOSING else _begin_turn(fight)
+    if fight.phase is Phase.CHOOSING:
+        action = choose(fight)
+        if action is not None:
+            fight.ruleset.act(fight, actor, action)
+            if fight.is_over or not actor.in_fight or not fight.ruleset.acts_again(fight, actor):
+                end_turn(fight, actor)
+    return actor
+
+
+def by_tactics(fight: Fight[F]) -> Any:
+    action = fight.plan
+    if action is None:
+        action = fight.ruleset.tactics(fight, fight.actor)
+        assert action is not None
     else:
-        begin_next_turn(fight)
+        fight.plan = None
+    return action
 
 
-def open_fight(fight: Fight[F]) -> None:
-    fight.ruleset.begin_fight(fight)
-    fight.phase = Phase.BETWEEN_ROUNDS
+def by_nobody(fight: Fight[F]) -> None:
+    return None
 
 
-def begin_next_turn(fight: Fight[F]) -> F:
-    """Gives the fighter whose turn it is or, if it cannot act, was."""
+def _begin_turn(fight: Fight[F]) -> F:
     if fight.phase is Phase.BETWEEN_ROUNDS:
+        fight.runner.begin_round()
         sort_by_initiative(fight)
         fight.ruleset.begin_round(fight)
         pass_turn_to(fight, 0)
@@ -35,37 +57,6 @@ def begin_next_turn(fight: Fight[F]) -> F:
         else:
             end_turn(fight, fighter)
     return fighter
-
-
-def take_action(fight: Fight[F], actor: F, action: Any) -> None:
-    fight.ruleset.act(fight, actor, action)
-    if fight.is_over or not actor.in_fight or not fight.ruleset.acts_again(fight, actor):
-        end_turn(fight, actor)
-
-
-def play_by_tactics(fight: Fight[F]) -> None:
-    """One step, with any choice in it left to tactics."""
-    actor, action = play_up_to_an_action(fight)
-    if action is not None:
-        take_action(fight, actor, action)
-
-
-def play_up_to_an_action(fight: Fight[F]) -> tuple[F, Any]:
-    """The first half of that step: who is to act, and its planned or chosen action if it can."""
-    if fight.phase is Phase.OPENING:
-        open_fight(fight)
-        actor = fight.actor
-    else:
-        actor = fight.actor if fight.phase is Phase.CHOOSING else begin_next_turn(fight)
-    action = fight.plan
-    if fight.phase is not Phase.CHOOSING:
-        action = None
-    elif action is None:
-        action = fight.ruleset.tactics(fight, actor)
-        assert action is not None
-    else:
-        fight.plan = None
-    return actor, action
 
 
 def end_turn(fight: Fight[F], fighter: F) -> None:

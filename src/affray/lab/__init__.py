@@ -1,1 +1,1 @@
-"""Odds: the compiler, the simulator and the solver."""
+"""The balance lab: tools that ask for the odds of many encounters, and say what they mean."""

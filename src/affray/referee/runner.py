@@ -68,6 +68,15 @@ class Referee:
         self._who: str | None = None
         game.fight.runner = self
 
+    def begin_round(self) -> None:
+        game, fight = self.game, self.game.fight
+        self.notice_enemies()
+        game.round += 1
+        game.initiative = {
+            fighter.name: game.ruleset.initiative(fight, fighter) for fighter in fight.fighters
+        }
+        self.say("RoundBegan", "Round {round}", round=game.round)
+
     def announce(self, why: Choice, who: Fighter | None, against: Fighter | None) -> None:
         is_secret = against is not None and self.game.is_unseen(against)
         self._why, self._who = str(why), None if who is None or is_secret else who.name

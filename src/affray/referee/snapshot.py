@@ -7,11 +7,11 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin
 
-from affray.encounters.catalogue import ruleset_named
 from affray.encounters.encounter import assemble
 from affray.encounters.reading import read_form, read_sheet
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side
 from affray.kit.ruleset import annotations_of
+from affray.plugins.catalogue import ruleset_named
 from affray.referee.game import Game
 
 Json = dict[str, Any]

@@ -9,13 +9,13 @@ from affray.dice.stream import Stream
 from affray.encounters.encounter import Encounter
 from affray.errors import Illegal
 from affray.kit import Fight, Fighter, Outcome, Phase, Side
-from affray.kit.turns import play_by_tactics, play_on, take_action
+from affray.kit.turns import by_nobody, by_tactics, play_step
+from affray.plugins.tracing import traced
 from affray.referee.choices import choose, read_option
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence
 from affray.referee.runner import DiceSource, Referee, RollWanted
 from affray.referee.snapshot import copy_of
-from affray.referee.watch import watched
 from affray.spelling import listing
 
 QUIET_TURNS = 20_000
@@ -69,7 +69,7 @@ def take_step(game: Game, order: Command, dice: DiceSource) -> Step:
     referee = Referee(copy_of(game), dice)
     waits_for = None
     try:
-        with watched(game.ruleset):
+        with traced(game.ruleset):
             COMMANDS[order.name](referee, **order.details)
             referee.close_offer()
             run_on(referee)
@@ -86,15 +86,14 @@ def begin(referee: Referee) -> None:
 
 @command
 def act(referee: Referee, move: str, target: str | None = None) -> None:
-    fight = referee.game.fight
     acting(referee.game)
-    take_action(fight, fight.actor, choose(fight, move, target).action)
+    play_step(referee.game.fight, lambda fight: choose(fight, move, target).action)
 
 
 @command
 def auto(referee: Referee) -> None:
     acting(referee.game)
-    play_by_tactics(referee.game.fight)
+    play_step(referee.game.fight, by_tactics)
 
 
 @command
@@ -164,8 +163,7 @@ def run_on(referee: Referee) -> None:
             if is_stalemate(game, referee.stream, idle_rounds, automatic=()):
                 fight.outcome = Outcome.STALEMATE
                 break
-            begin_round(referee)
-        play_on(fight)
+        play_step(fight, by_nobody)
     referee.notice_enemies()
     if fight.outcome is not None and not (fight.outcome is Outcome.VICTORY and game.secret):
         referee.say("Ended", ENDINGS[fight.outcome.key] + " in round {round}.", round=game.round)
@@ -173,15 +171,10 @@ def run_on(referee: Referee) -> None:
         game.is_finished = True
 
 
-def begin_round(referee: Referee) -> None:
-    game, fight = referee.game, referee.game.fight
-    referee.notice_enemies()
-    game.round += 1
-    game.initiative = {fighter.name: game.ruleset.initiative(fight, fighter) for fighter in fight.fighters}
-    referee.say("RoundBegan", "Round {round}", round=game.round)
-
-
 class _LookAhead(Referee):
+    def begin_round(self) -> None:
+        pass
+
     def hear(self, event: Any) -> None:
         self.rolls.clear()
 
@@ -193,12 +186,10 @@ def is_stalemate(game: Game, stream: Stream, rounds: int, automatic: Collection[
     fight = _LookAhead(copy_of(game), DiceSource(stream)).game.fight
     health = _health(fight)
     for _ in range(QUIET_TURNS):
-        if fight.phase is not Phase.CHOOSING:
-            play_on(fight)
-        elif fight.actor.side in automatic:
-            play_by_tactics(fight)
-        else:
+        is_choosing = fight.phase is Phase.CHOOSING
+        if is_choosing and fight.actor.side not in automatic:
             return False
+        play_step(fight, by_tactics if is_choosing else by_nobody)
         if _health(fight) != health:
             return False
     return True

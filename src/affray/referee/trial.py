@@ -16,13 +16,13 @@ from affray.dice.stream import Stream, seeded
 from affray.encounters.encounter import Encounter
 from affray.errors import BadRules
 from affray.kit import Fight, Phase, Ruleset
-from affray.kit.turns import play_on, take_action
+from affray.kit.turns import by_nobody, play_step
+from affray.plugins.tracing import own_files, traced
 from affray.referee import steps
 from affray.referee.choices import legal_options
 from affray.referee.runner import DiceSource, Referee
 from affray.referee.snapshot import state_of
 from affray.referee.view import card_of
-from affray.referee.watch import own_files, watched
 
 FIGHTS, STEPS = 30, 4_000
 
@@ -65,19 +65,17 @@ def trial_steps(
 def steps_of(
     encounter: Encounter, stream: Stream, choose: Callable[[Fight[Any]], Any], note: str
 ) -> Iterator[Referee]:
-    with watched(encounter.ruleset, note):
+    with traced(encounter.ruleset, note):
         referee = Referee(steps.new_game(encounter), DiceSource(stream))
         for condition in encounter.ruleset.hand.conditions.values():
             condition.has(referee.game.fight.actor)
     fight, actions = referee.game.fight, 0
     while not fight.is_over and referee.game.round <= limits.ROUNDS:
-        with watched(encounter.ruleset, note):
-            if fight.phase is Phase.BETWEEN_ROUNDS:
-                steps.begin_round(referee)
+        with traced(encounter.ruleset, note):
             actions = actions + 1 if fight.phase is Phase.CHOOSING else 0
             if actions > limits.ACTIONS_IN_A_TURN:
                 raise BadRules(f"{fight.actor.name}'s turn never ends: acts_again is always true")
-            take_action(fight, fight.actor, choose(fight)) if actions else play_on(fight)
+            play_step(fight, choose if actions else by_nobody)
             _require_sound(fight)
         yield referee
 

@@ -7,9 +7,9 @@ from typing import Any
 
 from affray.errors import BadRules
 from affray.kit import Fighter, Meter, Ruleset, Status
+from affray.plugins.tracing import traced
 from affray.referee.game import Game
 from affray.referee.log import GM, Request, Sentence, into_lines, line_text
-from affray.referee.watch import watched
 from affray.spelling import listing
 
 HEALTH_WORDS = (
@@ -153,7 +153,7 @@ def for_players(view: View) -> View:
 
 
 def card_of(ruleset: Ruleset, fighter: Fighter) -> tuple[list[Meter], list[str]]:
-    with watched(ruleset):
+    with traced(ruleset):
         return (
             _several(ruleset.meters(fighter), Meter, "meters should yield each Meter"),
             _several(ruleset.conditions(fighter), str, "conditions should yield each word"),

@@ -6,9 +6,9 @@ from typing import Any
 
 from affray.campaign.fights import Moment, SavedFight
 from affray.campaign.heroes import hero_key
+from affray.engine.results import Odds
 from affray.kit import Fighter
-from affray.lab.forecast import Forecast, forecast_fight
-from affray.lab.results import Odds
+from affray.play.forecast import Forecast, forecast_fight
 from affray.referee.choices import Option, legal_options
 from affray.referee.steps import Autopilot
 from affray.referee.view import View, for_players

@@ -7,11 +7,11 @@ from nicegui import ui
 from pydantic.fields import FieldInfo
 
 from affray.dice import Table
-from affray.encounters.manual import as_toml, choices_in, default_of, left_out_means
 from affray.encounters.reading import BadForm
 from affray.encounters.settings import read_value
 from affray.errors import BadInput
 from affray.kit import Form
+from affray.plugins.manual import as_toml, choices_in, default_of, left_out_means
 from affray.spelling import fold_key
 from affray.web.widgets import box, button, field, menu, text
 

@@ -5,17 +5,17 @@ from concurrent.futures import wait
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
-from affray.balance import compare
-from affray.balance.bench import Options
-from affray.balance.check import check, findings_summary
-from affray.balance.knobs import find_knob, with_changes
-from affray.balance.summary import Summary
-from affray.balance.sweep import sweep, sweep_csv, sweep_summary
-from affray.balance.tune import tune, tuned_text, tuning_summary
 from affray.campaign.campaign import Campaign
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
-from affray.lab.job import Job, Progress, in_background
+from affray.engine.job import Job, Progress, in_background
+from affray.lab import compare
+from affray.lab.check import check, findings_summary
+from affray.lab.executor import Options
+from affray.lab.parameters import find_parameter, with_changes
+from affray.lab.summary import Summary
+from affray.lab.sweep import sweep, sweep_csv, sweep_summary
+from affray.lab.tune import tune, tuned_text, tuning_summary
 
 SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -33,7 +33,7 @@ def run_tool(
     job: Job, tool: Callable[..., Shown], campaign: Path, sources: list[Source], *more: Any
 ) -> Iterator[Progress | Shown]:
     with Campaign(campaign, create=False) as opened:
-        encounters = [opened.prepare(source) for source in sources]
+        encounters = [opened.encounters.prepare(source) for source in sources]
     future = in_background(
         lambda: tool(*encounters, *more, on_progress=lambda progress: job.report(*progress))
     )
@@ -43,7 +43,7 @@ def run_tool(
 
 
 def sweeping(encounter: Encounter, vary: list[str], **options: Unpack[Options]) -> Shown:
-    from affray.balance.charts import as_file, sweep_chart
+    from affray.lab.charts import as_file, sweep_chart
 
     cells = sweep(encounter, vary, **options)
     picture = as_file(sweep_chart(encounter.name, cells), "png")
@@ -59,7 +59,7 @@ def tuning(
 ) -> Shown:
     result = tune(encounter, target, vary, **options)
     is_partys = encounter.party and any(
-        at[0] == "heroes" for name in result.values for at in find_knob(encounter, name).addresses
+        at[0] == "heroes" for name in result.values for at in find_parameter(encounter, name).addresses
     )
     return Shown(
         tuning_summary(result), tuned=None if is_partys else tuned_text(text, encounter, result.values)
@@ -71,7 +71,7 @@ def comparing(first: Encounter, second: Encounter, changes: list[str], **options
 
 
 def weighing(encounter: Encounter, what: str, **options: Unpack[Options]) -> Shown:
-    from affray.balance.charts import as_file, effects_chart
+    from affray.lab.charts import as_file, effects_chart
 
     found = (compare.stat_worth if what == "stats" else compare.ruling_weight)(encounter, **options)
     summary = (compare.stats_summary if what == "stats" else compare.rulings_summary)(found)
@@ -86,7 +86,7 @@ def checking(encounter: Encounter, **options: Unpack[Options]) -> Shown:
 
 
 def reporting(encounter: Encounter, **options: Unpack[Options]) -> Shown:
-    from affray.balance.report import report
+    from affray.lab.report import report
 
     note = "One file, with the odds, the length, each fighter's risk, the checks and the stats' worth."
     return Shown(

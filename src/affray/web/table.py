@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 from affray.campaign.campaign import Campaign, FightSummary
 from affray.campaign.fights import SavedFight
 from affray.campaign.heroes import hero_key
-from affray.encounters.catalogue import rule_files
 from affray.encounters.files import Source
 from affray.errors import AffrayError, BadRules, Stale
+from affray.plugins.catalogue import rule_files
 from affray.referee.runner import OwnDice
 from affray.web.board import Board
 from affray.web.listener import Listener
@@ -48,7 +48,7 @@ class Table:
         """Heroes whose players are here are asked for their own rolls from the first."""
         asked = {screen.seat for screen in self.screens} - set(self.seats.rolled_for)
         own_dice = OwnDice(everyone=typed)
-        for hero in self.campaign.prepare(source).heroes:
+        for hero in self.campaign.encounters.prepare(source).heroes:
             if hero_key(hero.name) in asked:
                 own_dice = own_dice.switch(hero.name, on=True)
         return self.campaign.start(source, own_dice=own_dice).id

@@ -11,8 +11,8 @@ from concurrent.futures import CancelledError
 from itertools import count
 from typing import Any, Self
 
+from affray.engine.job import Job
 from affray.errors import AffrayError
-from affray.lab.job import Job
 
 Task = Callable[..., Iterator[Any]]
 """Takes a Job, then its arguments. It and they must be picklable."""
@@ -74,7 +74,7 @@ class Worker:
 
 
 def _work(requests: Any, results: Any, niceness: int) -> None:
-    from affray.lab.forecast import warm_up
+    from affray.engine.estimate import warm_up
 
     def run(channel: Hashable, number: int, task: Task, arguments: tuple[object, ...], job: Job) -> None:
         try:

@@ -14,11 +14,11 @@ from affray.encounters.files import Source
 from affray.encounters.reading import outline_of, read_form, read_sheet
 from affray.encounters.settings import house_rules_over
 from affray.encounters.toml_text import read_toml
+from affray.engine.job import Progress
+from affray.engine.results import Odds
 from affray.errors import AffrayError, BadInput
 from affray.kit import Ruleset, Side
 from affray.lab.forecast import forecast_source
-from affray.lab.job import Progress
-from affray.lab.results import Odds
 from affray.web.forms import Editor
 from affray.web.lab_tasks import Shown, run_tool, tuning
 from affray.web.live import Live, node
@@ -156,7 +156,7 @@ class Builder:
 
         worker, channel = self.screen.table.worker, self.screen.client.id
         try:
-            secret = self.screen.campaign.prepare(self.source()).secret
+            secret = self.screen.campaign.encounters.prepare(self.source()).secret
         except AffrayError as error:
             worker.drop(channel)
             self.odds.show([node("p.note", "No odds yet:"), node("p.mistake", str(error).splitlines()[0])])
@@ -204,8 +204,8 @@ class Builder:
 
     def save(self) -> str:
         campaign, source, saved_as = self.screen.campaign, self.source(), self.draft["saved_as"]
-        title = saved_as or campaign.unused_title(source.title)
-        told = campaign.save_encounter(source._replace(title=title), overwrite=bool(saved_as))
+        title = saved_as or campaign.encounters.unused_title(source.title)
+        told = campaign.encounters.save(source._replace(title=title), overwrite=bool(saved_as))
         self.draft["saved_as"] = title
         return told
 

@@ -11,15 +11,15 @@ from nicegui.events import UploadEventArguments
 from affray import limits
 from affray.campaign.campaign import FightSummary
 from affray.chances import percent
-from affray.encounters.catalogue import rule_files, rulesets, samples
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import ROSTER_SUFFIXES, Source, find_source, mistakes_in, read_text
-from affray.encounters.rosters import read_roster
-from affray.encounters.rule_files import load_ruleset
 from affray.encounters.toml_text import read_toml
 from affray.errors import AffrayError
 from affray.kit import Ruleset, Sheet
 from affray.lab.forecast import forecast_sources
+from affray.plugins.catalogue import rule_files, rulesets, samples
+from affray.plugins.rule_files import load_ruleset
+from affray.rosters.reading import read_roster
 from affray.web.live import Live, Node, node
 from affray.web.pages import builder, tools
 from affray.web.screen import Screen
@@ -53,7 +53,7 @@ def page(screen: Screen, _: str) -> None:
             )
 
         try:
-            encounter = campaign.read(source)
+            encounter = campaign.encounters.read(source)
             name, about = encounter.name, list(_about(encounter, chances.get(source)))
         except AffrayError as error:
             name, about = source.title, [node("p.mistake", str(error))]
@@ -71,7 +71,7 @@ def page(screen: Screen, _: str) -> None:
                     ),
                 ),
                 action("Download", partial(builder.download, source)),
-                is_saved and action("Forget", partial(campaign.forget_encounter, source.title)),
+                is_saved and action("Forget", partial(campaign.encounters.forget, source.title)),
             ),
         )
 
@@ -82,7 +82,7 @@ def page(screen: Screen, _: str) -> None:
         resumable = [
             fight_card(screen, fight) for fight in reversed(screen.table.fights) if not fight.outcome
         ]
-        saved = [card(source, True) for source in campaign.saved_encounters()]
+        saved = [card(source, True) for source in campaign.encounters.saved()]
         listed.show(
             [
                 section("Fights to resume", resumable),
@@ -104,12 +104,14 @@ def page(screen: Screen, _: str) -> None:
             return None
         with mistakes_in(file):
             source = Source(file.stem, read_text(content))
-            told = campaign.save_encounter(source._replace(title=campaign.unused_title(source.title)))
+            told = campaign.encounters.save(
+                source._replace(title=campaign.encounters.unused_title(source.title))
+            )
         ask_for_odds()
         return told
 
     def ask_for_odds() -> None:
-        sources = [*campaign.saved_encounters(), *sample_sources]
+        sources = [*campaign.encounters.saved(), *sample_sources]
         screen.table.worker.ask(screen.client.id, hear, forecast_sources, campaign.store.path, sources)
 
     for path in rule_files():

@@ -7,12 +7,12 @@ from typing import Any
 
 from nicegui import ui
 
-from affray.balance.knobs import find_knob, knob_names
-from affray.balance.summary import Summary
-from affray.encounters.catalogue import samples
 from affray.encounters.files import Source, find_source
+from affray.engine.job import Progress
 from affray.errors import AffrayError
-from affray.lab.job import Progress
+from affray.lab.parameters import find_parameter, parameter_names
+from affray.lab.summary import Summary
+from affray.plugins.catalogue import samples
 from affray.web import lab_tasks
 from affray.web.lab_tasks import Shown
 from affray.web.live import Live, Node, node
@@ -56,7 +56,7 @@ class LabPage:
     def __init__(self, screen: Screen) -> None:
         self.screen, self.campaign = screen, screen.campaign
         self.sources = [
-            *self.campaign.saved_encounters(),
+            *self.campaign.encounters.saved(),
             *(find_source(path) for path in samples().values()),
         ]
         self.titles = {number: self.title_of(source) for number, source in enumerate(self.sources)}
@@ -79,7 +79,7 @@ class LabPage:
 
     def title_of(self, source: Source) -> str:
         try:
-            return self.campaign.read(source).name
+            return self.campaign.encounters.read(source).name
         except AffrayError:
             return source.title
 
@@ -91,11 +91,11 @@ class LabPage:
         self.screen.table.in_the_lab = self.titles[int(self.which.value)]
         with self.tools.clear():
             try:
-                self.encounter = self.campaign.prepare(self.source)
+                self.encounter = self.campaign.encounters.prepare(self.source)
             except AffrayError as error:
                 text("p.panel.mistake", str(error))
                 return
-            self.knobs = list(dict.fromkeys(knob_names(self.encounter)))
+            self.parameters = list(dict.fromkeys(parameter_names(self.encounter)))
             with panel("Ask about it"), box(".row"):
                 self.run_button("Check", lab_tasks.checking, lambda: ())
                 self.run_button("Stats' worth", lab_tasks.weighing, lambda: ("stats",))
@@ -103,15 +103,15 @@ class LabPage:
                 self.run_button("Report", lab_tasks.reporting, lambda: ())
             with panel("Sweep"):
                 axes = [
-                    self.knob_row("Vary", "Values", f"{self.encounter.enemies[0].name}.hp"),
-                    self.knob_row("And", "Its values"),
+                    self.parameter_row("Vary", "Values", f"{self.encounter.enemies[0].name}.hp"),
+                    self.parameter_row("And", "Its values"),
                 ]
                 self.run_button(
                     "Sweep", lab_tasks.sweeping, lambda: (list(filter(None, (axis() for axis in axes))),)
                 )
             with panel("Tune"):
                 with box(".row"):
-                    knob = menu("Change", [EVERY_ENEMY, *self.knobs], EVERY_ENEMY).classes("grow")
+                    parameter = menu("Change", [EVERY_ENEMY, *self.parameters], EVERY_ENEMY).classes("grow")
                     target = field("For victory of", "75%").classes("narrow")
                 self.run_button(
                     "Tune",
@@ -119,29 +119,29 @@ class LabPage:
                     lambda: (
                         self.source.text,
                         target.value,
-                        None if knob.value == EVERY_ENEMY else knob.value,
+                        None if parameter.value == EVERY_ENEMY else parameter.value,
                     ),
                 )
             with panel("Compare"):
                 other = menu("With", self.titles, self.which.value)
-                change = self.knob_row("In which", "Is", single=True)
+                change = self.parameter_row("In which", "Is", single=True)
                 self.run_button(
                     "Compare", lab_tasks.comparing, lambda: (list(filter(None, [change()])),), other
                 )
 
-    def knob_row(
+    def parameter_row(
         self, label: str, values_label: str, chosen: str = NOTHING, single: bool = False
     ) -> Callable[[], str | None]:
         def suggest() -> None:
             if name.value == NOTHING:
                 values.value = ""
                 return
-            knob = find_knob(self.encounter, name.value)
-            now = knob.value
-            if single or not (knob.words or type(now) is int):
+            parameter = find_parameter(self.encounter, name.value)
+            now = parameter.value
+            if single or not (parameter.words or type(now) is int):
                 values.value = "" if now is None else str(now).lower()
-            elif knob.words:
-                values.value = ",".join(map(str, knob.words)).lower()
+            elif parameter.words:
+                values.value = ",".join(map(str, parameter.words)).lower()
             else:
                 step = max(1, now // 10)
                 values.value = f"{max(min(1, now), now - 5 * step)}..{now + 5 * step}" + f"..{step}" * (
@@ -149,7 +149,7 @@ class LabPage:
                 )
 
         with box(".row"):
-            name = menu(label, [NOTHING, *self.knobs], chosen, on_change=suggest).classes("grow")
+            name = menu(label, [NOTHING, *self.parameters], chosen, on_change=suggest).classes("grow")
             values = field(values_label).style("width: 8.5rem")
         suggest()
         return lambda: None if name.value == NOTHING else f"{name.value}={values.value}"
@@ -195,8 +195,8 @@ class LabPage:
 
     def result_nodes(self, source: Source, shown: Shown) -> list[Node | None]:
         def keep(text: str) -> str:
-            return self.campaign.save_encounter(
-                Source(self.campaign.unused_title(f"{source.title} tuned"), text)
+            return self.campaign.encounters.save(
+                Source(self.campaign.encounters.unused_title(f"{source.title} tuned"), text)
             )
 
         actions: dict[str, Callable[[], object]] = {

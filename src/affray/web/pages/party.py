@@ -6,10 +6,10 @@ from functools import partial
 from typing import Any
 
 from affray.campaign.heroes import Hero
-from affray.encounters.catalogue import ruleset_named, rulesets
 from affray.encounters.reading import read_sheet
 from affray.errors import BadInput
 from affray.kit import Ruleset, Side
+from affray.plugins.catalogue import ruleset_named, rulesets
 from affray.web.forms import Editor
 from affray.web.live import Live, Node, node
 from affray.web.pages.encounters import fight_card

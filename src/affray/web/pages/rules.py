@@ -4,10 +4,10 @@ from copy import deepcopy
 
 from nicegui import ui
 
-from affray.encounters.catalogue import ruleset_ids, ruleset_named, rulesets
-from affray.encounters.manual import as_toml, manual
 from affray.encounters.reading import read_form
 from affray.kit import Ruleset
+from affray.plugins.catalogue import ruleset_ids, ruleset_named, rulesets
+from affray.plugins.manual import as_toml, manual
 from affray.web.forms import Editor
 from affray.web.live import Live, node
 from affray.web.screen import Screen

@@ -4,8 +4,8 @@ from collections.abc import Mapping
 from typing import Any
 
 from affray.campaign.heroes import Hero
-from affray.encounters.manual import as_toml
 from affray.kit import Fighter
+from affray.plugins.manual import as_toml
 from affray.referee.view import View
 from affray.web.board import Board
 from affray.web.forms import label_of

@@ -8,10 +8,10 @@ from affray.chances import percent
 from affray.dice import free
 from affray.dice.notation import parse
 from affray.dice.stream import fresh_seed, seeded
-from affray.encounters.catalogue import lone_tests
 from affray.encounters.reading import read_form
+from affray.engine.lone import roll_lone_test
 from affray.kit import LoneTest, Ruleset
-from affray.lab.lone import roll_lone_test
+from affray.plugins.catalogue import lone_tests
 from affray.referee.export import FORMATS, export
 from affray.referee.view import for_players
 from affray.web.board import Board

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from affray.campaign.fights import Moment
 from affray.chances import percent, plus_or_minus
-from affray.lab.results import Odds, margin_of
+from affray.engine.results import Odds, margin_of
 from affray.web.live import Node, node
 from affray.web.parts.order import gauge
 

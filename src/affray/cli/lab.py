@@ -1,0 +1,221 @@
+"""The balance lab's commands."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from affray.cli.files import require_free, write
+from affray.cli.options import (
+    AsJson,
+    CampaignFile,
+    EncounterName,
+    Fights,
+    FixedSeed,
+    Force,
+    HowToSolve,
+    Threads,
+    open_campaign,
+)
+from affray.cli.output import say, say_json, say_summary
+from affray.cli.progress import progress_shown
+from affray.errors import BadInput
+
+if TYPE_CHECKING:
+    from affray.lab.executor import Options
+
+app = typer.Typer()
+
+Changes = list[str] | None
+
+
+@contextmanager
+def at_work(context: typer.Context, when_stopped: str = "Stopped.") -> Iterator["Options"]:
+    with progress_shown(when_stopped) as on_progress:
+        given: Any = {
+            key: context.params.get(key) for key in ("method", "fights", "seed", "threads", "scheduler")
+        }
+        yield given | {"on_progress": on_progress}
+
+
+@app.command()
+def sweep(
+    context: typer.Context,
+    file: EncounterName,
+    vary: Annotated[
+        Changes, typer.Option(metavar="NAME=VALUES", help="Once for each thing that varies.")
+    ] = None,
+    chart: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Also draw it: .png, .svg or .html.")
+    ] = None,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    as_json: AsJson = False,
+    force: Force = False,
+    method: HowToSolve = "auto",
+    fights: Fights = None,
+    seed: FixedSeed = 0,
+    threads: Threads = None,
+    scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Give the odds for every combination of some values.
+
+    \b
+    --vary "Guard.attack=14..20"       --vary "Guard.hp=10..50..5"   (in fives)
+    --vary rules.fumble_damage=0,5,15  --vary scene.light            (every value)
+    """
+    require_free(chart, force)
+    if chart and (chart.suffix.lower() not in (".png", ".svg", ".html") or len(vary or []) > 2):
+        raise BadInput(
+            "a chart shows one or two things that vary, in a file that ends in .png, .svg or .html"
+        )
+    with at_work(context, "Stopped. The same command goes on from here.") as options:
+        from affray.lab.sweep import sweep, sweep_csv, sweep_summary
+
+        encounter = open_campaign(campaign).load(file)
+        cells = sweep(encounter, vary or [], **options)
+    if as_json:
+        say_json([cell.as_json() for cell in cells])
+    elif as_csv:
+        print(sweep_csv(cells), end="")
+    else:
+        say_summary(sweep_summary(cells))
+    if chart:
+        from affray.lab.charts import as_file, sweep_chart
+
+        write(chart, as_file(sweep_chart(encounter.name, cells), chart.suffix[1:].lower()))
+
+
+@app.command()
+def tune(
+    context: typer.Context,
+    file: EncounterName,
+    target: Annotated[str, typer.Option(help="The chance of victory that is wanted.")] = "75%",
+    vary: Annotated[
+        str | None, typer.Option(metavar="NAME[=VALUES]", help="Default: all enemies' HP.")
+    ] = None,
+    output: Annotated[
+        Path | None, typer.Option("--write", "-o", metavar="FILE", help="Save the tuned file.")
+    ] = None,
+    as_json: AsJson = False,
+    force: Force = False,
+    method: HowToSolve = "auto",
+    fights: Fights = None,
+    seed: FixedSeed = 0,
+    threads: Threads = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Find the value that brings the chance of victory nearest to a target."""
+    require_free(output, force)
+    with at_work(context) as options:
+        from affray.encounters.files import mistakes_in
+        from affray.lab.tune import tune, tuned_text, tuning_summary
+
+        opened = open_campaign(campaign)
+        with mistakes_in(file):
+            source = opened.encounters.source(file)
+            encounter = opened.encounters.prepare(source)
+        tuning = tune(encounter, target, vary, **options)
+    say_json(tuning.as_json()) if as_json else say_summary(tuning_summary(tuning))
+    if output:
+        write(output, tuned_text(source.text, encounter, tuning.values).encode())
+
+
+@app.command()
+def compare(
+    context: typer.Context,
+    file: EncounterName,
+    other: Annotated[str | None, typer.Argument(metavar="[OTHER]", help="A second encounter.")] = None,
+    second: Annotated[
+        Changes, typer.Option("--with", metavar="NAME=VALUE", help="A change to the second.")
+    ] = None,
+    first: Annotated[
+        Changes, typer.Option("--against", metavar="NAME=VALUE", help="A change to the first.")
+    ] = None,
+    stats: Annotated[
+        bool, typer.Option("--stats", help="What one more point of each stat is worth.")
+    ] = False,
+    rulings: Annotated[bool, typer.Option("--rulings", help="How much each of our rulings matters.")] = False,
+    as_json: AsJson = False,
+    method: HowToSolve = "auto",
+    fights: Fights = None,
+    seed: FixedSeed = 0,
+    threads: Threads = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Compare two encounters, or one with some changes. Given just one, weigh its stats and our rulings."""
+    from affray.lab import compare as tools
+    from affray.lab.parameters import with_changes
+
+    opened, is_pair = open_campaign(campaign), bool(other or second or first)
+    if is_pair and (stats or rulings):
+        raise BadInput("--stats and --rulings are for one encounter as it stands")
+    encounter = opened.load(file)
+    if is_pair:
+        versions = (
+            with_changes(encounter, first or []),
+            with_changes(opened.load(other) if other else encounter, second or []),
+        )
+        with at_work(context) as options:
+            comparison = tools.compare(*versions, **options)
+        say_json(comparison.as_json()) if as_json else say_summary(tools.comparison_summary(comparison))
+        return
+    with at_work(context) as options:
+        found = {"stats": tools.stat_worth(encounter, **options)} if stats or not rulings else {}
+        found |= {"rulings": tools.ruling_weight(encounter, **options)} if rulings or not stats else {}
+    if as_json:
+        say_json({kind: [comparison.as_json() for comparison in each] for kind, each in found.items()})
+        return
+    for kind, comparisons in found.items():
+        say_summary((tools.stats_summary if kind == "stats" else tools.rulings_summary)(comparisons))
+        say()
+
+
+@app.command()
+def check(
+    context: typer.Context,
+    file: EncounterName,
+    as_json: AsJson = False,
+    method: HowToSolve = "auto",
+    fights: Fights = None,
+    seed: FixedSeed = 0,
+    threads: Threads = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Find what is broken in an encounter: a stalemate, a foregone result, a slog and more."""
+    with at_work(context) as options:
+        from affray.lab.check import check, findings_summary
+
+        findings = check(open_campaign(campaign).load(file), **options)
+    if as_json:
+        say_json({"findings": [finding._asdict() for finding in findings]})
+    else:
+        say_summary(findings_summary(findings))
+
+
+@app.command()
+def report(
+    context: typer.Context,
+    file: EncounterName,
+    output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: NAME-report.html.")] = None,
+    as_json: AsJson = False,
+    force: Force = False,
+    method: HowToSolve = "auto",
+    fights: Fights = None,
+    seed: FixedSeed = 0,
+    threads: Threads = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Write one HTML file with an encounter's odds, length, risks, checks and stats' worth."""
+    output = output or (None if as_json else Path(f"{Path(file).stem}-report.html"))
+    require_free(output, force)
+    with at_work(context) as options:
+        from affray.lab.report import report
+
+        result = report(open_campaign(campaign).load(file), **options)
+    if as_json:
+        say_json(result.as_json())
+    if output:
+        write(output, result.html().encode())

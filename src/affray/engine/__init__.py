@@ -1,0 +1,1 @@
+"""The odds engine: the compiler, the simulator and the solver."""

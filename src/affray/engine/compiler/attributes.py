@@ -1,0 +1,65 @@
+"""What a dot means in compiled code: a field, a property, a method, or one of the ruleset's functions."""
+
+import inspect
+from typing import Any
+
+from numba import types
+from numba.core import errors
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import lower_getattr_generic, lower_setattr_generic
+
+from affray.engine.compiler.calls import Method
+from affray.engine.compiler.memory import field_of
+from affray.engine.compiler.shapes import Fixed, Record
+
+
+def getter_of(record: Record, name: str) -> Any:
+    member = inspect.getattr_static(record.cls, name, None)
+    return record.shapes.callee(member.fget) if isinstance(member, property) else None
+
+
+@infer_getattr
+class RecordAttributes(AttributeTemplate):
+    key = Record
+
+    def generic_resolve(self, record: Record, name: str) -> types.Type:
+        if name in record.slots:
+            return record.slots[name].shape
+        if getter := getter_of(record, name):
+            return getter.returns((record,))
+        if inspect.isfunction(method := inspect.getattr_static(record.cls, name, None)):
+            return Method(record.shapes.callee(method), record)
+        raise errors.TypingError(f"compiled code cannot read {record}.{name}")
+
+
+@infer_getattr
+class FixedAttributes(AttributeTemplate):
+    key = Fixed
+
+    def generic_resolve(self, fixed: Fixed, name: str) -> types.Type:
+        if inspect.isfunction(function := getattr(fixed.value, name, None)):
+            return fixed.shapes.callee(function)
+        raise errors.TypingError(f"compiled code cannot read {fixed}.{name}")
+
+
+@lower_getattr_generic(Record)
+def read_attribute(context: Any, builder: Any, record: Record, address: Any, name: str) -> Any:
+    if name in record.slots:
+        memory, field = field_of(context, builder, record, address, name)
+        return memory.read(field, record.slots[name].shape)
+    if getter := getter_of(record, name):
+        call = context.get_function(getter, getter.get_call_type(context.typing_context, (record,), {}))
+        return call(builder, [address])
+    return address
+
+
+@lower_getattr_generic(Fixed)
+def read_fixed_attribute(context: Any, builder: Any, fixed: Fixed, value: Any, name: str) -> Any:
+    return context.get_dummy_value()
+
+
+@lower_setattr_generic(Record)
+def write_attribute(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
+    record = sig.args[0]
+    memory, field = field_of(context, builder, record, args[0], name)
+    memory.write(field, record.slots[name].shape, args[1])

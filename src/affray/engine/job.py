@@ -1,0 +1,66 @@
+"""Long work that can be watched and stopped.
+
+Ctrl-C cannot reach compiled code or the compiler. So the work runs on a thread of its own, in short
+calls, while the caller's thread waits, reports progress, and is free to be interrupted.
+"""
+
+import threading
+from collections.abc import Callable
+from concurrent.futures import CancelledError, Future, wait
+from typing import NamedTuple, TypeVar
+
+Result = TypeVar("Result")
+
+SECONDS_BETWEEN_REPORTS = 0.05
+
+
+class Progress(NamedTuple):
+    stage: str
+    done: int = 0
+    total: int | None = None
+
+
+class Job:
+    """One that is part of a `whole` stops with it, and leaves it to report progress."""
+
+    def __init__(self, whole: "Job | None" = None) -> None:
+        self.whole = whole
+        self.progress = Progress("Starting")
+        self.is_cancelled = False
+
+    def report(self, stage: str, done: int = 0, total: int | None = None) -> None:
+        if self.is_cancelled or (self.whole and self.whole.is_cancelled):
+            raise CancelledError
+        self.progress = Progress(stage, done, total)
+
+    def report_compiling(self) -> None:
+        (self.whole or self).progress = Progress("Compiling the rules (once only)")
+
+
+def in_background(work: Callable[[], Result]) -> Future[Result]:
+    """On a daemon thread, which an executor's is not: leaving the program must not wait for it."""
+    future: Future[Result] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def run_with_progress(
+    work: Callable[[Job], Result], on_progress: Callable[[Progress], None] | None = None
+) -> Result:
+    """An exception from `on_progress`, like Ctrl-C, stops the work."""
+    job = Job()
+    future = in_background(lambda: work(job))
+    try:
+        while not wait([future], SECONDS_BETWEEN_REPORTS).done:
+            if on_progress:
+                on_progress(job.progress)
+        return future.result()
+    finally:
+        job.is_cancelled = True

@@ -1,0 +1,199 @@
+"""The dice of the lab: sampled for the simulator, or taken branch by branch for the solver.
+
+This is rule code, run plain and compiled. One class does both jobs, so that a ruleset is
+type-checked and translated once for the two.
+"""
+
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+import numpy as np
+
+from affray.dice import Dice, Table
+from affray.dice.dice import LOWEST, dice_that_count, lowest_total, with_face
+from affray.dice.distribution import distribution
+from affray.dice.notation import Expression, Term
+from affray.dice.stream import Stream
+from affray.dice.table import Band
+from affray.kit import Choice, Fighter
+
+Result = TypeVar("Result")
+
+FORKS_IN_A_STEP = 256
+
+
+@dataclass(frozen=True)
+class Spread:
+    """How some dice can fall, by how far their total is above the lowest."""
+
+    dice: Dice
+    exactly: tuple[float, ...]
+    under: tuple[float, ...]
+    at_least: tuple[float, ...]
+
+    @classmethod
+    def of(cls, number: int, sides: int, keep: int) -> "Spread":
+        dice = Dice(number, sides, keep=keep)
+        chances = distribution(
+            Expression((Term(dice, 1, False, dice_that_count(dice), keep != LOWEST),), 0)
+        ).chances
+        under, at_least = np.cumsum([0, *chances]), np.cumsum([0, *chances[::-1]])[::-1]
+        return cls(dice, *(tuple(each.tolist()) for each in (chances, under, at_least)))
+
+    def between(self, low: int, high: int) -> float:
+        """From `low` up to but not `high`, by way of the thinner tail, which loses the fewest digits."""
+        if self.under[high] < self.at_least[low]:
+            return self.under[high] - self.under[low]
+        return self.at_least[low] - self.at_least[high]
+
+
+@dataclass(eq=False)
+class LabRunner(Stream):
+    """When `branching`, a step is run once for each way that its rolls can go."""
+
+    branching: bool = False
+    chance: float = 1.0
+    """Of the branch being run."""
+    forks_passed: int = 0
+    forks_planned: int = 0
+    way: list[int] = field(default_factory=list)
+    """Which way this branch goes at each fork. They are taken from the last down to 0."""
+    spreads: tuple[Spread, ...] = ()
+    lacks: Dice | None = None
+    """Compiled code cannot add to `spreads`. It says here which it needed, and the step is run again."""
+    too_many_forks: bool = False
+
+    def total(self, dice: Dice) -> int:
+        if not self.branching:
+            return self.sample(dice)
+        spread = self.spread_of(dice)
+        if spread is None:
+            return lowest_total(dice)
+        above_lowest = self.fork(len(spread.exactly))
+        self.chance *= spread.exactly[above_lowest]
+        return lowest_total(dice) + above_lowest
+
+    def grade(self, dice: Dice, marks: tuple[int, ...]) -> int:
+        total = self.total_between(dice, marks) if self.branching else self.sample(dice)
+        reached = 0
+        for mark in marks:
+            reached += total >= mark
+        return reached
+
+    def total_between(self, dice: Dice, marks: tuple[int, ...]) -> int:
+        """A branch for each stretch of totals that the marks do not tell apart. Gives its lowest."""
+        spread, lowest = self.spread_of(dice), lowest_total(dice)
+        if spread is None:
+            return lowest
+        low, end = 0, len(spread.exactly)
+        while True:
+            high = end
+            for mark in marks:
+                high = min(high, mark - lowest) if mark - lowest > low else high
+            if high == end or self.fork(2) == 0:
+                self.chance *= spread.between(low, high)
+                return lowest + low
+            low = high
+
+    def successes(self, dice: Dice, needed: int) -> int:
+        good_faces = max(0, min(dice.sides, dice.lowest_face + dice.sides - needed))
+        number, hits = max(0, dice.number), 0
+        if not self.branching:
+            for _ in range(number):
+                hits += self.below(dice.sides) >= dice.sides - good_faces
+        elif good_faces == dice.sides:
+            hits = number
+        elif good_faces:
+            hits = self.fork(number + 1)
+            for die in range(number):
+                if die < hits:
+                    self.chance *= (number - die) / (die + 1) * good_faces / dice.sides
+                else:
+                    self.chance *= (dice.sides - good_faces) / dice.sides
+        return hits
+
+    def band(self, table: Table[Band]) -> Band:
+        if not self.branching:
+            return table.by_face[self.below(table.die.sides)]
+        way = self.fork(len(table.bands))
+        self.chance *= table.chances[way]
+        return table.bands[way]
+
+    def faces(self, dice: Dice) -> tuple[int, ...]:
+        return tuple(self.total(dice._replace(number=1, bonus=0)) for _ in range(dice.number))
+
+    def begin_round(self) -> None:
+        pass
+
+    def announce(self, why: Choice, who: Fighter | None, against: Fighter | None) -> None:
+        pass
+
+    def hear(self, event: Any) -> None:
+        pass
+
+    def sample(self, dice: Dice) -> int:
+        if dice.number <= 0:
+            return dice.bonus
+        above_lowest = self.below(dice.sides)
+        for _ in range(1, dice.number):
+            above_lowest = with_face(dice, above_lowest, self.below(dice.sides))
+        return lowest_total(dice) + above_lowest
+
+    def spread_of(self, dice: Dice) -> Spread | None:
+        if dice.number <= 0:
+            return None
+        for spread in self.spreads:
+            if (
+                spread.dice.sides == dice.sides
+                and spread.dice.number == dice.number
+                and spread.dice.keep == dice.keep
+            ):
+                return spread
+        self.lacks = dice
+        return None
+
+    def fork(self, ways: int) -> int:
+        fork = self.forks_passed
+        if fork == FORKS_IN_A_STEP:
+            self.too_many_forks = True
+            return 0
+        self.forks_passed = fork + 1
+        if fork >= self.forks_planned:
+            self.way[fork] = ways - 1
+        return self.way[fork]
+
+    def next_branch(self, forks: int = 0, chance: float = 1.0) -> bool:
+        """Get ready to run again the next way, from where so many forks were passed. False if none is left."""
+        fork = self.forks_passed - 1
+        while fork >= forks and self.way[fork] == 0:
+            fork -= 1
+        self.chance, self.forks_passed, self.forks_planned = chance, forks, fork + 1
+        if fork >= forks:
+            self.way[fork] -= 1
+        return fork >= forks
+
+
+def runner_of(fight: Any) -> LabRunner:
+    runner: LabRunner = fight.runner
+    return runner
+
+
+def branching_runner(spreads: tuple[Spread, ...] = ()) -> LabRunner:
+    return LabRunner(branching=True, way=[0] * FORKS_IN_A_STEP, spreads=spreads)
+
+
+def each_branch(
+    step: Callable[[LabRunner], Result], runner: LabRunner | None = None
+) -> Iterator[tuple[float, Result]]:
+    """In plain Python: what `step` gives for each way that its rolls can go, and how likely that is."""
+    runner = runner or branching_runner()
+    while True:
+        result = step(runner)
+        if (dice := runner.lacks) is not None:
+            runner.spreads += (Spread.of(dice.number, dice.sides, dice.keep),)
+            runner.lacks, runner.chance, runner.forks_passed = None, 1.0, 0
+            continue
+        yield runner.chance, result
+        if not runner.next_branch():
+            return

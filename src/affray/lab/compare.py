@@ -1,0 +1,162 @@
+"""Differences: between two encounters, for a point more of each stat, and for each of our rulings."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any, Unpack
+
+from affray.chances import plus_or_minus
+from affray.encounters.encounter import Encounter
+from affray.encounters.reading import Outline, read_outline
+from affray.encounters.settings import house_rules_over
+from affray.engine.results import Odds, margin_of
+from affray.errors import BadInput
+from affray.lab.executor import Executor, Options, execute
+from affray.lab.parameters import find_parameter, with_values
+from affray.lab.summary import Summary, chance_text, method_note, rounds_text
+
+FIGHTS_FOR_SMALL_DIFFERENCES = 40_000
+ROUNDING = 1e-9
+
+
+@dataclass(frozen=True)
+class Comparison:
+    what: str
+    first: Odds
+    second: Odds
+
+    def difference(self, outcome: str = "victory") -> float:
+        return self.second.outcomes[outcome] - self.first.outcomes[outcome]
+
+    def margin(self, outcome: str = "victory") -> float:
+        """As if the two were independent. They share their dice, which tends to bring them closer."""
+        sampled = (odds for odds in (self.first, self.second) if odds.fights)
+        return math.hypot(*(margin_of(odds.outcomes[outcome], odds.fights or 1) for odds in sampled))
+
+    def is_beyond_margin(self, outcome: str = "victory") -> bool:
+        return abs(self.difference(outcome)) > self.margin(outcome) + ROUNDING
+
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "what": self.what,
+            "difference": {outcome: self.difference(outcome) for outcome in self.first.outcomes},
+            "margin": self.margin(),
+            "beyond_margin": self.is_beyond_margin(),
+            "first": self.first.as_json(),
+            "second": self.second.as_json(),
+        }
+
+
+def compare(first: Encounter, second: Encounter, **options: Unpack[Options]) -> Comparison:
+    what = first.name if first.name == second.name else f"{first.name}, then {second.name}"
+    return execute(
+        lambda executor: Comparison(what, *executor.all_odds([first, second], "Comparing")), options, None
+    )
+
+
+def stat_worth(encounter: Encounter, **options: Unpack[Options]) -> list[Comparison]:
+    """What one more point of each number on each sheet does to the odds, the largest first."""
+    return execute(lambda executor: stats_at(executor, encounter), options, FIGHTS_FOR_SMALL_DIFFERENCES)
+
+
+def stats_at(executor: Executor, encounter: Encounter) -> list[Comparison]:
+    from affray.engine.compiler.program import program_for
+
+    names, changed = program_for(encounter.played_by(executor.tactics).ruleset).survey.names, {}
+
+    def as_rules_see(version: Encounter) -> object:
+        return [
+            [value for name, value in sheet if name in names] for sheet in version.heroes + version.enemies
+        ]
+
+    for sheet in encounter.heroes + encounter.enemies:
+        for key, value in sheet.model_dump().items():
+            if type(value) is int and key != "count":
+                try:
+                    raised = with_values(
+                        encounter, [(find_parameter(encounter, f"{sheet.name}.{key}"), value + 1)]
+                    )
+                except BadInput:
+                    continue  # it is as high as it can be
+                if as_rules_see(raised) != as_rules_see(encounter):
+                    changed[f"{sheet.name}.{key}"] = raised
+    return _against(executor, encounter, changed, "Trying each stat")
+
+
+def ruling_weight(encounter: Encounter, **options: Unpack[Options]) -> list[Comparison]:
+    """What each other reading of a ruling does to the odds, the largest first."""
+    ruleset, tables, changed = encounter.ruleset, encounter.as_tables(), {}
+    for question, house_rules in ruleset.readings:
+        rules = house_rules_over(ruleset, tables["house_rules"], house_rules)
+        changed[question] = replace(
+            read_outline(ruleset, Outline.model_validate(tables | {"house_rules": rules}), fresh=False),
+            party=encounter.party,
+        )
+    return execute(
+        lambda executor: _against(executor, encounter, changed, "Trying each ruling"),
+        options,
+        FIGHTS_FOR_SMALL_DIFFERENCES,
+    )
+
+
+def _against(
+    executor: Executor, encounter: Encounter, changed: dict[str, Encounter], stage: str
+) -> list[Comparison]:
+    usual, *others = executor.all_odds([encounter, *changed.values()], stage)
+    comparisons = [Comparison(what, usual, odds) for what, odds in zip(changed, others, strict=True)]
+    return sorted(comparisons, key=lambda comparison: -round(abs(comparison.difference()), 9))
+
+
+def points_text(comparison: Comparison, outcome: str = "victory") -> str:
+    margin = comparison.margin(outcome)
+    return f"{100 * comparison.difference(outcome):+z.1f}" + (f" {plus_or_minus(margin)}" if margin else "")
+
+
+def comparison_summary(comparison: Comparison) -> Summary:
+    first, second = comparison.first, comparison.second
+    rows = [
+        [outcome, chance_text(first, outcome), chance_text(second, outcome), points_text(comparison, outcome)]
+        for outcome in first.outcomes
+        if outcome == "victory" or first.outcomes[outcome] or second.outcomes[outcome]
+    ]
+    if comparison.is_beyond_margin():
+        likelier = "more" if comparison.difference() > 0 else "less"
+        verdict = f"Victory is {likelier} likely in the second" + ", by more than the margin" * bool(
+            comparison.margin()
+        )
+    else:
+        verdict = (
+            "The difference in victory is within the margin"
+            if comparison.margin()
+            else "Victory is just as likely"
+        )
+    table = [
+        ["", "First", "Second", "Difference, in points"],
+        *rows,
+        ["rounds", rounds_text(first), rounds_text(second), ""],
+    ]
+    return Summary(comparison.what, table, [f"{verdict}.", method_note([first, second])])
+
+
+def effects_summary(title: str, heading: str, comparisons: Sequence[Comparison]) -> Summary:
+    clear = [comparison for comparison in comparisons if comparison.is_beyond_margin()]
+    rows = [[one.what, points_text(one), chance_text(one.second)] for one in clear]
+    rest = [comparison.what for comparison in comparisons if not comparison.is_beyond_margin()]
+    notes = [f"No difference beyond the margin: {'; '.join(rest)}."] * bool(rest)
+    if comparisons:
+        results = [comparisons[0].first, *(comparison.second for comparison in comparisons)]
+        notes.append(f"As it stands, victory is {chance_text(results[0])}. {method_note(results)}")
+    return Summary(
+        title,
+        [[heading, "Change, in points", "Victory"], *rows] if rows else [],
+        notes
+        or ["There is nothing to weigh: no stat or ruling of this system can be changed in this fight."],
+    )
+
+
+def stats_summary(comparisons: Sequence[Comparison]) -> Summary:
+    return effects_summary("What one more point of each stat is worth", "Stat", comparisons)
+
+
+def rulings_summary(comparisons: Sequence[Comparison]) -> Summary:
+    return effects_summary("How much our rulings matter", "If instead", comparisons)

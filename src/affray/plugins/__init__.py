@@ -1,0 +1,1 @@
+"""Rulesets from outside the core: finding them, loading them, describing them, and tracing their mistakes."""

@@ -1,0 +1,79 @@
+"""The rulesets that can be named, and their samples.
+
+They come only from what the user has chosen: `--rules`, `affray rules add`, and installed packages.
+An encounter or a campaign names one, and never says where its code is.
+"""
+
+import os
+from contextlib import suppress
+from functools import cache
+from importlib.metadata import EntryPoint, entry_points
+from pathlib import Path
+
+from affray.errors import BadInput, BadRules
+from affray.kit import LoneTest, Ruleset
+from affray.plugins.rule_files import load_ruleset, remembered
+from affray.spelling import fold_key, quoted, suggestion
+
+RULES_VARIABLE = "AFFRAY_RULES"
+
+
+@cache
+def installed() -> dict[str, EntryPoint]:
+    return {fold_key(offer.name): offer for offer in sorted(entry_points(group="affray.rulesets"))}
+
+
+def use_rules(path: str | os.PathLike[str]) -> Ruleset:
+    """Load a ruleset's file, for this program and those that it starts, as `--rules` does."""
+    ruleset = load_ruleset(Path(path))
+    os.environ[RULES_VARIABLE] = os.pathsep.join(map(str, dict.fromkeys([*_given(), Path(path).resolve()])))
+    return ruleset
+
+
+def given_rulesets() -> list[Ruleset]:
+    return [load_ruleset(path) for path in _given()]
+
+
+def rule_files() -> list[Path]:
+    return [*remembered().values(), *_given()]
+
+
+def ruleset_ids() -> list[str]:
+    return list(dict.fromkeys([*installed(), *remembered(), *(ruleset.id for ruleset in given_rulesets())]))
+
+
+def ruleset_named(ruleset_id: str) -> Ruleset:
+    key = fold_key(ruleset_id)
+    for given in reversed(given_rulesets()):
+        if given.id == key:
+            return given
+    if key in installed():
+        ruleset: Ruleset = installed()[key].load()
+        return ruleset
+    if key in remembered():
+        return load_ruleset(remembered()[key])
+    raise BadInput(
+        f"unknown ruleset {quoted(ruleset_id)}: {suggestion(ruleset_id, ruleset_ids())}\n"
+        "to load a ruleset's file: affray --rules FILE.py COMMAND, or for good: affray rules add FILE.py"
+    )
+
+
+def rulesets() -> list[Ruleset]:
+    """Those with an author first. One whose file is broken is left out, and says so when it is named."""
+    found = []
+    for ruleset_id in ruleset_ids():
+        with suppress(BadRules):
+            found.append(ruleset_named(ruleset_id))
+    return sorted(found, key=lambda ruleset: not ruleset.credit)
+
+
+def samples() -> dict[str, Path]:
+    return {path.stem.casefold(): path for ruleset in rulesets() for path in ruleset.sample_files}
+
+
+def lone_tests() -> dict[str, tuple[Ruleset, LoneTest]]:
+    return {name: (ruleset, test) for ruleset in rulesets() for name, test in ruleset.lone_tests.items()}
+
+
+def _given() -> list[Path]:
+    return [Path(path) for path in os.environ.get(RULES_VARIABLE, "").split(os.pathsep) if path]
