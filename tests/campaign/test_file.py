@@ -8,6 +8,7 @@ import pytest
 
 from affray import Campaign
 from affray.campaign import schema
+from affray.campaign.backups import restore
 from affray.errors import BadInput, CannotStore
 from affray.referee import hand, steps
 from support import seppia, source
@@ -91,7 +92,7 @@ def test_a_file_that_is_not_ours_to_open_is_refused_and_left_as_it_was(campaign,
     path = Path("other.db")
     make(path)
     before = path.read_bytes()
-    for attempt in (Campaign, campaign.store.restore):
+    for attempt in (Campaign, lambda backup: restore(campaign.store.path, backup)):
         with pytest.raises(BadInput, match=complaint):
             attempt(path)
     assert path.read_bytes() == before
@@ -113,18 +114,3 @@ def test_an_action_that_cannot_be_stored_is_refused_with_the_cause(campaign, fau
     with pytest.raises(CannotStore, match=cause):
         fight.do(hand.improvise(text="talks " * 3000))
     assert (fight.game.actor.name, whole(campaign)) == ("Ash", before)
-
-
-def test_a_backup_taken_during_a_write_is_whole_and_a_restore_loses_nothing(campaign):
-    fight = campaign.start(source(seppia()))
-    before = whole(campaign)
-    with Campaign() as other, campaign.store.transaction():
-        fight.do(steps.auto())
-        other.store.back_up(Path("backup.db"))
-    later = whole(campaign)
-    with pytest.raises(BadInput, match="already there"):
-        campaign.store.back_up(Path("backup.db"))
-    with Campaign() as other:
-        kept = other.store.restore(Path("backup.db"))
-    with Campaign(kept) as old:
-        assert (whole(campaign), whole(old)) == (before, later)

@@ -39,3 +39,11 @@ MIGRATIONS: list[list[str]] = [
     ],
 ]
 """Item n takes a file from format n to format n + 1. An item that has been released never changes."""
+
+JSON_COLUMNS = {
+    "fights": ["own_dice"],
+    "entries": ["command", "sentences", "transfers", "state", "waiting"],
+    "set_ups": ["content"],
+    "holdings": ["value"],
+}
+"""In the newest format."""

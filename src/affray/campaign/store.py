@@ -1,4 +1,4 @@
-"""The file itself: opening it, transactions, backup and restore."""
+"""The file itself: opening it, transactions, and what its errors mean."""
 
 import json
 import os
@@ -7,13 +7,25 @@ from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from datetime import UTC, datetime
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from affray.campaign.schema import APPLICATION_ID, MIGRATIONS
 from affray.errors import BadInput, CannotStore
 
 SECONDS_TO_WAIT_FOR_OTHERS = 30
+
+
+class Damaged(CannotStore):
+    def __init__(self, cause: object, path: Path | None = None) -> None:
+        super().__init__(f"{path or 'the campaign'} is damaged ({cause}): restore it from a backup")
+        self.cause, self.path = str(cause), path
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Damaged, (self.cause, self.path)
+
+
+class Busy(CannotStore):
+    """Another program holds the file."""
 
 
 def usual_path() -> Path:
@@ -28,6 +40,13 @@ def to_json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
+def from_json(stored: str) -> Any:
+    try:
+        return json.loads(stored)
+    except (TypeError, ValueError):
+        raise Damaged("a stored value cannot be read") from None
+
+
 class Store:
     """Without `create`, a file that is not there reads as an empty campaign, and stays absent.
 
@@ -37,14 +56,10 @@ class Store:
 
     def __init__(self, path: Path, create: bool = True) -> None:
         self.path = path
-        with self._explained():
+        with explained(self.path):
             if create:
                 path.parent.mkdir(parents=True, exist_ok=True)
-            self.connection = sqlite3.connect(
-                path.absolute() if create or path.exists() else ":memory:",
-                timeout=SECONDS_TO_WAIT_FOR_OTHERS,
-                isolation_level=None,
-            )
+            self.connection = connect(path if create or path.exists() else None)
         try:
             self._prepare()
         except BaseException:
@@ -55,7 +70,7 @@ class Store:
         self.connection.close()
 
     def rows(self, sql: str, *values: object) -> list[Any]:
-        with self._explained():
+        with explained(self.path):
             return self.connection.execute(sql, values).fetchall()
 
     def row(self, sql: str, *values: object) -> Any:
@@ -72,84 +87,87 @@ class Store:
         if self.connection.in_transaction:
             yield
             return
-        with self._explained(), self.connection:
+        with explained(self.path), self.connection:
             self.connection.execute("BEGIN IMMEDIATE" if writes else "BEGIN")
             yield
-
-    def back_up(self, copy: Path, overwrite: bool = False) -> None:
-        if not self.path.exists():
-            raise BadInput(f"there is no campaign at {self.path} to copy")
-        if copy.exists() and (not overwrite or copy.samefile(self.path)):
-            raise BadInput(f"{copy} is already there: choose another name")
-        with self._explained(copy), TemporaryDirectory(dir=copy.parent) as folder:
-            unfinished = Path(folder, copy.name)
-            with closing(sqlite3.connect(unfinished)) as target:
-                self.connection.backup(target)
-            unfinished.replace(copy)
-
-    def restore(self, backup: Path) -> Path:
-        """Become the campaign in `backup`. What was here is kept, in the file whose path is returned."""
-        if not backup.is_file():
-            raise BadInput(f"{backup}: there is no such file")
-        with self._explained(backup), closing(_read_only(backup)) as source:
-            if not _format_of(source, backup):
-                raise BadInput(f"{backup} is empty, and not an Affray campaign")
-            if source.execute("PRAGMA integrity_check").fetchone()[0] != "ok":
-                raise BadInput(f"{backup} is damaged, and was not restored")
-            kept = self._keep_copy("before-restore")
-            with self._explained():
-                source.backup(self.connection)
-        self._prepare()
-        return kept
 
     def _prepare(self) -> None:
         self.connection.row_factory = sqlite3.Row
         with self.transaction(writes=False):
-            version = _format_of(self.connection, self.path)
+            version = format_of(self.connection, self.path)
         self.rows("PRAGMA synchronous = EXTRA")
         self.rows("PRAGMA fullfsync = ON")
         if version == len(MIGRATIONS):
             return
         if version:
-            self._keep_copy(f"format-{version}")
+            with explained(self.path):
+                copy_pages(self.connection, beside(self.path, f"format-{version}"))
         with self.transaction():
-            for migration in MIGRATIONS[_format_of(self.connection, self.path) :]:
+            for migration in MIGRATIONS[format_of(self.connection, self.path) :]:
                 for statement in migration:
                     self.rows(statement)
             self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
             self.rows(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
-    def _keep_copy(self, why: str) -> Path:
-        copy = self.path.with_stem(f"{self.path.stem}-{why}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")
-        self.back_up(copy)
-        return copy
 
-    @contextmanager
-    def _explained(self, path: Path | None = None) -> Iterator[None]:
-        try:
-            yield
-        except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorname", "") == "SQLITE_NOTADB":
-                raise _not_a_campaign(path or self.path) from None
-            raise CannotStore(f"{path or self.path}: {error}. Nothing was changed") from error
-        except OSError as error:
-            raise CannotStore(f"{path or self.path}: {error.strerror}. Nothing was changed") from error
+@contextmanager
+def explained(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        match getattr(error, "sqlite_errorname", "").split("_")[:2]:
+            case ["SQLITE", "NOTADB"]:
+                raise not_a_campaign(path) from None
+            case ["SQLITE", "CORRUPT"]:
+                raise Damaged(error, path) from error
+            case ["SQLITE", "BUSY"]:
+                raise Busy(
+                    f"{path} is held by another program, and nothing was changed: try again"
+                ) from error
+        raise CannotStore(f"{path}: {error}. Nothing was changed") from error
+    except UnicodeDecodeError:
+        raise Damaged("a stored text cannot be read", path) from None
+    except OSError as error:
+        raise CannotStore(f"{path}: {error.strerror}. Nothing was changed") from error
 
 
-def _read_only(path: Path) -> sqlite3.Connection:
-    return sqlite3.connect(
-        f"{path.absolute().as_uri()}?mode=ro", uri=True, timeout=SECONDS_TO_WAIT_FOR_OTHERS
+def connect(path: Path | None, seconds_to_wait: float = SECONDS_TO_WAIT_FOR_OTHERS) -> sqlite3.Connection:
+    """By its plain path, since SQLite takes no URI for a file on a Windows share."""
+    connection = sqlite3.connect(
+        path.absolute() if path else ":memory:", timeout=seconds_to_wait, isolation_level=None
     )
+    connection.text_factory = bytes.decode  # so that a bad byte is told apart from SQLite's own errors
+    return connection
 
 
-def _format_of(connection: sqlite3.Connection, path: Path) -> int:
+def copy_pages(source: sqlite3.Connection, target: sqlite3.Connection | Path) -> None:
+    if isinstance(target, Path):
+        with closing(connect(target)) as opened:
+            return copy_pages(source, opened)
+
+    def give_up_if_busy(status: int, *_: int) -> None:
+        """Python would try again for ever."""
+        if status in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+            error = sqlite3.OperationalError("database is locked")
+            error.sqlite_errorname = "SQLITE_BUSY"
+            raise error
+
+    return source.backup(target, progress=give_up_if_busy)
+
+
+def beside(path: Path, why: str) -> Path:
+    """A new name for a copy of the campaign."""
+    return path.with_stem(f"{path.stem}-{why}-{datetime.now(UTC):%Y%m%d-%H%M%S-%f}")
+
+
+def format_of(connection: sqlite3.Connection, path: Path) -> int:
     """0 for an empty file."""
     owner, version = (
         connection.execute(f"PRAGMA {mark}").fetchone()[0] for mark in ("application_id", "user_version")
     )
     if owner != APPLICATION_ID:
         if path.exists() and path.stat().st_size:
-            raise _not_a_campaign(path)
+            raise not_a_campaign(path)
         return 0
     if version > len(MIGRATIONS):
         raise BadInput(
@@ -159,5 +177,7 @@ def _format_of(connection: sqlite3.Connection, path: Path) -> int:
     return int(version)
 
 
-def _not_a_campaign(path: Path) -> BadInput:
-    return BadInput(f"{path} is not an Affray campaign, and was left as it is")
+def not_a_campaign(path: Path) -> BadInput:
+    return BadInput(
+        f"{path} is not an Affray campaign, and was left as it is: if it once was, restore it from a backup"
+    )

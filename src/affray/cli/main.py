@@ -77,7 +77,7 @@ def main() -> None:
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe has no "→" otherwise
     warnings.formatwarning = lambda message, *_, **__: f"affray: {message}\n"
     try:
-        app(prog_name="affray")
+        app(prog_name="affray", windows_expand_args=False)  # or "***" would become a list of files
     except AffrayError as error:
         from affray.cli.output import complain
 

@@ -65,9 +65,8 @@ def show_distribution(expression: Expression, as_json: bool) -> None:
         return
     totals = list(chances)
     if len(totals) > 50:
-        likely = [
-            total for total in totals if chances[total] >= SMALLEST_CHANCE_LISTED * max(chances.values())
-        ]
+        least = SMALLEST_CHANCE_LISTED * max(chances.values())
+        likely = [total for total in totals if chances[total] >= least]
         totals = [total for total in totals if likely[0] <= total <= likely[-1]]
     size = -(-len(totals) // MOST_ROWS)
     groups = [totals[start : start + size] for start in range(0, len(totals), size)]
