@@ -1,49 +1,92 @@
 """The encounters that a campaign can start: its saved ones, files and samples, under its house rules."""
 
 import os
+from contextlib import suppress
 from dataclasses import replace
-from itertools import chain, count
+from typing import Any
 
 from affray import limits
-from affray.campaign.party import Party
+from affray.campaign.bestiary import Bestiary, with_each_fighter
+from affray.campaign.heroes import Hero
+from affray.campaign.party import Change, Party
+from affray.campaign.saved import Saved, all_saved, encounter_key, saved_as, storing, unused_name
+from affray.encounters.digest import digest, digest_of
 from affray.encounters.encounter import Encounter, Member
 from affray.encounters.files import Source, find_source, is_file, mistakes_in
-from affray.encounters.reading import outline_of, read_outline, require_known_favourites
+from affray.encounters.reading import (
+    as_declared,
+    names_a_foe,
+    outline_of,
+    read_name,
+    read_outline,
+    require_known_favourites,
+)
 from affray.encounters.settings import house_rules_over
-from affray.encounters.toml_text import read_toml
-from affray.errors import BadInput, Illegal
+from affray.errors import AffrayError, BadInput, Illegal, Stale
+from affray.kit import Ruleset
+from affray.plugins.catalogue import samples
 from affray.referee.choices import pick
 from affray.spelling import fold_name
 
 
-class Encounters:
-    def __init__(self, party: Party) -> None:
-        self.party, self.store = party, party.store
+class NoHeroes(BadInput):
+    """An encounter is for the party, and none of the party can fight it."""
 
-    def source(self, where: str | os.PathLike[str]) -> Source:
-        saved = self.saved()
-        named = [source for source in saved if fold_name(source.title) == fold_name(str(where))]
-        return (
-            named[0]
-            if named and not is_file(where)
-            else find_source(where, (source.title for source in saved))
-        )
+
+class Encounters:
+    """A method that takes a saved encounter's `Source` refuses if it has changed since it was read."""
+
+    def __init__(self, party: Party) -> None:
+        self.party, self.store, self.holdings = party, party.store, party.holdings
+        self.bestiary = Bestiary(party)
+
+    def source(self, where: str | os.PathLike[str], party: bool = False) -> Source:
+        """A file, else a saved encounter, else a sample. With `party`, as `for_party` gives it."""
+        source = self._find(where)
+        return self.for_party(source) if party else source
 
     def name_of(self, where: str | os.PathLike[str]) -> str:
         with mistakes_in(where):
-            return self.read(self.source(where)).name
+            return self.source(where).name
+
+    def saved(self) -> list[Source]:
+        """The title of each is its name."""
+        return [saved.source for saved in all_saved(self.holdings)]
+
+    def saved_as(self, name: str) -> Source | None:
+        saved = saved_as(self.holdings, name)
+        return saved and saved.source
+
+    def samples(self) -> list[Source]:
+        """The title of each is its name, unless it cannot be read."""
+        found = []
+        for source in map(find_source, samples().values()):
+            with suppress(BadInput):
+                source = source._replace(title=source.name)
+            found.append(source)
+        return found
+
+    def read(self, source: Source) -> Encounter:
+        """With the campaign's house rules under its own, and its sheets from the bestiary."""
+        ruleset, outline = outline_of(self.written_out(source))
+        house_rules = house_rules_over(ruleset, self.party.house_rules(ruleset), outline.house_rules)
+        return read_outline(ruleset, outline.model_copy(update={"house_rules": house_rules}), source.title)
 
     def prepare(self, source: Source) -> Encounter:
         """As `read` gives it and, if it has no heroes, with the party."""
         encounter = self.read(source)
         if encounter.heroes:
             return encounter
-        heroes = [hero for hero in self.party.heroes() if hero.ruleset == encounter.ruleset.id]
+        heroes = self._heroes(encounter.ruleset)
         if not (ready := [hero for hero in heroes if not hero.why_it_sits_out]):
-            why = "; ".join(f"{hero.name} is {hero.why_it_sits_out}" for hero in heroes)
-            raise BadInput(
-                "there are no heroes: add them under [[heroes]], or have the party fight it "
-                f"({why or f'the party has no {encounter.ruleset.name} hero yet'})"
+            why = "; ".join(self.sitting_out(encounter.ruleset))
+            raise NoHeroes(
+                "there are no heroes: it has none of its own, and "
+                + (
+                    f"none of the party can fight ({why})"
+                    if why
+                    else f"the party has no {encounter.ruleset.name} hero yet"
+                )
             )
         if len(ready) + sum(sheet.count for sheet in encounter.enemies + encounter.secret) > limits.FIGHTERS:
             raise BadInput(
@@ -58,30 +101,138 @@ class Encounters:
         )
         return replace(encounter, heroes=sheets, party=party)
 
-    def saved(self) -> list[Source]:
-        return [Source(*saved) for saved in self.party.holdings.under("encounter").values()]
+    def sitting_out(self, ruleset: Ruleset) -> list[str]:
+        """A clause for each of the party's heroes that cannot fight now."""
+        return [f"{hero.name} is {why}" for hero in self._heroes(ruleset) if (why := hero.why_it_sits_out)]
 
-    def unused_title(self, title: str) -> str:
-        taken = {fold_name(source.title) for source in self.saved()}
-        titles = chain([title], (f"{title} {number}" for number in count(2)))
-        return next(title for title in titles if fold_name(title) not in taken)
+    def digest(self, source: Source) -> str:
+        """Of all that its odds depend on in this campaign or, if it cannot be fought, of why not."""
+        try:
+            return digest_of(self.prepare(source))
+        except AffrayError as error:
+            return digest(str(error))
+
+    def written_out(self, source: Source) -> dict[str, Any]:
+        """Its tables, with a whole sheet in place of each that is taken from the bestiary."""
+        tables = source.tables
+        ruleset = outline_of(tables)[0]
+        return with_each_fighter(tables, lambda table: self.bestiary.written_out(ruleset, table))
+
+    def standing_alone(self, source: Source) -> Source:
+        """With all that it takes from the bestiary and from the campaign's house rules written into it."""
+        tables = self.written_out(source)
+        ruleset, outline = outline_of(tables)
+        if campaigns_own := self.party.house_rules(ruleset):
+            tables["house_rules"] = house_rules_over(ruleset, campaigns_own, outline.house_rules)
+        return source.holding(tables)
+
+    def for_party(self, source: Source) -> Source:
+        """Without its heroes, so that the party fights it. No enemy prefers one of those that are gone."""
+        tables = source.tables
+        ruleset, outline = outline_of(tables)
+        if not outline.heroes:
+            return source
+        present = {fold_name(hero.name) for hero in self._heroes(ruleset)}
+
+        def forgetting_the_absent(table: dict[str, Any]) -> dict[str, Any]:
+            table = as_declared(ruleset.sheet, table)
+            if names_a_foe(prefers := str(table.get("prefers"))) and fold_name(prefers) not in present:
+                table.pop("prefers", None)
+            return table
+
+        del tables["heroes"]
+        return source.holding(with_each_fighter(tables, forgetting_the_absent))
+
+    def unused_name(self, name: str) -> str:
+        return unused_name(name, (saved.name for saved in all_saved(self.holdings)))
+
+    unused_title = unused_name
 
     def save(self, source: Source, overwrite: bool = False) -> str:
-        self.read(source)
+        """Under its name. If that is not its title, as with a file that states one, the title finds it too."""
         with self.store.transaction():
-            saving = self.party.holdings.becoming(f"encounter/{fold_name(source.title)}", list(source))
-            if saving.before and not overwrite:
-                raise Illegal(f"an encounter named {source.title} is saved already")
-            return self.party.record(f"Saved the encounter {source.title}.", [saving])
+            name = read_name(self.read(source).name)
+            if self.saved_as(name) and not overwrite:
+                raise Illegal(f"an encounter named {name} is saved already")
+            file = "" if fold_name(source.title) == fold_name(name) else source.title
+            transfers = [
+                storing(self.holdings, other._replace(file=""))
+                for other in all_saved(self.holdings)
+                if file
+                and fold_name(other.file) == fold_name(file)
+                and fold_name(other.name) != fold_name(name)
+            ]
+            transfers.append(storing(self.holdings, Saved(name, source.text, file)))
+            return self.party.record(f"Saved the encounter {name}.", transfers)
 
-    def forget(self, typed: str) -> str:
+    def keep(self, source: Source) -> tuple[Source, str]:
+        """Save it beside any other of its name, with a number if need be. Gives it as it was saved."""
         with self.store.transaction():
-            title = pick(typed, (source.title for source in self.saved()), "saved encounter")
-            forgetting = self.party.holdings.becoming(f"encounter/{fold_name(title)}", None)
-            return self.party.record(f"Forgot the encounter {title}.", [forgetting])
+            name = self.unused_name(source.name)
+            kept = source._replace(title=name) if name == source.name else source.named(name)
+            return kept, self.save(kept)
 
-    def read(self, source: Source) -> Encounter:
-        """With the campaign's house rules under its own."""
-        ruleset, outline = outline_of(read_toml(source.text))
-        house_rules = house_rules_over(ruleset, self.party.house_rules(ruleset), outline.house_rules)
-        return read_outline(ruleset, outline.model_copy(update={"house_rules": house_rules}), source.title)
+    def replace(self, old: Source, new: Source) -> str:
+        """`new` takes the place of the saved encounter `old`, under whatever name it has."""
+        with self.store.transaction():
+            before, name = self._unchanged(old), read_name(self.read(new).name)
+            if (name, new.text) == old:
+                return f"{name} is unchanged."
+            if encounter_key(name) == encounter_key(before.name):
+                saving = storing(self.holdings, before._replace(name=name, text=new.text))
+                return self.party.record(f"Saved the encounter {name}.", [saving])
+            if self.saved_as(name):
+                raise Illegal(f"an encounter named {name} is saved already: choose another name")
+            return self.party.record(
+                f"Renamed the encounter {before.name} to {name}.",
+                [
+                    self.holdings.becoming(encounter_key(before.name), None),
+                    storing(self.holdings, Saved(name, new.text)),
+                ],
+            )
+
+    def rename(self, old: Source, name: str) -> str:
+        return self.replace(old, old.named(name))
+
+    def forget(self, which: Source | str) -> Change:
+        with self.store.transaction():
+            name = self._unchanged(self.pick(which) if isinstance(which, str) else which).name
+            return self.party.record(
+                f"Forgot the encounter {name}.", [self.holdings.becoming(encounter_key(name), None)]
+            )
+
+    def pick(self, typed: str) -> Source:
+        """The saved encounter that `typed` names, or whose name it begins."""
+        by_name = {source.title: source for source in self.saved()}
+        return self._saved_called(typed) or by_name[pick(typed, by_name, "saved encounter")]
+
+    def _find(self, where: str | os.PathLike[str]) -> Source:
+        if is_file(where):
+            return find_source(where)
+        if saved := self._saved_called(str(where)):
+            return saved
+        try:
+            return find_source(where, (source.title for source in self.saved()))
+        except BadInput:
+            for sample in self.samples():
+                if fold_name(sample.title) == fold_name(str(where)):
+                    return sample
+            raise
+
+    def _saved_called(self, typed: str) -> Source | None:
+        from_file = (
+            saved.source
+            for saved in all_saved(self.holdings)
+            if saved.file and fold_name(saved.file) == fold_name(typed)
+        )
+        return self.saved_as(typed) or next(from_file, None)
+
+    def _unchanged(self, source: Source) -> Saved:
+        saved = saved_as(self.holdings, source.title)
+        if saved is None or saved.source != source:
+            what = "changed" if saved else "renamed or forgotten"
+            raise Stale(f"{source.title} has been {what} elsewhere since this was shown: nothing was saved")
+        return saved
+
+    def _heroes(self, ruleset: Ruleset) -> list[Hero]:
+        return [hero for hero in self.party.heroes() if hero.ruleset == ruleset.id]

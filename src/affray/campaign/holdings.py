@@ -1,6 +1,7 @@
-"""What outlives a fight: heroes, the purse, house rules and saved encounters, each under a key.
+"""What outlives a fight: heroes, the purse, house rules, monsters and encounters, each under a key.
 
 Every change to one is a Transfer, kept with the entry that made it, so that undo can reverse it.
+Only what is typed into a draft is stored without one.
 """
 
 import json
@@ -50,10 +51,13 @@ class Holdings:
                 after = self._purse_after(after - before)
             elif (now := self.get(key)) != before:
                 raise Illegal(_changed_since(key, now or before))
-            if after is None:
-                self.store.rows("DELETE FROM holdings WHERE key = ?", key)
-            else:
-                self.store.rows("REPLACE INTO holdings VALUES (?, ?)", key, to_json(after))
+            self.put(key, after)
+
+    def put(self, key: str, value: Any) -> None:
+        if value is None:
+            self.store.rows("DELETE FROM holdings WHERE key = ?", key)
+        else:
+            self.store.rows("REPLACE INTO holdings VALUES (?, ?)", key, to_json(value))
 
     def _purse_after(self, gain: int) -> int:
         if self.purse + gain < 0:
@@ -64,9 +68,17 @@ class Holdings:
 
 
 def _changed_since(key: str, value: Any) -> str:
-    if not key.startswith("hero/"):
-        return f"{key} has changed since"
-    name, fight = value["sheet"]["name"], value["fight"]
-    return (
-        f"{name} is now in fight {fight}" if fight else f"{name} has been rested, changed or has fought since"
-    )
+    match key.partition("/")[0]:
+        case "hero" if value["fight"]:
+            return f"{value['sheet']['name']} is now in fight {value['fight']}"
+        case "hero":
+            return f"{value['sheet']['name']} has been rested, changed or has fought since"
+        case "monster":
+            return f"{value['sheet']['name']} has changed in the bestiary since"
+        case "encounter":
+            return f"the encounter {value[0]} has changed since"
+        case "enrolled":
+            return "its heroes have been enrolled in the party since"
+        case "house_rules":
+            return "the house rules have changed since"
+    return "the draft has changed since"

@@ -2,17 +2,17 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray import limits
 from affray.campaign.fights import SavedFight, enrolment_key
 from affray.campaign.heroes import Hero, hero_key
-from affray.campaign.history import BETWEEN_FIGHTS, History
+from affray.campaign.history import BETWEEN_FIGHTS, History, lines_in
 from affray.campaign.holdings import PURSE, Holdings, Transfer
 from affray.campaign.store import Store
 from affray.encounters.encounter import numbered
 from affray.encounters.reading import read_form, read_sheet
-from affray.errors import AffrayError, BadInput, Illegal
+from affray.errors import AffrayError, BadInput, Illegal, Stale
 from affray.kit import Form, Ruleset, Sheet, Side, Status
 from affray.kit.forms import fold_keys
 from affray.plugins.catalogue import ruleset_named
@@ -24,8 +24,24 @@ from affray.referee.view import Line
 from affray.spelling import listing
 
 
+class Change(str):
+    """The sentence that tells of a change, with what it takes to reverse that one alone."""
+
+    transfers: Sequence[Transfer] = ()
+
+
+class Step(NamedTuple):
+    """A change between fights that undo or redo would come to next."""
+
+    entry: int
+    told: str
+
+
 class Party:
-    """A method that changes something returns the sentence that it logs."""
+    """A method that changes something returns the sentence that it logs.
+
+    One that takes a `Hero`, and not its name, refuses if that hero has changed since it was read.
+    """
 
     def __init__(self, store: Store) -> None:
         self.store = store
@@ -37,7 +53,13 @@ class Party:
             (Hero(**saved) for saved in self.holdings.under("hero").values()), key=lambda hero: hero.joined
         )
 
-    def hero(self, typed: str) -> Hero:
+    def hero(self, typed: str | Hero) -> Hero:
+        if isinstance(typed, Hero):
+            if self.holdings.get(typed.key) != vars(typed):
+                raise Stale(
+                    f"{typed.name} has been changed elsewhere since this was shown: nothing was saved"
+                )
+            return typed
         by_name = {hero.name: hero for hero in self.heroes()}
         return by_name[pick(typed, by_name, "hero")]
 
@@ -121,35 +143,27 @@ class Party:
             hero = replace(
                 old, sheet=old.sheet | {key.removeprefix("max_"): value for key, value in changes.items()}
             )
-            sheet = self.sheet_of(hero)
-            hero = replace(hero, sheet=sheet.stated())
-            if hp is not None:
-                if type(hp) is not int or not 0 <= hp <= sheet.hp:
-                    raise BadInput(
-                        f"hp is what {hero.name} has left, from 0 to {sheet.hp}: for the most, set max_hp"
-                    )
-                hero = replace(hero, wounds=sheet.hp - hp, defeated=hp == 0)
-            return self._replace(old, hero, f"Changed {old.name}: {told}.")
+            return self._replace(old, self._with_hp(hero, hp), f"Changed {old.name}: {told}.")
 
-    def rewrite(self, old: Hero, sheet: Mapping[str, Any]) -> str:
-        """A whole new sheet, if the hero is still as it was in `old`."""
+    def rewrite(self, old: Hero, sheet: Mapping[str, Any], hp: object = None) -> str:
+        """A whole new sheet and, unless its wounds are to stay as they are, the `hp` that it has left."""
         with self.store.transaction():
-            hero = replace(self._free(old), sheet=dict(sheet))
-            return self._replace(
-                old, replace(hero, sheet=self.sheet_of(hero).stated()), f"Changed {old.name}'s sheet."
-            )
+            hero = self._with_hp(replace(self._free(self.hero(old)), sheet=dict(sheet)), hp)
+            if hero == old:
+                return f"{old.name} is unchanged."
+            return self._replace(old, hero, f"Changed {old.name}'s sheet.")
 
-    def remove(self, typed: str) -> str:
+    def remove(self, typed: str | Hero) -> Change:
         with self.store.transaction():
             hero = self._free(self.hero(typed))
             return self.record(f"{hero.name} leaves the party.", [Transfer(hero.key, vars(hero), None)])
 
-    def bench(self, names: Sequence[str], benched: bool = True) -> str:
+    def bench(self, names: Sequence[str | Hero], benched: bool = True) -> str:
         return self._change(
             names, "Benched" if benched else "Off the bench", lambda hero: replace(hero, benched=benched)
         )
 
-    def rest(self, names: Sequence[str] = ()) -> str:
+    def rest(self, names: Sequence[str | Hero] = ()) -> str:
         """With no names, every hero that is not in a fight."""
         return self._change(names, "Rested", lambda hero: replace(hero, wounds=0, defeated=False))
 
@@ -163,37 +177,81 @@ class Party:
             told = f"{verb} {abs(gold):,} gold{why}: {self.purse + gold:,} in the purse."
             return self.record(told, [Transfer(PURSE, 0, gold)])
 
-    def set_house_rules(self, ruleset: Ruleset, house_rules: Mapping[str, Any]) -> str:
-        """They replace the campaign's house rules for this ruleset. Fights already begun keep their own."""
+    def set_house_rules(
+        self, ruleset: Ruleset, house_rules: Mapping[str, Any], read: Mapping[str, Any] | None = None
+    ) -> str:
+        """They replace the campaign's for this ruleset, if those are still as they were `read`.
+
+        Fights already begun keep their own.
+        """
         with self.store.transaction():
-            rules = read_form(ruleset.house_rules, house_rules, "house_rules")
+            in_force = self.house_rules(ruleset)
+            if read is not None and read != in_force:
+                raise Stale(
+                    "the house rules have been changed elsewhere since this was shown: nothing was saved"
+                )
+            if house_rules == in_force:
+                return f"The house rules for {ruleset.name} are unchanged."
+            rules = read_form(ruleset.house_rules, house_rules, "house rules")
             for hero in self.heroes():
                 if hero.ruleset == ruleset.id:
                     self.sheet_of(hero, rules)
-            told = (
-                f"House rules for {ruleset.name}: {listing(house_rules, 'and') if house_rules else 'none'}."
-            )
+            changed = [key.replace("_", " ") for key in house_rules]
             return self.record(
-                told, [self.holdings.becoming(f"house_rules/{ruleset.id}", house_rules or None)]
+                f"House rules for {ruleset.name}: {listing(changed, 'and') if changed else 'none'}.",
+                [self.holdings.becoming(f"house_rules/{ruleset.id}", house_rules or None)],
             )
 
-    def undo(self) -> list[Line]:
+    def log(self, last: int = -1) -> list[Line]:
+        return self.history.lines(last=last)
+
+    def next_to_undo(self) -> Step | None:
+        return _step(self.history.head())
+
+    def next_to_redo(self) -> Step | None:
+        return _step(self.history.next_to_redo())
+
+    def undo(self, shown: Step | None = None) -> list[Line]:
+        """The last change, provided that it is the one `shown`."""
         with self.store.transaction():
+            _require_still_next(shown, self.next_to_undo())
             return self.history.undo()
 
-    def redo(self) -> list[Line]:
+    def redo(self, shown: Step | None = None) -> list[Line]:
         with self.store.transaction():
+            _require_still_next(shown, self.next_to_redo())
             return self.history.redo()
 
-    def record(self, told: str, transfers: Sequence[Transfer]) -> str:
+    def take_back(self, change: Change) -> str:
+        """Reverse one change, and leave any that have been made since."""
+        with self.store.transaction():
+            try:
+                return self.record(
+                    f"Taken back: {change}", [each.reversed() for each in change.transfers[::-1]]
+                )
+            except Illegal as error:
+                raise Illegal(f"this cannot be undone: {error}") from None
+
+    def record(self, told: str, transfers: Sequence[Transfer]) -> Change:
         self.history.append(Command("between_fights", {}), [Sentence("Party", 0, told, told)], transfers)
-        return told
+        change = Change(told)
+        change.transfers = transfers
+        return change
+
+    def _with_hp(self, hero: Hero, hp: object) -> Hero:
+        sheet = self.sheet_of(hero)
+        hero = replace(hero, sheet=sheet.stated())
+        if hp is None:
+            return hero
+        if type(hp) is not int or not 0 <= hp <= sheet.hp:
+            raise BadInput(f"hp is what {hero.name} has left, from 0 to {sheet.hp}: for the most, set max_hp")
+        return replace(hero, wounds=sheet.hp - hp, defeated=hp == 0)
 
     def _replace(self, old: Hero, hero: Hero, told: str) -> str:
         self._require_new_name(hero, unless=old.key)
         return self.record(told, [Transfer(old.key, vars(old), None), Transfer(hero.key, None, vars(hero))])
 
-    def _change(self, names: Sequence[str], verb: str, change: Callable[[Hero], Hero]) -> str:
+    def _change(self, names: Sequence[str | Hero], verb: str, change: Callable[[Hero], Hero]) -> str:
         with self.store.transaction():
             named = {hero.key: self._free(hero) for hero in map(self.hero, names)}
             heroes = list(named.values()) or [hero for hero in self.heroes() if hero.fight is None]
@@ -224,3 +282,14 @@ class Party:
         if hero.fight is not None:
             raise Illegal(f"{hero.name} is in fight {hero.fight}: change it there, or end that fight first")
         return hero
+
+
+def _step(entry: Any) -> Step | None:
+    return entry and Step(
+        entry["id"], " ".join(said.text for line in lines_in(entry) for said in line.sentences)
+    )
+
+
+def _require_still_next(shown: Step | None, step: Step | None) -> None:
+    if shown and shown != step:
+        raise Stale("something else has been changed since this was shown: look again")

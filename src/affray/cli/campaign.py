@@ -55,7 +55,7 @@ def list_encounters(context: typer.Context, campaign: CampaignFile = None) -> No
 def save(
     file: EncounterName,
     name: Annotated[
-        str | None, typer.Option("--as", metavar="NAME", help="Default: the file's name.")
+        str | None, typer.Option("--as", metavar="NAME", help="Default: its own name, or else the file's.")
     ] = None,
     force: Force = False,
     campaign: CampaignFile = None,
@@ -66,19 +66,49 @@ def save(
     opened = open_campaign(campaign, create=True)
     with mistakes_in(file):
         source = opened.encounters.source(file)
-        say(opened.encounters.save(source._replace(title=name or source.title), force))
+        say(opened.encounters.save(source.named(name) if name else source, force))
 
 
 @encounters.command()
-def show(file: EncounterName, campaign: CampaignFile = None) -> None:
+def show(
+    file: EncounterName,
+    alone: Annotated[
+        bool, typer.Option("--alone", help="Write in what it takes from the bestiary and the house rules.")
+    ] = False,
+    campaign: CampaignFile = None,
+) -> None:
     """Print a saved encounter or a sample, as a file to start from."""
     from affray.encounters.files import mistakes_in
 
+    saved = open_campaign(campaign).encounters
     with mistakes_in(file):
-        say("\n".join(open_campaign(campaign).encounters.source(file).text.splitlines()))
+        source = saved.source(file)
+        say("\n".join((saved.standing_alone(source) if alone else source).text.splitlines()))
 
 
 @encounters.command()
 def forget(name: str, campaign: CampaignFile = None) -> None:
     """Take a saved encounter out of the campaign."""
     say(open_campaign(campaign).encounters.forget(name))
+
+
+@encounters.command()
+def rename(name: str, new_name: str, campaign: CampaignFile = None) -> None:
+    """Give a saved encounter another name."""
+    saved = open_campaign(campaign).encounters
+    say(saved.rename(saved.pick(name), new_name))
+
+
+@encounters.command()
+def copy(
+    file: EncounterName,
+    new_name: Annotated[str | None, typer.Argument(help="Default: its name, with a number.")] = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Save a copy of an encounter."""
+    from affray.encounters.files import mistakes_in
+
+    saved = open_campaign(campaign, create=True).encounters
+    with mistakes_in(file):
+        source = saved.source(file)
+        say(saved.save(source.named(new_name)) if new_name else saved.keep(source)[1])

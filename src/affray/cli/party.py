@@ -69,14 +69,13 @@ def add(
     from affray.encounters.files import mistakes_in
     from affray.encounters.reading import outline_of
     from affray.encounters.settings import read_settings
-    from affray.encounters.toml_text import read_toml
     from affray.plugins.catalogue import ruleset_ids, ruleset_named
     from affray.spelling import listing
 
     opened = open_campaign(campaign, create=True)
     if not sheet and ruleset is None:
         with mistakes_in(name):
-            system, outline = outline_of(read_toml(opened.encounters.source(name).text))
+            system, outline = outline_of(opened.encounters.written_out(opened.encounters.source(name)))
             if not outline.heroes:
                 raise BadInput("there are no heroes in it")
             say(opened.party.add(system, outline.heroes))
@@ -149,7 +148,7 @@ def log(campaign: CampaignFile = None) -> None:
     """Show all that was done between fights."""
     from affray.cli.screen import show_lines
 
-    show_lines(open_campaign(campaign).party.history.lines())
+    show_lines(open_campaign(campaign).party.log())
 
 
 @app.command()

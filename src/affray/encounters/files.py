@@ -2,15 +2,15 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from affray import limits
 from affray.encounters.decoding import Undecodable, decode, require_small
 from affray.encounters.encounter import Encounter
-from affray.encounters.reading import read_encounter
+from affray.encounters.reading import Outline, as_declared, read_encounter, read_form, read_name
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.plugins.catalogue import samples
@@ -25,6 +25,24 @@ class Source(NamedTuple):
     title: str
     """For one that has no name of its own."""
     text: str
+
+    @property
+    def tables(self) -> dict[str, Any]:
+        return as_declared(Outline, read_toml(self.text))
+
+    @property
+    def name(self) -> str:
+        return read_form(Outline, self.tables).name or self.title
+
+    def holding(self, tables: Mapping[str, Any]) -> "Source":
+        """With other contents, and as much of its comments and layout as still applies."""
+        from affray.encounters.writing import rewritten
+
+        return self if tables == self.tables else self._replace(text=rewritten(self.text, tables))
+
+    def named(self, name: str) -> "Source":
+        name = read_name(name)
+        return self.holding(self.tables | {"name": name})._replace(title=name)
 
 
 def load(where: str | os.PathLike[str]) -> Encounter:

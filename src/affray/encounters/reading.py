@@ -18,6 +18,7 @@ from affray.spelling import fold_key, fold_name, listing, quoted, suggestion
 AnyForm = TypeVar("AnyForm", bound=Form)
 
 MISTAKES_SOUGHT = 100
+FROM = "from"
 
 _WHAT_IS_RIGHT = {
     "int": "a whole number",
@@ -47,6 +48,27 @@ class Outline(Form):
     scene: dict[str, Any] = {}  # noqa: RUF012
     heroes: tuple[dict[str, Any], ...] = ()
     enemies: tuple[dict[str, Any], ...] = ()
+
+
+def read_name(typed: str) -> str:
+    return str(read_form(Outline, {"name": typed}).name)
+
+
+def as_declared(form: type[Form], table: Mapping[str, Any]) -> dict[str, Any]:
+    """The table with each key spelled as `form` declares it. One that it does not know stays as it is."""
+    declared = form.keys_by_fold()
+    spelled = {declared.get(fold_key(key), key): value for key, value in table.items()}
+    return spelled if len(spelled) == len(table) else dict(table)  # reading it will say which is given twice
+
+
+def name_in_bestiary(ruleset: Ruleset, table: Mapping[str, Any]) -> str | None:
+    """The monster that a sheet is taken `from`, if any."""
+    name = None if FROM in ruleset.sheet.keys_by_fold() else _value_at(table, FROM)
+    return None if name is None else str(name)
+
+
+def names_a_foe(prefers: str) -> bool:
+    return fold_key(prefers).upper() not in Preference.__members__
 
 
 def read_encounter(tables: Mapping[str, Any], untitled: str = "Encounter") -> Encounter:
@@ -95,7 +117,7 @@ def read_outline(
 
 
 def require_known_favourites(sheets: Sequence[Sheet], foes: Sequence[Sheet]) -> None:
-    naming = [sheet for sheet in sheets if fold_key(sheet.prefers).upper() not in Preference.__members__]
+    naming = [sheet for sheet in sheets if names_a_foe(sheet.prefers)]
     names = (
         [*(foe.name for foe in foes), *numbered([foe.name for foe in foes for _ in range(foe.count)])]
         if naming
@@ -111,6 +133,10 @@ def require_known_favourites(sheets: Sequence[Sheet], foes: Sequence[Sheet]) -> 
 
 def read_sheet(ruleset: Ruleset, rules: Form, side: Side, table: Mapping[str, Any], number: int = 1) -> Sheet:
     place = f"{'hero' if side is Side.HEROES else 'enemy'} {_label(table, number)}"
+    if monster := name_in_bestiary(ruleset, table):
+        raise BadInput(
+            f"{place}: it is taken from {quoted(monster)} in a bestiary, which only a campaign has"
+        )
     sheet = read_form(ruleset.sheet, table, place, rules=rules, side=side)
     if sheet.secret and side is Side.HEROES:
         raise BadInput(f"{place}: secret: only an enemy can be secret")

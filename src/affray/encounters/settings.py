@@ -1,5 +1,6 @@
 """Keys and values given outside a file, such as `hp=20` or `classes.monk.guard=dodge`."""
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any, get_origin
 
@@ -8,7 +9,7 @@ from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.kit import Ruleset
 from affray.kit.forms import fold_keys
-from affray.spelling import quoted
+from affray.spelling import fold_key, quoted
 
 
 def read_settings(words: Iterable[str]) -> dict[str, Any]:
@@ -29,11 +30,21 @@ def read_settings(words: Iterable[str]) -> dict[str, Any]:
 def read_value(text: str) -> Any:
     """As in a file, but that a word needs no quotes."""
     try:
-        return read_toml(f"value = {text}")["value"] if "#" not in text or text[0] in "[{\"'" else text
+        value = read_toml(f"value = {text}")["value"] if "#" not in text or text[0] in "[{\"'" else text
     except BadInput:
         if text.lstrip().startswith(("[", "{")):
             raise
         return text
+    return value if _is_json(value) else text
+
+
+def _is_json(value: object) -> bool:
+    """TOML also has dates, times, `nan` and `inf`, which no key takes and no campaign can store."""
+    try:
+        json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError):
+        return False
+    return True
 
 
 def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
@@ -47,10 +58,12 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
 
 def house_rules_over(ruleset: Ruleset, base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
     """Like `merged`, but that a roll table is replaced whole: its bands must fit together."""
-    fields, changed = ruleset.house_rules.model_fields, fold_keys(changes)
-    kept = {
-        key: value
-        for key, value in fold_keys(base).items()
-        if not (key in changed and key in fields and get_origin(fields[key].annotation) is Table)
+    form = ruleset.house_rules
+    roll_tables = {
+        fold_key(key)
+        for key, name in form.field_names().items()
+        if get_origin(form.model_fields[name].annotation) is Table
     }
+    replaced = roll_tables & fold_keys(changes).keys()
+    kept = {key: value for key, value in fold_keys(base).items() if key not in replaced}
     return merged(kept, changes)

@@ -1,0 +1,303 @@
+"""The campaign's monsters, for each system, and the enemies of its encounters and of the samples."""
+
+import json
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import dataclass, replace
+from difflib import get_close_matches
+from functools import lru_cache
+from typing import Any
+
+from affray.campaign.holdings import Transfer
+from affray.campaign.party import Change, Party
+from affray.campaign.saved import all_saved, storing, unused_name
+from affray.encounters.files import Source, find_source
+from affray.encounters.reading import (
+    FROM,
+    MISTAKES_SOUGHT,
+    all_mistakes,
+    as_declared,
+    name_in_bestiary,
+    names_a_foe,
+    outline_of,
+    read_form,
+    read_sheet,
+)
+from affray.errors import AffrayError, Ambiguous, BadInput, Illegal, Stale
+from affray.kit import Form, Ruleset, Side
+from affray.referee.choices import pick
+from affray.spelling import fold_key, fold_name, listing, names_meant, quoted, suggestion
+
+FOR_AN_ENCOUNTER_TO_SAY = ("count", "secret")
+NAMES_TOLD = 5
+
+
+@dataclass(frozen=True)
+class Monster:
+    sheet: dict[str, Any]
+    """As it would be written in a file."""
+    tags: tuple[str, ...] = ()
+    notes: str = ""
+    origin: str = ""
+    """The encounter or sample that offers it. Empty for the campaign's own."""
+    shares_its_name: bool = False
+
+    @property
+    def name(self) -> str:
+        """No two in a bestiary have the same."""
+        return f"{self.sheet['name']} ({self.origin})" if self.shares_its_name else str(self.sheet["name"])
+
+    def matches(self, search: str) -> bool:
+        """Whether each word is somewhere in its name, tags, notes or origin."""
+        known = "\n".join(map(fold_name, (self.name, *self.tags, self.notes, self.origin)))
+        return all(fold_name(word) in known for word in search.split())
+
+    def as_fighter(self) -> dict[str, Any]:
+        """For an encounter. The campaign's own are named, so that a change to one reaches its encounters."""
+        return deepcopy(self.sheet) if self.origin else {FROM: self.name}
+
+
+def read_tags(typed: str | Iterable[str]) -> tuple[str, ...]:
+    tags = (" ".join(tag.split()) for tag in (typed.split(",") if isinstance(typed, str) else typed))
+    return tuple({fold_name(tag): tag for tag in tags if tag}.values())
+
+
+class Bestiary:
+    """A method that takes a `Monster` to change refuses if it has changed since it was read."""
+
+    def __init__(self, party: Party) -> None:
+        self.party, self.store, self.holdings = party, party.store, party.holdings
+
+    def own(self, ruleset: Ruleset) -> list[Monster]:
+        return [_from_json(stored) for stored in self.holdings.under(f"monster/{ruleset.id}").values()]
+
+    def monsters(self, ruleset: Ruleset, search: str = "") -> list[Monster]:
+        """The campaign's own and those on offer, by name."""
+        own = self.own(ruleset)
+        found = [monster for monster in own + self._offered(ruleset, own) if monster.matches(search)]
+        return sorted(found, key=lambda monster: fold_name(monster.name))
+
+    def search(self, ruleset: Ruleset, typed: str) -> list[Monster]:
+        """The likeliest first: by the start of the name, then by any part of it, then by the rest."""
+        start = fold_name(typed)
+        return sorted(
+            self.monsters(ruleset, typed),
+            key=lambda monster: (not (name := fold_name(monster.name)).startswith(start), start not in name),
+        )
+
+    def named(self, ruleset: Ruleset, name: str) -> Monster:
+        """By its whole name, as a file must give it."""
+        if monster := self._own_named(ruleset, name):
+            return monster
+        monsters = self.monsters(ruleset)
+        for monster in monsters:
+            if fold_name(monster.name) == fold_name(name):
+                return monster
+        if alike := [each.name for each in monsters if fold_name(each.sheet["name"]) == fold_name(name)]:
+            raise Ambiguous(f"{quoted(name)} could be {listing(alike)}")
+        nearest = get_close_matches(name.title(), [monster.name for monster in monsters], NAMES_TOLD, 0)
+        raise BadInput(f"the {ruleset.name} bestiary has no {quoted(name)}: {suggestion(name, nearest)}")
+
+    def pick(self, ruleset: Ruleset, typed: str) -> Monster:
+        """By its name, or the start of it."""
+        meant = names_meant(typed, (monster.name for monster in self.monsters(ruleset)))
+        return self.named(ruleset, pick(typed, meant[:NAMES_TOLD], "monster") if meant else typed)
+
+    def written_out(self, ruleset: Ruleset, table: Mapping[str, Any]) -> dict[str, Any]:
+        """A fighter's table with, in place of `from`, the keys of that monster that it does not change."""
+        name = name_in_bestiary(ruleset, table)
+        return dict(table) if name is None else _over(ruleset, self.named(ruleset, name).sheet, table)
+
+    def add(self, ruleset: Ruleset, monsters: Iterable[Monster], replace: bool = False) -> str:
+        """One that is there already is passed over. Another of its name is refused, or else `replace`d."""
+        with self.store.transaction():
+            adding = [
+                self.holdings.becoming(_key(ruleset, monster.name), _as_json(monster))
+                for monster in _each_with_its_own_name(self._checked(ruleset, monsters))
+            ]
+            changing = [transfer for transfer in adding if transfer.before != transfer.after]
+            replaced = [transfer for transfer in changing if transfer.before]
+            if replaced and not replace:
+                raise NameTaken(f"the {ruleset.name} bestiary already has {_some_names(replaced)}")
+            if not changing:
+                return f"Nothing is new to the {ruleset.name} bestiary."
+            in_place = f" ({len(replaced):,} replaced)" if replaced else ""
+            return self.party.record(
+                f"Added to the {ruleset.name} bestiary: {_some_names(changing)}{in_place}.", changing
+            )
+
+    def rewrite(self, ruleset: Ruleset, old: Monster, new: Monster) -> str:
+        """One that is only on offer becomes the campaign's own. Saved encounters follow a new name."""
+        with self.store.transaction():
+            if old.origin:
+                return self.add(ruleset, [new])
+            self._require_unchanged(ruleset, old)
+            [new] = self._checked(ruleset, [new])
+            if new == old:
+                return f"{old.name} is unchanged."
+            old_key, key = _key(ruleset, old.name), _key(ruleset, new.name)
+            if key != old_key and self.holdings.get(key):
+                raise NameTaken(f"the {ruleset.name} bestiary already has {new.name}")
+            transfers = [self.holdings.becoming(old_key, None), Transfer(key, None, _as_json(new))]
+            if key != old_key:
+                transfers += self._changing_uses(
+                    ruleset, [old], lambda table, _: {FROM: new.name} | _without_from(table)
+                )
+            return self.party.record(f"Changed {old.name} in the {ruleset.name} bestiary.", transfers)
+
+    def remove(self, ruleset: Ruleset, monsters: Sequence[Monster]) -> Change:
+        """Saved encounters that name one of them are given its sheet."""
+        with self.store.transaction():
+            for monster in monsters:
+                if monster.origin:
+                    raise Illegal(
+                        f"{monster.name} is offered by {monster.origin}, and is not the bestiary's own"
+                    )
+                self._require_unchanged(ruleset, monster)
+            keys = dict.fromkeys(_key(ruleset, monster.name) for monster in monsters)
+            removing = [self.holdings.becoming(key, None) for key in keys]
+            uses = self._changing_uses(
+                ruleset, monsters, lambda table, used: _over(ruleset, used.sheet, table)
+            )
+            return self.party.record(
+                f"Removed from the {ruleset.name} bestiary: {_some_names(removing)}.", [*removing, *uses]
+            )
+
+    def _own_named(self, ruleset: Ruleset, name: str) -> Monster | None:
+        stored = self.holdings.get(_key(ruleset, name))
+        return stored and _from_json(stored)
+
+    def _require_unchanged(self, ruleset: Ruleset, monster: Monster) -> None:
+        if self._own_named(ruleset, monster.name) != monster:
+            raise Stale(f"{monster.name} has been changed elsewhere since this was shown: nothing was saved")
+
+    def _checked(self, ruleset: Ruleset, monsters: Iterable[Monster]) -> list[Monster]:
+        rules = self.party.rules(ruleset)
+        checked: list[Monster] = []
+        mistakes: list[str] = []
+        for number, monster in enumerate(monsters, 1):
+            try:
+                sheet = _sheet_to_keep(ruleset, rules, self.written_out(ruleset, monster.sheet), number)
+                checked.append(Monster(sheet, read_tags(monster.tags), monster.notes.strip()))
+            except BadInput as error:
+                mistakes += str(error).splitlines()
+            if len(mistakes) > MISTAKES_SOUGHT:
+                break
+        if mistakes:
+            raise all_mistakes(mistakes)
+        return checked
+
+    def _offered(self, ruleset: Ruleset, own: Sequence[Monster]) -> list[Monster]:
+        """A bare name means the campaign's own, else a sample's, so saving an encounter never changes whom."""
+        house_rules = json.dumps(self.party.house_rules(ruleset))
+
+        def enemies(sources: Iterable[Source]) -> list[Monster]:
+            return [monster for source in sources for monster in _enemies_in(source, ruleset, house_rules)]
+
+        samples = enemies(map(find_source, ruleset.sample_files))
+        saved = enemies(each.source for each in all_saved(self.holdings))
+        by_name: defaultdict[str, list[Monster]] = defaultdict(list)
+        for monster in (*own, *samples, *saved):
+            alike = by_name[fold_name(monster.name)]
+            if not any(other.sheet == monster.sheet or other.origin == monster.origin for other in alike):
+                alike.append(monster)
+        return [
+            replace(monster, shares_its_name=len(alike) > 1 and not (place == 0 and monster in samples))
+            for alike in by_name.values()
+            for place, monster in enumerate(alike)
+            if monster.origin
+        ]
+
+    def _changing_uses(
+        self,
+        ruleset: Ruleset,
+        monsters: Sequence[Monster],
+        change: Callable[[dict[str, Any], Monster], dict[str, Any]],
+    ) -> Iterator[Transfer]:
+        by_name = {fold_name(monster.name): monster for monster in monsters}
+
+        def changed(table: dict[str, Any]) -> dict[str, Any]:
+            used = by_name.get(fold_name(name_in_bestiary(ruleset, table) or ""))
+            return change(table, used) if used else table
+
+        for saved in all_saved(self.holdings):
+            if fold_key((tables := saved.source.tables)["ruleset"]) == ruleset.id:
+                source = saved.source.holding(with_each_fighter(tables, changed))
+                if source != saved.source:
+                    yield storing(self.holdings, saved._replace(text=source.text))
+
+
+class NameTaken(Illegal):
+    """By a monster that would have to be replaced."""
+
+
+def with_each_fighter(
+    tables: Mapping[str, Any], change: Callable[[dict[str, Any]], dict[str, Any]]
+) -> dict[str, Any]:
+    sides = [side.key for side in Side if side.key in tables]
+    return {**tables, **{side: [change(table) for table in tables[side]] for side in sides}}
+
+
+def _key(ruleset: Ruleset, name: str) -> str:
+    return f"monster/{ruleset.id}/{fold_name(name)}"
+
+
+def _as_json(monster: Monster) -> dict[str, Any]:
+    return {"sheet": monster.sheet, "tags": list(monster.tags), "notes": monster.notes}
+
+
+def _from_json(stored: Mapping[str, Any]) -> Monster:
+    return Monster(stored["sheet"], tuple(stored["tags"]), stored["notes"])
+
+
+def _without_from(table: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in table.items() if fold_key(key) != FROM}
+
+
+def _over(ruleset: Ruleset, sheet: Mapping[str, Any], table: Mapping[str, Any]) -> dict[str, Any]:
+    return deepcopy(dict(sheet)) | as_declared(ruleset.sheet, _without_from(table))
+
+
+def _sheet_to_keep(
+    ruleset: Ruleset, rules: Form, table: Mapping[str, Any], number: int = 1
+) -> dict[str, Any]:
+    stated = read_sheet(ruleset, rules, Side.ENEMIES, table, number).stated()
+    return {key: value for key, value in stated.items() if key not in FOR_AN_ENCOUNTER_TO_SAY}
+
+
+@lru_cache(maxsize=4096)
+def _enemies_in(source: Source, ruleset: Ruleset, house_rules: str) -> tuple[Monster, ...]:
+    """Those that it writes out itself, and that need only the campaign's `house_rules`, given as JSON."""
+    found = []
+    with suppress(AffrayError):
+        its_ruleset, outline = outline_of(source.tables)
+        rules = read_form(ruleset.house_rules, json.loads(house_rules))
+        for table in outline.enemies if its_ruleset.id == ruleset.id else ():
+            with suppress(BadInput):
+                sheet = _sheet_to_keep(ruleset, rules, table)
+                if "prefers" in sheet and names_a_foe(sheet["prefers"]):
+                    del sheet["prefers"]
+                found.append(Monster(sheet, origin=outline.name or source.title))
+    return tuple(found)
+
+
+def _each_with_its_own_name(monsters: Sequence[Monster]) -> Iterator[Monster]:
+    """A list may have a row twice, or two different monsters of one name."""
+    names = {monster.name for monster in monsters}
+    seen: defaultdict[str, list[Monster]] = defaultdict(list)
+    for monster in monsters:
+        if monster in (earlier := seen[fold_name(monster.name)]):
+            continue
+        name = unused_name(monster.name, names) if earlier else monster.name
+        earlier.append(monster)
+        names.add(name)
+        yield replace(monster, sheet=monster.sheet | {"name": name})
+
+
+def _some_names(transfers: Sequence[Transfer]) -> str:
+    names = [(transfer.after or transfer.before)["sheet"]["name"] for transfer in transfers]
+    if len(names) > NAMES_TOLD:
+        names[NAMES_TOLD - 1 :] = [f"{len(names) - NAMES_TOLD + 1:,} more"]
+    return listing(names, "and")
