@@ -8,8 +8,8 @@ from numpy.typing import NDArray
 
 from affray.engine import state_keys
 from affray.engine.compiler.machine import prefetch, raw
-from affray.engine.compiler.packing import Words
 from affray.engine.compiler.program import fight_in
+from affray.engine.native import Words
 from affray.engine.runner import runner_of
 from affray.engine.state_keys import Numbers, StateKeys
 from affray.kit import Phase

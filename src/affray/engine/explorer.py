@@ -174,8 +174,11 @@ class Explorer:
 
     def _pack(self) -> None:
         runner = branching_runner(self.spreads)
-        self.fresh_words, self.state_size, self.changeable = self.program.pack(
-            replace(self.fight, runner=runner)
+        packed = self.program.pack(replace(self.fight, runner=runner))
+        self.fresh_words, self.state_size, self.changeable = (
+            packed.words,
+            packed.state_size,
+            packed.changeable,
         )
 
     def _make_room(self, branches: int) -> bool:
@@ -187,7 +190,7 @@ class Explorer:
         states = len(roomy.keys)
         edges = len(chain.target) if has_edges else max(AMPLE_EDGES, 2 * len(chain.target))
         sizes = (states, states, edges, edges)
-        chain = Chain(*(_grown(array, size) for array, size in zip(chain, sizes, strict=True)))
+        chain = Chain(*map(_grown, list[Any](chain), sizes))
         self.ledger = Ledger(roomy, chain, _grown(latest_edge_to, states), closed)
         return True
 

@@ -1,11 +1,11 @@
 """The solver's chain in plain Python, for rules that cannot be compiled."""
 
 import json
-from copy import deepcopy
 from typing import Any
 
 import numpy as np
 
+from affray.engine.copying import copy_fight
 from affray.engine.job import Job
 from affray.engine.runner import LabRunner, branching_runner, each_branch
 from affray.errors import TooLarge
@@ -16,12 +16,6 @@ from affray.referee.snapshot import state_of_fight
 
 BYTES_FOR_A_FIGHTER = 2_000
 BRANCHES_WORTH_TRYING = 400_000
-
-
-def copy_fight(fight: Fight[Any], runner: LabRunner) -> Fight[Any]:
-    unchanging = [fight.ruleset, fight.rules, fight.scene]
-    unchanging += [part for fighter in fight.fighters for part in (fighter.sheet, fighter.leaning)]
-    return deepcopy(fight, {id(part): part for part in unchanging} | {id(fight.runner): runner})
 
 
 def explore_plainly(

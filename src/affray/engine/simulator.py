@@ -12,10 +12,10 @@ import numpy as np
 from affray import limits
 from affray.dice.stream import seed_for_one_fight, wrapping_add
 from affray.engine.compiler.machine import keep_at_hand
-from affray.engine.compiler.packing import Words
 from affray.engine.compiler.program import CannotCompile, Unpacked, fight_in, program_for, rewind
+from affray.engine.copying import copy_fight
 from affray.engine.job import Job, in_background
-from affray.engine.plain import copy_fight
+from affray.engine.native import Words
 from affray.engine.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
 from affray.engine.runner import LabRunner, runner_of
 from affray.engine.tally import Tally, count_ending, empty_tally
@@ -92,7 +92,8 @@ class Simulation:
         self.fights, fight = 0, replace(fight, runner=LabRunner())
         program, sizes = program_for(fight.ruleset), (len(fight.fighters), seed, round_limit)
         try:
-            words, state_size, _ = program.pack(fight)
+            packed = program.pack(fight)
+            words, state_size = packed.words, packed.state_size
             self.players = [
                 Player(words.copy(), words[:state_size], *sizes, WORK_IN_A_CALL) for _ in range(threads)
             ]

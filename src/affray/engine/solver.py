@@ -8,12 +8,12 @@ from typing import Any
 import numpy as np
 
 from affray.engine.compiler.machine import raw
-from affray.engine.compiler.packing import Words
 from affray.engine.compiler.program import fight_in
 from affray.engine.expansion import Chain
 from affray.engine.explorer import Explorer
 from affray.engine.flow import solve
 from affray.engine.job import Job
+from affray.engine.native import Words
 from affray.engine.plain import explore_plainly
 from affray.engine.results import Odds, fighter_odds, outcome_chances
 from affray.engine.state_keys import StateKeys, unpack_state

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from affray.dice.stream import GOLDEN_GAMMA, wrapping_add, wrapping_multiply
 from affray.engine.compiler.machine import WORDS_AT_ONCE, bit_length, copy_some, raw, shift_down
-from affray.engine.compiler.packing import Words
+from affray.engine.native import Words
 
 Numbers = NDArray[np.int32]
 

@@ -1,6 +1,7 @@
 """What a dot means in compiled code: a field, a property, a method, or one of the ruleset's functions."""
 
 import inspect
+from types import FunctionType
 from typing import Any
 
 from numba import types
@@ -8,14 +9,23 @@ from numba.core import errors
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import lower_getattr_generic, lower_setattr_generic
 
+from affray.engine.compiler.buffers import hp_marker
 from affray.engine.compiler.calls import Method
 from affray.engine.compiler.memory import field_of
 from affray.engine.compiler.shapes import Fixed, Record
+from affray.engine.native import InPython
+from affray.kit import Fighter
 
 
 def getter_of(record: Record, name: str) -> Any:
     member = inspect.getattr_static(record.cls, name, None)
     return record.shapes.callee(member.fget) if isinstance(member, property) else None
+
+
+def mark_if_hp(builder: Any, record: Record, address: Any, name: str) -> None:
+    """The solver reuses a step for every state that differs only in HP that the step did not use."""
+    if name == "hp" and issubclass(record.cls, Fighter):
+        builder.call(hp_marker(builder), [address])
 
 
 @infer_getattr
@@ -27,7 +37,7 @@ class RecordAttributes(AttributeTemplate):
             return record.slots[name].shape
         if getter := getter_of(record, name):
             return getter.returns((record,))
-        if inspect.isfunction(method := inspect.getattr_static(record.cls, name, None)):
+        if isinstance(method := inspect.getattr_static(record.cls, name, None), FunctionType | InPython):
             return Method(record.shapes.callee(method), record)
         raise errors.TypingError(f"compiled code cannot read {record}.{name}")
 
@@ -45,6 +55,7 @@ class FixedAttributes(AttributeTemplate):
 @lower_getattr_generic(Record)
 def read_attribute(context: Any, builder: Any, record: Record, address: Any, name: str) -> Any:
     if name in record.slots:
+        mark_if_hp(builder, record, address, name)
         memory, field = field_of(context, builder, record, address, name)
         return memory.read(field, record.slots[name].shape)
     if getter := getter_of(record, name):
@@ -61,5 +72,6 @@ def read_fixed_attribute(context: Any, builder: Any, fixed: Fixed, value: Any, n
 @lower_setattr_generic(Record)
 def write_attribute(context: Any, builder: Any, sig: Any, args: Any, name: str) -> None:
     record = sig.args[0]
+    mark_if_hp(builder, record, args[0], name)
     memory, field = field_of(context, builder, record, args[0], name)
     memory.write(field, record.slots[name].shape, args[1])

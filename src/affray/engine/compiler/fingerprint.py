@@ -20,6 +20,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from affray.engine.compiler.shapes import fields_of, is_named_tuple
+from affray.engine.native import Native
 
 
 def is_library(module: str) -> bool:
@@ -91,7 +92,9 @@ class Survey:
             return
         if issubclass(value, Enum):
             self.notes.append(repr(list(value)))
-        elif dataclasses.is_dataclass(value) or is_named_tuple(value) or issubclass(value, BaseModel):
+        elif (
+            dataclasses.is_dataclass(value) or is_named_tuple(value) or issubclass(value, BaseModel | Native)
+        ):
             traits = [getattr(value, trait, None) for trait in ("_field_defaults", "__dataclass_params__")]
             self.note((list(fields_of(value).items()), traits, getattr(value, "__orig_bases__", ())))
 

@@ -9,7 +9,7 @@ from numba.core import cgutils, imputils
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin, models, register_model
 
-from affray.engine.compiler.shapes import Fixed, Record, Row, RowIterator, is_reference, width
+from affray.engine.compiler.shapes import Embedded, Fixed, Record, Row, RowIterator, is_reference, width
 
 WORD = ir.IntType(64)
 ZERO, ONE = WORD(0), WORD(1)
@@ -52,6 +52,8 @@ class Memory:
         builder = self.builder
         if isinstance(shape, Fixed):
             return self.context.get_dummy_value()
+        if isinstance(shape, Embedded):
+            return address
         if isinstance(shape, types.BaseTuple):
             members = [self.read(at, member) for at, member in self._members(address, shape)]
             return self.context.make_tuple(builder, shape, members)

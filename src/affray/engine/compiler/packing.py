@@ -1,29 +1,18 @@
-"""Laying objects out as words, for memory.py to read and write."""
+"""Laying objects out as words, for memory.py to read and write, and reading them back."""
 
 import struct
-from collections import deque
-from collections.abc import Container
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field
 from enum import IntEnum
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
-from numpy.typing import NDArray
 
 from affray.engine.compiler.machine import WORDS_AT_ONCE
-from affray.engine.compiler.shapes import Fixed, Record, Row, is_reference, width
-
-Words = NDArray[np.int64]
-
-
-class Packed(NamedTuple):
-    words: Words
-    """The object itself begins at word 0."""
-    state_size: int
-    """Everything that rules can change comes first, in this many words: a multiple of WORDS_AT_ONCE."""
-    changeable: Words
-    """Which of those the rules have code to change."""
+from affray.engine.compiler.shapes import Embedded, Fixed, Record, Row, is_reference, width
+from affray.engine.native import Words
 
 
 class Region(IntEnum):
@@ -34,62 +23,157 @@ class Region(IntEnum):
 
 @dataclass(eq=False)
 class Block:
+    """The words of one object or list."""
+
+    value: Any
+    shape: Record | Row
     region: Region
     words: list[int] = field(default_factory=list)
     references: list[tuple[int, "Block", bool]] = field(default_factory=list)
     """Which word, the block that it refers to, and whether it could have been None."""
-    changeable: list[int] = field(default_factory=list)
+    array: Words = field(init=False)
+    start: int = 0
+    """In that array."""
     address: int = 0
+    """In memory, counted in words."""
+
+
+class Part(NamedTuple):
+    """A field of an object, or an item of a list."""
+
+    owner: Any
+    key: str | int
+    shape: types.Type
+    words: range
+
+
+@dataclass(eq=False)
+class Packed:
+    words: Words
+    """The object itself comes first."""
+    state_size: int
+    """Everything that rules can change comes first, in this many words: a multiple of WORDS_AT_ONCE."""
+    state: list[Block]
+    assigned: Container[str]
+
+    @cached_property
+    def parts(self) -> list[Part]:
+        """Those of the state that the rules have code to change."""
+        parts = (part for block in self.state for part in parts_of(block))
+        return [part for part in parts if isinstance(part.key, int) or part.key in self.assigned]
+
+    @cached_property
+    def changeable(self) -> Words:
+        return np.array([word for part in self.parts for word in part.words], np.int64)
 
 
 def pack(value: object, shape: types.Type, apart: object = None, assigned: Container[str] = ()) -> Packed:
-    """`apart`, and all that it holds, may change and yet is no part of the state. `assigned` names
-    the fields that can change."""
-    packer = _Packer(apart, assigned)
-    packer.block_of(value, shape, Region.STATE)
-    while packer.unfilled:
-        packer.fill(*packer.unfilled.popleft())
-    blocks = sorted(packer.blocks.values(), key=lambda block: block.region)
-    state = [block for block in blocks if block.region is Region.STATE]
-    state_size = -(-sum(len(block.words) for block in state) // WORDS_AT_ONCE) * WORDS_AT_ONCE
-    words: list[int] = []
-    for block in blocks:
-        if block.region is not Region.STATE:
-            words += [0] * (state_size - len(words))
-        block.address = len(words)
-        words += block.words
-    for block in blocks:
-        for at, target, optional in block.references:
-            distance = target.address - block.address - at
-            words[block.address + at] = 2 * distance + 1 if optional else distance
-    changeable = [block.address + at for block in state for at in block.changeable]
-    # The padding keeps the fights of two threads off each other's cache lines.
-    return Packed(np.array(words + [0] * WORDS_AT_ONCE, np.int64), state_size, np.array(changeable, np.int64))
+    return Packer().pack(value, shape, apart, assigned)
 
 
-class _Packer:
-    def __init__(self, apart: object, assigned: Container[str]) -> None:
-        self.apart, self.assigned = apart, assigned
+def parts_of(block: Block) -> Iterator[Part]:
+    shape, start = block.shape, block.start
+    if isinstance(shape, Record):
+        for name, (offset, held) in shape.slots.items():
+            yield Part(block.value, name, held, range(start + offset, start + offset + width(held)))
+    else:
+        size = width(shape.item)
+        for index in range(len(block.value)):
+            first = start + 1 + index * size
+            yield Part(block.value, index, shape.item, range(first, first + size))
+
+
+class Packer:
+    """What it packs can refer to what it has packed before. Only the first array can be copied as it is."""
+
+    def __init__(self) -> None:
         self.blocks: dict[object, Block] = {}
-        self.unfilled: deque[tuple[Block, Any, types.Type]] = deque()
+        self.by_address: dict[int, Block] = {}
+        self._new: list[Block] = []
+        self._apart: object = None
 
-    def block_of(self, value: object, shape: Record | Row, owner: Region) -> Block:
+    def pack(
+        self, value: object, shape: types.Type, apart: object = None, assigned: Container[str] = ()
+    ) -> Packed:
+        """`apart`, and all that it holds, may change and yet is no part of the state. `assigned` names
+        the fields that can change."""
+        self._apart = apart
+        self.block_of(value, shape, Region.STATE)
+        return self._place_new_blocks(assigned)
+
+    def block_of(self, value: object, shape: Record | Row, owner: Region = Region.APART) -> Block:
         identity = id(value), shape
         if identity not in self.blocks:
-            is_apart = value is self.apart or owner is Region.APART
+            is_apart = value is self._apart or owner is Region.APART
             region = Region.APART if is_apart else Region.FROZEN if shape.is_frozen else Region.STATE
-            self.blocks[identity] = Block(region)
-            self.unfilled.append((self.blocks[identity], value, shape))
+            self.blocks[identity] = Block(value, shape, region)
+            self._new.append(self.blocks[identity])
         return self.blocks[identity]
 
-    def fill(self, block: Block, value: Any, shape: Record | Row) -> None:
+    def write(self, block: Block) -> None:
+        """Make its words what its object now holds."""
+        self._fill(block)
+        if self._new:
+            self._place_new_blocks()
+        self._link(block)
+        block.array[block.start : block.start + len(block.words)] = block.words
+
+    def read(self, block: Block, part: Part) -> None:
+        """Make that part of its object what the words now hold."""
+        if not isinstance(part.shape, Embedded | Fixed):
+            value = self._value_at(block, part.words.start, part.shape)
+            if isinstance(part.key, int):
+                part.owner[part.key] = value
+            else:
+                vars(part.owner)[part.key] = value
+
+    def header(self, block: Block) -> int:
+        """The word before an object whose shape has one."""
+        return 0
+
+    def embedded(self, value: Any) -> list[int]:
+        return [value.__array_interface__["data"][0], len(value)]
+
+    def _place_new_blocks(self, assigned: Container[str] = ()) -> Packed:
+        for block in self._new:  # which grows meanwhile
+            self._fill(block)
+        blocks, self._new = sorted(self._new, key=lambda block: block.region), []
+        size = state_size = 0
+        for block in blocks:
+            block.start = (size if block.region is Region.STATE else max(size, state_size)) + (
+                isinstance(block.shape, Record) and block.shape.has_header
+            )
+            size = block.start + len(block.words)
+            if block.region is Region.STATE:
+                state_size = -(-size // WORDS_AT_ONCE) * WORDS_AT_ONCE
+        # The padding keeps the fights of two threads off each other's cache lines.
+        array = np.zeros(max(size, state_size) + WORDS_AT_ONCE, np.int64)
+        words, base = [0] * size, array.__array_interface__["data"][0] // array.itemsize
+        for block in blocks:
+            block.array, block.address = array, base + block.start
+            self.by_address[block.address] = block
+        for block in blocks:
+            self._link(block)
+            words[block.start : block.start + len(block.words)] = block.words
+            if isinstance(block.shape, Record) and block.shape.has_header:
+                words[block.start - 1] = self.header(block)
+        array[:size] = words
+        return Packed(
+            array, state_size, [block for block in blocks if block.region is Region.STATE], assigned
+        )
+
+    def _link(self, block: Block) -> None:
+        for at, target, optional in block.references:
+            distance = target.address - block.address - at
+            block.words[at] = 2 * distance + 1 if optional else distance
+
+    def _fill(self, block: Block) -> None:
+        value, shape, block.words, block.references = block.value, block.shape, [], []
         if isinstance(shape, Record):
             if type(value) is not shape.cls:
                 raise TypeError(f"a field annotated {shape.cls.__name__} holds a {type(value).__name__}")
             for name, slot in shape.slots.items():
-                self.append(block, getattr(value, name), slot.shape)
-                if name in self.assigned:
-                    block.changeable += range(slot.offset, len(block.words))
+                self._append(block, getattr(value, name), slot.shape)
             return
         if shape.index is not None:
             by_number = {member.value: value[member] for member in shape.index}
@@ -99,27 +183,50 @@ class _Packer:
             block.words += value
         else:
             for item in value:
-                self.append(block, item, shape.item)
-        block.changeable += range(1, len(block.words))
+                self._append(block, item, shape.item)
 
-    def append(self, block: Block, value: Any, shape: types.Type, optional: bool = False) -> None:
+    def _append(self, block: Block, value: Any, shape: types.Type, optional: bool = False) -> None:
         match shape:
             case types.Integer() | types.Boolean() | types.IntEnumMember():
                 block.words.append(value)
+            case Embedded():
+                block.words += self.embedded(value)
             case types.Float():
                 block.words += struct.unpack("q", struct.pack("d", value))
             case Record() | Row():
-                block.references.append(
-                    (len(block.words), self.block_of(value, shape, block.region), optional)
-                )
+                target = self.block_of(value, shape, block.region)
+                block.references.append((len(block.words), target, optional))
                 block.words.append(0)
             case types.Optional() if value is None:
                 block.words += [0] * width(shape)
             case types.Optional():
                 block.words += [] if is_reference(shape.type) else [1]
-                self.append(block, value, shape.type, optional=True)
+                self._append(block, value, shape.type, optional=True)
             case types.BaseTuple():
                 for member, member_shape in zip(value, shape, strict=True):
-                    self.append(block, member, member_shape)
-            case Fixed():
-                pass
+                    self._append(block, member, member_shape)
+
+    def _value_at(self, block: Block, at: int, shape: types.Type) -> Any:
+        word, here = block.array.item(at), block.address - block.start + at
+        match shape:
+            case types.Integer():
+                return word
+            case types.Boolean():
+                return bool(word)
+            case types.IntEnumMember():
+                return shape.instance_class(word)
+            case types.Float():
+                return struct.unpack("d", struct.pack("q", word))[0]
+            case Record() | Row():
+                return self.by_address[here + word].value
+            case types.Optional() if not word:
+                return None
+            case types.Optional() if is_reference(shape.type):
+                return self.by_address[here + (word >> 1)].value
+            case types.Optional():
+                return self._value_at(block, at + 1, shape.type)
+        members = []
+        for member in shape:
+            members.append(self._value_at(block, at, member))
+            at += width(member)
+        return shape.instance_class(*members) if isinstance(shape, types.BaseNamedTuple) else tuple(members)

@@ -21,14 +21,16 @@ from platformdirs import user_cache_path
 from affray.dice import Table
 from affray.engine.compiler import attributes  # noqa: F401  (it registers itself with Numba)
 from affray.engine.compiler.advice import refuse_other_chance, why_slow
+from affray.engine.compiler.buffers import calling_back
 from affray.engine.compiler.calls import Callee, Constructor, Inline, Rule
 from affray.engine.compiler.fingerprint import Survey, is_library
 from affray.engine.compiler.machine import INSTRUCTIONS, WORDS_AT_ONCE, copy_some, do_nothing, first_item, raw
 from affray.engine.compiler.memory import WORD
-from affray.engine.compiler.packing import Packed, Words, pack
+from affray.engine.compiler.packing import Packed, pack
 from affray.engine.compiler.pipeline import Pipeline, compile_for_inlining, count_lap, emit_count_lap
 from affray.engine.compiler.shapes import NoShape, Record, Shapes, is_named_tuple
-from affray.engine.plain import copy_fight
+from affray.engine.copying import copy_fight
+from affray.engine.native import InPython, Words
 from affray.engine.runner import LabRunner
 from affray.errors import BadRules, SlowRules
 from affray.kit import Fight, Fighter, Ruleset
@@ -94,6 +96,7 @@ class Program(Shapes):
                 Ruleset: ruleset,
                 Action: ruleset and ruleset.action,
                 Fighter: ruleset and ruleset.fighter,
+                Fight[Any]: ruleset and ruleset.fight,
             }
         )
         self.ruleset = ruleset
@@ -148,10 +151,16 @@ class Program(Shapes):
             self._kernels[function] = Kernel(function, name, self._pipeline, self.or_plain_python)
         return self._kernels[function]
 
+    def define(self, callee: Callee) -> None:
+        self._callees[callee.function] = callee
+
     def callee(self, function: Any) -> Callee:
         if function not in self._callees:
             if is_named_tuple(function):
                 self._callees[function] = Constructor(function, self.of(function))
+            elif isinstance(function, InPython):
+                emit = calling_back(function.method.__name__)
+                self._callees[function] = Inline(function.method, types.none, emit)
             else:
                 self._callees[function] = Rule(function, self._compile)
         return self._callees[function]

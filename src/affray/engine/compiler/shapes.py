@@ -10,9 +10,14 @@ from functools import cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_origin
 
+import numba
+import numpy as np
 from numba import types
+from numba.core.typing.templates import Signature, signature
 from pydantic import BaseModel
 
+from affray.engine.native import Native, Procedure
+from affray.kit import Fighter
 from affray.kit.ruleset import annotations_of
 
 
@@ -42,7 +47,12 @@ class Record(types.Type):
     def is_frozen(self) -> bool:
         if issubclass(self.cls, BaseModel):
             return bool(self.cls.model_config.get("frozen"))
-        return bool(self.cls.__dataclass_params__.frozen)
+        return not issubclass(self.cls, Native) and bool(self.cls.__dataclass_params__.frozen)
+
+    @cached_property
+    def has_header(self) -> bool:
+        """A spare word before it: for a fighter's mark that its HP was used, or a Native's way to Python."""
+        return issubclass(self.cls, Fighter | Native)
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -50,7 +60,10 @@ class Record(types.Type):
         slots, offset = {}, 0
         for name, annotation in fields_of(self.cls).items():
             try:
-                slots[name] = Slot(offset, self.shapes.of(annotation, type_arguments(self.annotation)))
+                shape = embedded_shape(annotation) if issubclass(self.cls, Native) else None
+                slots[name] = Slot(
+                    offset, shape or self.shapes.of(annotation, type_arguments(self.annotation))
+                )
             except NoShape:
                 continue
             offset += width(slots[name].shape)
@@ -101,6 +114,40 @@ class Fixed(types.Dummy):
         return self.shapes, id(self.value)
 
 
+class Embedded(types.Type):
+    """Two words of a Native, which compiled code holds by their address."""
+
+
+class Buffer(Embedded):
+    """A flat array: where its items are, and how many."""
+
+    def __init__(self, dtype: types.Type) -> None:
+        self.dtype = dtype
+        super().__init__(f"buffer[{dtype}]")
+
+
+class Pointer(Embedded, types.Callable):
+    """A Procedure: where its code is, and its first argument."""
+
+    def get_call_type(self, context: Any, args: Any, kws: Any) -> Signature:
+        return signature(types.int64, types.int64, recvr=self)
+
+    def get_call_signatures(self) -> tuple[tuple[()], bool]:
+        return (), True
+
+    def get_impl_key(self, sig: Signature) -> object:
+        return Pointer
+
+
+def embedded_shape(annotation: Any) -> Embedded | None:
+    if annotation == Procedure:
+        return Pointer("procedure")
+    if getattr(get_origin(annotation), "__name__", "") in ("ndarray", "NDArray"):
+        item = get_args(annotation)[-1]
+        return Buffer(numba.from_dtype(np.dtype((get_args(item) or [item])[0])))
+    return None
+
+
 _PLAIN = {int: types.int64, bool: types.boolean, float: types.float64}
 
 
@@ -122,7 +169,10 @@ class Shapes:
         origin, parts = get_origin(annotation), get_args(annotation)
         if origin is Annotated:
             return self.of(parts[0], arguments)
-        if isinstance(annotation, type) and self.stand_ins.get(annotation, annotation) is not annotation:
+        if (
+            isinstance(origin or annotation, type)
+            and self.stand_ins.get(annotation, annotation) is not annotation
+        ):
             stand_in = self.stand_ins[annotation]
             return self.of(stand_in) if isinstance(stand_in, type) else Fixed(self, stand_in)
         if origin in (Union, UnionType) and len(parts) == 2 and NoneType in parts:
@@ -140,8 +190,10 @@ class Shapes:
             if is_named_tuple(cls):
                 members = [self.of(member) for member in fields_of(cls).values()]
                 return types.BaseTuple.from_types(members, cls)
-            if dataclasses.is_dataclass(cls) or issubclass(cls, BaseModel):
-                return self._records.setdefault(annotation, Record(self, annotation))
+            if dataclasses.is_dataclass(cls) or issubclass(cls, BaseModel | Native):
+                if annotation not in self._records:
+                    self._records[annotation] = Record(self, annotation)
+                return self._records[annotation]
         raise NoShape(f"compiled code cannot hold {annotation}")
 
 
@@ -175,6 +227,8 @@ def width(shape: types.Type) -> int:
     match shape:
         case Fixed():
             return 0
+        case Embedded():
+            return 2
         case types.Optional() if not is_reference(shape.type):
             return 1 + width(shape.type)
         case types.BaseTuple():

@@ -1,0 +1,183 @@
+"""Native objects in memory that compiled code can reach, and calls in both directions."""
+
+import ctypes
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from types import FunctionType, MethodType
+from typing import Any
+from weakref import WeakMethod
+
+import numpy as np
+from numba import types
+
+from affray.engine.compiler.buffers import hp_marker, method_number
+from affray.engine.compiler.calls import Inline
+from affray.engine.compiler.memory import WORD
+from affray.engine.compiler.packing import Block, Packed, Packer, parts_of
+from affray.engine.compiler.program import Kernel, Program, program_for
+from affray.engine.job import Job
+from affray.engine.native import Native, Procedure
+from affray.kit import Fight
+
+BYTES = 8
+_CALLBACK = ctypes.CFUNCTYPE(
+    ctypes.c_int32, ctypes.POINTER(ctypes.c_int64), ctypes.c_void_p, ctypes.c_int64, ctypes.c_int64
+)
+
+
+@dataclass(frozen=True)
+class CompiledProcedure:
+    function: int
+    owner: int
+
+    def __call__(self, argument: int) -> int:
+        raise TypeError("only compiled code can call this")
+
+
+class Heap(Packer):
+    """One thread's own. Around each call, the fields of the Native objects in it are copied across."""
+
+    def __init__(self, program: Program, job: Job) -> None:
+        super().__init__()
+        self.program, self.job = program, job
+        self._procedures: list[Procedure] = []
+        self._failure: BaseException | None = None
+        self._callbacks = [_callback(self._call_method), _callback(self._call_procedure)]
+        self._addresses = [ctypes.cast(each, ctypes.c_void_p).value or 0 for each in self._callbacks]
+
+    def pack_fight(self, fight: Fight[Any]) -> Packed:
+        """Before anything that refers to it."""
+        with self.program.or_plain_python():
+            return self.pack(fight, self.program.of(type(fight)), fight.runner, self.program.survey.assigned)
+
+    def call(self, method: Callable[..., Any], *argument: int) -> Any:
+        """Run a method that knows no ruleset, compiled."""
+        assert isinstance(method, MethodType)
+        address = self._address_of(method.__self__)
+        kernel = _kernel(program_for(None), method).ready(self.job.report_compiling, address, *argument)
+        self._copy_in(method.__self__)
+        try:
+            return kernel(address, *argument)
+        except RuntimeError:
+            failure, self._failure = self._failure, None
+            if failure is None:
+                raise
+            raise failure from failure.__cause__
+        finally:
+            self._copy_out(method.__self__)
+
+    def compile(self, method: Procedure) -> Procedure:
+        """A method that runs the rules, for compiled code to call."""
+        assert isinstance(method, MethodType)
+        address = self._address_of(method.__self__)
+        kernel: Any = _kernel(self.program, method).ready(self.job.report_compiling, address, 0)
+        [compiled] = kernel.overloads.values()
+        return CompiledProcedure(
+            compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name), address
+        )
+
+    def read_back(self, native: Native) -> None:
+        """After compiled code has run one of its methods as a Procedure."""
+        self._copy_out(native)
+
+    def header(self, block: Block) -> int:
+        return self._addresses[0] if isinstance(block.value, Native) else 0
+
+    def embedded(self, value: Any) -> list[int]:
+        if isinstance(value, np.ndarray):
+            return super().embedded(value)
+        if isinstance(value, CompiledProcedure):
+            return [value.function, value.owner]
+        if value not in self._procedures:
+            self._procedures.append(value)
+        return [self._addresses[1], self._procedures.index(value)]
+
+    def _address_of(self, native: Any) -> int:
+        block = self.block_of(native, self.program.of(type(native)))
+        if not block.address:
+            self._place_new_blocks()
+        return BYTES * block.address
+
+    def _blocks_within(self, native: Any) -> Iterator[Block]:
+        if block := self.blocks.get((id(native), self.program.of(type(native)))):
+            yield block
+        for held in list(vars(native).values()):
+            if isinstance(held, Native):
+                yield from self._blocks_within(held)
+
+    def _copy_in(self, native: Any) -> None:
+        for block in self._blocks_within(native):
+            self.write(block)
+
+    def _copy_out(self, native: Any) -> None:
+        for block in self._blocks_within(native):
+            now = block.array[block.start : block.start + len(block.words)].tolist()
+            if now != block.words:
+                for part in parts_of(block):
+                    self.read(block, part)
+                block.words = now
+
+    def _call_method(self, address: int, number: int) -> int:
+        native = self.by_address[address // BYTES].value
+        [name] = [name for name in dir(type(native)) if method_number(name) == number]
+        self._copy_out(native)
+        getattr(native, name)()
+        self._copy_in(native)
+        return 0
+
+    def _call_procedure(self, number: int, argument: int) -> int:
+        procedure = self._procedures[number]
+        assert isinstance(procedure, MethodType)
+        self._copy_out(procedure.__self__)
+        result: int = procedure(argument)
+        self._copy_in(procedure.__self__)
+        return result
+
+
+def _callback(method: Callable[[int, int], int]) -> Any:
+    weak = WeakMethod(method)  # a cycle would keep a solved fight's arrays until the next collection
+
+    def call(result: Any, exception: object, first: int, second: int) -> int:
+        bound: Any = weak()
+        try:
+            result[0] = bound(first, second)
+        except BaseException as error:
+            bound.__self__._failure = error
+            return 1
+        return 0
+
+    return _CALLBACK(call)
+
+
+method: Any
+native_at: Any
+"""Each kernel is one of the two functions below, with globals of its own."""
+
+
+def _enter(address: int) -> Any:
+    return method(native_at(address))  # noqa: F821
+
+
+def _enter_with(address: int, argument: int) -> Any:
+    return method(native_at(address), argument)  # noqa: F821
+
+
+_entries: dict[object, FunctionType] = {}
+
+
+def _kernel(program: Program, bound: MethodType) -> Kernel:
+    cls, function = type(bound.__self__), bound.__func__
+
+    def native_at(address: int) -> type:
+        return cls
+
+    def emit(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+        hp_marker(builder, marks=getattr(cls, "MARKS_HP", False))
+        return builder.inttoptr(context.cast(builder, args[0], sig.args[0], types.int64), WORD.as_pointer())
+
+    if (key := (program, cls, function)) not in _entries:
+        program.define(Inline(native_at, program.of(cls), emit))
+        entry = _enter if function.__code__.co_argcount == 1 else _enter_with
+        names = {"__name__": __name__, "method": function, "native_at": native_at}
+        _entries.setdefault(key, FunctionType(entry.__code__, names, f"{cls.__name__}_{function.__name__}"))
+    return program.kernel(_entries[key])

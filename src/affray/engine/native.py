@@ -1,0 +1,49 @@
+"""How the engine's own algorithms are written so that they compile: as classes with annotated fields."""
+
+from collections.abc import Callable
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+Words = NDArray[np.int64]
+Numbers = NDArray[np.int32]
+Floats = NDArray[np.float64]
+Singles = NDArray[np.float32]
+Flags = NDArray[np.int8]
+
+Procedure = Callable[[int], int]
+"""A call to code that is compiled apart from its caller, or not at all: how an algorithm reaches the rules."""
+
+Array = TypeVar("Array", bound=NDArray[Any])
+Method = TypeVar("Method", bound=Callable[[Any], None])
+
+
+class Native:
+    """Besides what rule code may hold, its fields can be flat arrays, indexed with no check, and Procedures.
+
+    Attributes with no annotation on the class exist only in Python.
+    """
+
+
+class InPython:
+    def __init__(self, method: Callable[[Any], None]) -> None:
+        self.method = method
+
+    def __get__(self, instance: object, owner: type) -> Any:
+        return self.method.__get__(instance, owner)
+
+    def __repr__(self) -> str:
+        return f"in_python({self.method.__name__})"
+
+
+def in_python(method: Method) -> Method:
+    """Marks a method of a Native that compiled code calls back to Python for, such as one that allocates."""
+    return cast(Method, InPython(method))
+
+
+def enlarged(array: Array, size: int) -> Array:
+    """With zeros added, which take no memory until they are written to."""
+    larger = np.zeros(size, array.dtype)
+    larger[: len(array)] = array
+    return cast(Array, larger)
