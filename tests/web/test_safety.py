@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from affray import limits
 from affray.errors import Illegal
 from affray.referee import hand, steps
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from browsing import RunningTable, banner_says, choose, press
 from support import affray, knows, source, ubber
 
@@ -155,11 +155,11 @@ def test_a_replaced_link_stops_working_on_a_page_that_is_open(table, campaign):
 
 def test_commands_past_the_rate_limit_are_refused_and_those_up_to_it_are_not(monkeypatch):
     now = SimpleNamespace(monotonic=lambda: 5.0)
-    monkeypatch.setattr("affray.web.screen.time", now)
-    screen = Screen(MagicMock(), "secret")
+    monkeypatch.setattr("affray.web.tab.time", now)
+    tab = Tab(MagicMock(), "secret")
     for _ in range(limits.COMMANDS_A_SECOND):
-        screen._admit()
+        tab._admit()
     with pytest.raises(Illegal, match=f"limit of {limits.COMMANDS_A_SECOND} commands a second"):
-        screen._admit()
+        tab._admit()
     now.monotonic = lambda: 6.0
-    screen._admit()
+    tab._admit()

@@ -1,5 +1,6 @@
 """The pages, and the frame round the GM's."""
 
+import asyncio
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
@@ -9,10 +10,11 @@ from fastapi.responses import PlainTextResponse
 from nicegui import app, background_tasks, ui
 
 from affray.errors import AffrayError
+from affray.web.campaign_access import IN_USE
 from affray.web.gate import Gate
 from affray.web.pages import builder, encounters, fight, invite, lab, party, rules, seat
-from affray.web.screen import Screen
-from affray.web.table import Table
+from affray.web.tab import Tab
+from affray.web.table_server import TableServer
 from affray.web.widgets import box, button, text
 
 STATIC = Path(__file__).with_name("static")
@@ -27,23 +29,19 @@ GM_PAGES: dict[str, Callable[..., None]] = {
 }
 
 
-def application(table: Table) -> tuple[FastAPI, Gate]:
+def application(server: TableServer) -> tuple[FastAPI, Gate]:
     @ui.page("/gm/{secret}")
     @ui.page("/gm/{secret}/{page}")
     @ui.page("/gm/{secret}/{page}/{what}")
     async def gm_page(secret: str, page: str = "", what: str = "") -> None:
-        screen = Screen(table, secret)
-        frame(screen, page)
-        with box(".page"):
-            try:
-                GM_PAGES.get(page, encounters.page)(screen, what)
-            except AffrayError as error:
-                text("p.panel.mistake", str(error))
+        tab = Tab(server, secret)
+        frame(tab, page)
+        await fill(tab, lambda: GM_PAGES.get(page, encounters.page)(tab, what))
 
     @ui.page("/seat/{secret}")
     async def seat_page(secret: str) -> None:
-        with box(".page"):
-            seat.page(Screen(table, secret))
+        tab = Tab(server, secret)
+        await fill(tab, lambda: seat.page(tab))
 
     def nothing_to_see(request: Request, error: Any) -> PlainTextResponse:
         """NiceGUI's own error page would show the exception."""
@@ -55,7 +53,7 @@ def application(table: Table) -> tuple[FastAPI, Gate]:
     app.add_exception_handler(404, nothing_to_see)
     app.add_exception_handler(Exception, nothing_to_see)
     app.add_static_files("/static", STATIC, max_cache_age=0)
-    app.on_startup(lambda: background_tasks.create(table.keep_watch()))
+    app.on_startup(lambda: background_tasks.create(server.poll()))
     styles = (f'<link rel="stylesheet" href="/static/{path.name}">' for path in sorted(STATIC.glob("*.css")))
     ui.add_head_html("".join(styles) + '<script defer src="/static/keys.js"></script>', shared=True)
     outer = FastAPI(openapi_url=None)
@@ -70,16 +68,43 @@ def application(table: Table) -> tuple[FastAPI, Gate]:
         binding_refresh_interval=None,
         show_welcome_message=False,
     )
-    return outer, Gate(outer, table.seats)
+    return outer, Gate(outer, server.seats)
 
 
-def frame(screen: Screen, page: str) -> None:
+async def fill(tab: Tab, build: Callable[[], None]) -> None:
+    """If another program has the campaign, the page is sent saying so, and fills in afterwards."""
+    page, can_be_sent = box(".page"), asyncio.Event()
+
+    def say_it_waits() -> None:
+        text("p.panel", f"{IN_USE} This page will fill in when it has finished.").props("role=status")
+        can_be_sent.set()
+
+    def build_afresh() -> None:
+        page.clear()
+        build()
+
+    async def build_when_free() -> None:
+        with page:
+            try:
+                await tab.server.access.read(build_afresh, say_it_waits)
+            except AffrayError as error:
+                text("p.panel.mistake", str(error))
+            finally:
+                can_be_sent.set()
+
+    building = background_tasks.create(build_when_free())
+    await can_be_sent.wait()
+    if building.done():
+        building.result()
+
+
+def frame(tab: Tab, page: str) -> None:
     with box("header.masthead"):
         text("span.brand", "Affray")
         with box("nav.grow").props("aria-label=Pages"):
             for path, title in NAVIGATION.items():
                 link = text("a", title)
                 link.props.update(
-                    {"href": screen.link(path), "aria-current": "page" if path == page else "false"}
+                    {"href": tab.link(path), "aria-current": "page" if path == page else "false"}
                 )
-        button("Invite players", screen.does(invite.invite, screen))
+        button("Invite players", tab.does(invite.invite, tab))

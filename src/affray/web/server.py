@@ -34,11 +34,11 @@ def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_l
         with Worker(niceness=5) as worker, Worker(niceness=15) as lab_worker, suppress(KeyboardInterrupt):
             worker.start()
             from affray.web.routes import application  # slow to import: the worker is starting meanwhile
-            from affray.web.table import Table
+            from affray.web.table_server import TableServer
 
-            table = Table(campaign, seats, worker, lab_worker)
-            app, gate = application(table)
-            table.listener = listener = Listener(gate, bound)
+            server = TableServer(campaign, seats, worker, lab_worker)
+            app, gate = application(server)
+            server.listener = listener = Listener(gate, bound)
 
             async def run() -> None:
                 async with app.router.lifespan_context(app):

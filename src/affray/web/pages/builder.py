@@ -24,7 +24,7 @@ from affray.web.lab_tasks import Shown, run_tool, tuning
 from affray.web.live import Live, node
 from affray.web.pages.lab import progress_nodes, summary_nodes
 from affray.web.parts import odds
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, field, panel, text
 
 
@@ -33,25 +33,25 @@ def blank(ruleset: Ruleset) -> dict[str, Any]:
 
 
 def open_draft(
-    screen: Screen, tables: dict[str, Any], saved_as: str | None = None, notes: Sequence[str] = ()
+    tab: Tab, tables: dict[str, Any], saved_as: str | None = None, notes: Sequence[str] = ()
 ) -> None:
     draft = secrets.token_hex(4)
     outline = outline_of(deepcopy(tables))[1].model_dump()
     sides = {side.key: list(outline[side.key]) for side in Side}
-    screen.table.drafts[draft] = {
+    tab.server.drafts[draft] = {
         "tables": outline | sides | {"name": outline["name"] or saved_as},
         "saved_as": saved_as,
         "notes": notes,
     }
-    screen.go_to(f"build/{draft}")
+    tab.go_to(f"build/{draft}")
 
 
-def page(screen: Screen, draft: str) -> None:
-    if draft not in screen.table.drafts:
+def page(tab: Tab, draft: str) -> None:
+    if draft not in tab.server.drafts:
         raise BadInput(
             "This draft is gone, as the table has been restarted. What was saved is under Encounters."
         )
-    Builder(screen, screen.table.drafts[draft])
+    Builder(tab, tab.server.drafts[draft])
 
 
 def without_blanks(value: Any) -> Any:
@@ -61,8 +61,9 @@ def without_blanks(value: Any) -> Any:
 
 
 class Builder:
-    def __init__(self, screen: Screen, draft: dict[str, Any]) -> None:
-        self.screen, self.draft, self.tables = screen, draft, draft["tables"]
+    def __init__(self, tab: Tab, draft: dict[str, Any]) -> None:
+        self.tab, self.draft, self.tables = tab, draft, draft["tables"]
+        self.on_change = tab.reads(self.check)
         self.ruleset = outline_of(self.tables)[0]
         self.sheets: dict[Side, list[tuple[Editor, Any]]] = {side: [] for side in Side}
         with box(".builder"):
@@ -72,23 +73,25 @@ class Builder:
                 with panel(f"{self.ruleset.name} encounter"):
                     for key in ("name", "description"):
                         field(key.capitalize(), self.tables[key] or "", on_change=partial(self.retitle, key))
-                    self.scene = Editor(self.ruleset.scene, self.tables["scene"], self.check)
+                    self.scene = Editor(self.ruleset.scene, self.tables["scene"], self.on_change)
                     with box("details"):
                         text("summary", "House rules for this encounter")
-                        self.rules = Editor(self.ruleset.house_rules, self.tables["house_rules"], self.check)
+                        self.rules = Editor(
+                            self.ruleset.house_rules, self.tables["house_rules"], self.on_change
+                        )
                 for side in Side:
                     self.add_side(side)
             with box("aside.stack.sticky"), panel("Odds"):
                 self.odds = Live(".odds", role="status")
                 with box(".row"):
                     self.target = field("For victory of", "75%").classes("narrow")
-                    button("Tune the enemies", screen.does(self.tune))
+                    button("Tune the enemies", tab.does(self.tune))
                 self.tuning = Live(".stack")
                 self.tuning.show(draft.pop("tuning", []))
                 with box(".row"):
-                    button("Save and fight", screen.does(self.fight), "primary")
-                    button("Save", screen.does(self.save))
-                    button("Download", screen.does(self.download))
+                    button("Save and fight", tab.does(self.fight), "primary")
+                    button("Save", tab.does(self.save))
+                    button("Download", tab.does(self.download))
         self.check()
 
     def add_side(self, side: Side) -> None:
@@ -102,7 +105,7 @@ class Builder:
         with panel(side.name.capitalize()):
             holder = box(".stack")
             with box(".row"):
-                button(f"Add {'a' if side is Side.HEROES else 'an'} {one}", self.screen.does(add))
+                button(f"Add {'a' if side is Side.HEROES else 'an'} {one}", self.tab.does(add))
                 if side is Side.HEROES:
                     text("span.note", "With no heroes here, the party fights.")
         with holder:
@@ -119,16 +122,16 @@ class Builder:
         with box(f"details.card.{side.key}").props("open" if is_open else "") as card:
             summary = text("summary")
             editor = Editor(
-                self.ruleset.sheet, table, self.check, leave_out=("secret",) * (side is Side.HEROES)
+                self.ruleset.sheet, table, self.on_change, leave_out=("secret",) * (side is Side.HEROES)
             )
-            button("Remove", self.screen.does(remove), "quiet")
+            button("Remove", self.tab.does(remove), "quiet")
         self.sheets[side].append(entry := (editor, summary))
 
     def retitle(self, key: str, change: Any) -> None:
         self.tables[key] = change.value
 
     def check(self) -> None:
-        ruleset, campaign = self.ruleset, self.screen.campaign
+        ruleset, campaign = self.ruleset, self.tab.campaign
         self.scene.check(lambda: read_form(ruleset.scene, self.tables["scene"]))
         campaigns_own = campaign.party.house_rules(ruleset)
         rules = self.rules.check(
@@ -154,20 +157,20 @@ class Builder:
             )
             self.odds.show([node(".current", shown, node("p.note", note))])
 
-        worker, channel = self.screen.table.worker, self.screen.client.id
+        worker, channel = self.tab.server.worker, self.tab.client.id
         try:
-            secret = self.screen.campaign.encounters.prepare(self.source()).secret
+            secret = self.tab.campaign.encounters.prepare(self.source()).secret
         except AffrayError as error:
             worker.drop(channel)
             self.odds.show([node("p.note", "No odds yet:"), node("p.mistake", str(error).splitlines()[0])])
             return
         note = "By standard tactics." + " Secret enemies are left out." * bool(secret)
-        worker.ask(channel, hear, forecast_source, self.screen.campaign.store.path, self.source())
+        worker.ask(channel, hear, forecast_source, self.tab.campaign.store.path, self.source())
 
     def tune(self) -> None:
         def hear(news: Progress | Shown | str) -> None:
             if isinstance(news, Progress):
-                self.tuning.show(progress_nodes(news, self.screen.does(stop)))
+                self.tuning.show(progress_nodes(news, self.tab.does(stop)))
             elif isinstance(news, str) or source != self.source():
                 self.tuning.show(
                     [node("p.mistake", news if isinstance(news, str) else "It was edited meanwhile.")]
@@ -178,21 +181,21 @@ class Builder:
                     node("p", news.summary.title),
                     *summary_nodes(news.summary._replace(notes=())),
                 ]
-                with self.screen.client:
+                with self.tab.client:
                     ui.navigate.reload()
 
         def stop() -> None:
             worker.drop(channel)
             self.tuning.show([])
 
-        source, worker, channel = self.source(), self.screen.table.lab_worker, self.screen.client.id
+        source, worker, channel = self.source(), self.tab.server.lab_worker, self.tab.client.id
         hear(Progress("Tuning"))
         worker.ask(
             channel,
             hear,
             run_tool,
             tuning,
-            self.screen.campaign.store.path,
+            self.tab.campaign.store.path,
             [source],
             source.text,
             self.target.value,
@@ -203,7 +206,7 @@ class Builder:
         return Source(self.tables["name"] or "Encounter", tomlkit.dumps(without_blanks(self.tables)))
 
     def save(self) -> str:
-        campaign, source, saved_as = self.screen.campaign, self.source(), self.draft["saved_as"]
+        campaign, source, saved_as = self.tab.campaign, self.source(), self.draft["saved_as"]
         title = saved_as or campaign.encounters.unused_title(source.title)
         told = campaign.encounters.save(source._replace(title=title), overwrite=bool(saved_as))
         self.draft["saved_as"] = title
@@ -211,7 +214,7 @@ class Builder:
 
     def fight(self) -> None:
         self.save()
-        self.screen.go_to(f"fight/{self.screen.table.start(self.source())}")
+        self.tab.go_to(f"fight/{self.tab.server.start(self.source())}")
 
     def download(self) -> None:
         download(self.source())

@@ -22,16 +22,16 @@ from affray.plugins.rule_files import load_ruleset
 from affray.rosters.reading import read_roster
 from affray.web.live import Live, Node, node
 from affray.web.pages import builder, tools
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, field, text
 
 
-def fight_card(screen: Screen, fight: FightSummary) -> Node:
+def fight_card(tab: Tab, fight: FightSummary) -> Node:
     state = (
         f"{fight.outcome.capitalize()} in round {fight.round}" if fight.outcome else f"Round {fight.round}"
     )
     label = "Read the log" if fight.outcome else "Resume"
-    link = node("a.button" + ".primary" * (not fight.outcome), label, href=screen.link(f"fight/{fight.id}"))
+    link = node("a.button" + ".primary" * (not fight.outcome), label, href=tab.link(f"fight/{fight.id}"))
     return node(
         ".card",
         node("h3", fight.name),
@@ -40,8 +40,8 @@ def fight_card(screen: Screen, fight: FightSummary) -> Node:
     )
 
 
-def page(screen: Screen, _: str) -> None:
-    campaign = screen.campaign
+def page(tab: Tab, _: str) -> None:
+    campaign = tab.campaign
     chances: dict[Source, float] = {}
     sample_sources = [find_source(path) for path in samples().values()]
 
@@ -49,7 +49,7 @@ def page(screen: Screen, _: str) -> None:
         def action(label: str, does: Callable[[], object], kind: str = "quiet") -> Node:
             key = f"{label} {is_saved} {source.title}"
             return node(
-                f"button.button.{kind}", label, key=key, does=screen.does(does), aria_label=f"{label}: {name}"
+                f"button.button.{kind}", label, key=key, does=tab.does(does), aria_label=f"{label}: {name}"
             )
 
         try:
@@ -63,11 +63,11 @@ def page(screen: Screen, _: str) -> None:
             about,
             node(
                 ".row",
-                action("Fight", lambda: screen.go_to(f"fight/{screen.table.start(source)}"), "primary"),
+                action("Fight", lambda: tab.go_to(f"fight/{tab.server.start(source)}"), "primary"),
                 action(
                     "Edit",
                     lambda: builder.open_draft(
-                        screen, read_toml(source.text), source.title if is_saved else None
+                        tab, read_toml(source.text), source.title if is_saved else None
                     ),
                 ),
                 action("Download", partial(builder.download, source)),
@@ -79,9 +79,7 @@ def page(screen: Screen, _: str) -> None:
         return node("section", node("h2.title", title), node(".cards", cards)) if cards else None
 
     def draw() -> None:
-        resumable = [
-            fight_card(screen, fight) for fight in reversed(screen.table.fights) if not fight.outcome
-        ]
+        resumable = [fight_card(tab, fight) for fight in reversed(tab.server.fights) if not fight.outcome]
         saved = [card(source, True) for source in campaign.encounters.saved()]
         listed.show(
             [
@@ -100,8 +98,11 @@ def page(screen: Screen, _: str) -> None:
         uploader.reset()
         file, content = PurePath(upload.file.name), await upload.file.read()
         if _is_roster(file, content):
-            ask_about_roster(screen, file, content)
+            await tab.server.access.read(lambda: ask_about_roster(tab, file, content))
             return None
+        return await tab.server.change(lambda: save(file, content))
+
+    def save(file: PurePath, content: bytes) -> str:
         with mistakes_in(file):
             source = Source(file.stem, read_text(content))
             told = campaign.encounters.save(
@@ -112,7 +113,7 @@ def page(screen: Screen, _: str) -> None:
 
     def ask_for_odds() -> None:
         sources = [*campaign.encounters.saved(), *sample_sources]
-        screen.table.worker.ask(screen.client.id, hear, forecast_sources, campaign.store.path, sources)
+        tab.server.worker.ask(tab.client.id, tab.reads(hear), forecast_sources, campaign.store.path, sources)
 
     for path in rule_files():
         try:
@@ -124,12 +125,12 @@ def page(screen: Screen, _: str) -> None:
         for ruleset in rulesets():
             button(
                 f"New {ruleset.name} encounter",
-                screen.does(builder.open_draft, screen, builder.blank(ruleset)),
+                tab.does(builder.open_draft, tab, builder.blank(ruleset)),
             )
         uploader = ui.upload(
             auto_upload=True,
             max_file_size=limits.FILE_BYTES,
-            on_upload=lambda upload: screen.does(take, upload)(),
+            on_upload=lambda upload: tab.does(take, upload)(),
             on_rejected=lambda: ui.notify(
                 f"That file is past the limit of {limits.FILE_BYTES:,} bytes.", type="negative"
             ),
@@ -137,15 +138,15 @@ def page(screen: Screen, _: str) -> None:
         text("button.button", "Upload a file").on(
             "click", js_handler=f"() => getElement({uploader.id}).$refs.qRef.pickFiles()"
         )
-        button("Dice tray", screen.does(tools.dice_tray, screen))
+        button("Dice tray", tab.does(tools.dice_tray, tab))
     listed = Live(".stack")
-    screen.draws(draw)
+    tab.draws(draw)
     ask_for_odds()
 
 
-def ask_about_roster(screen: Screen, file: PurePath, content: bytes) -> None:
+def ask_about_roster(tab: Tab, file: PurePath, content: bytes) -> None:
     def read_as(ruleset: Ruleset) -> None:
-        rules = screen.campaign.party.rules(ruleset)
+        rules = tab.campaign.party.rules(ruleset)
         try:
             with mistakes_in(file):
                 roster = read_roster(content, ruleset, rules, encoding.value.strip(), worksheet.value.strip())
@@ -153,12 +154,12 @@ def ask_about_roster(screen: Screen, file: PurePath, content: bytes) -> None:
             mistakes.show([node("p.mistake", line) for line in str(error).splitlines()])
         else:
             name = file.stem[: limits.NAME_LENGTH]
-            builder.open_draft(screen, roster.tables | {"name": name}, notes=roster.notes)
+            builder.open_draft(tab, roster.tables | {"name": name}, notes=roster.notes)
 
     with dialog(f"Which system is {file.name} for?"):
         with box(".row"):
             for ruleset in rulesets():
-                button(ruleset.name, screen.does(read_as, ruleset), "primary")
+                button(ruleset.name, tab.does(read_as, ruleset), "primary")
         with box(".row"):
             encoding = field("Encoding", placeholder="if unusual: cp1251, say")
             worksheet = field("Worksheet", placeholder="if there are several")

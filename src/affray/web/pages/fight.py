@@ -16,17 +16,17 @@ from affray.web.parts import odds
 from affray.web.parts.log import log_lines
 from affray.web.parts.order import order_cards
 from affray.web.parts.turn import action_rows, banner, ending, roll_form, roll_title, while_fresh
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, panel, text
 
 
-def page(screen: Screen, which: str) -> None:
-    FightPage(screen, screen.table.board(screen.campaign.fight(which or None).id))
+def page(tab: Tab, which: str) -> None:
+    FightPage(tab, tab.server.board(tab.campaign.fight(which or None).id))
 
 
 class FightPage:
-    def __init__(self, screen: Screen, board: Board) -> None:
-        self.screen, self.board, self.fight = screen, board, board.fight
+    def __init__(self, tab: Tab, board: Board) -> None:
+        self.tab, self.board, self.fight = tab, board, board.fight
         self.entries = ENTRIES_SHOWN
         with box(".fight"):
             self.turn = Live("section.panel.turn", aria_label="This turn")
@@ -44,43 +44,43 @@ class FightPage:
                     self.switches = Live(".stack")
                 with panel("The GM's hand"), box(".row"):
                     self.add_tools()
-        screen.draws(self.draw)
+        tab.draws(self.draw)
 
     def add_tools(self) -> None:
         ruleset = self.fight.game.ruleset
-        dialogs: dict[str, Callable[[Screen, Board], None] | None] = {
+        dialogs: dict[str, Callable[[Tab, Board], None] | None] = {
             "Narrate": hand_dialogs.narrate,
             "Add a fighter": hand_dialogs.add_fighter,
             "Scene": hand_dialogs.scene if ruleset.scene.model_fields else None,
             "Surprise": hand_dialogs.surprise,
             "End the fight": hand_dialogs.end,
-            "Dice tray": lambda screen, _: tools.dice_tray(screen),
+            "Dice tray": lambda tab, _: tools.dice_tray(tab),
             "Copy for a forum": tools.copy_for_forum,
         }
         for label, opens in dialogs.items():
             if opens:
-                button(label, self.screen.does(opens, self.screen, self.board))
+                button(label, self.tab.does(opens, self.tab, self.board))
         text("p.note", "Press a fighter's name to hurt, heal or change it.")
 
     def draw(self) -> None:
-        screen, board = self.screen, self.board
-        if screen.table.boards.get(self.fight.id) is not board:
-            screen.go_to()
+        tab, board = self.tab, self.board
+        if tab.server.boards.get(self.fight.id) is not board:
+            tab.go_to()
             return
         view = (board.sight if self.entries == ENTRIES_SHOWN else Sight(self.fight, self.entries)).gm
-        self.order.show(order_cards(view, partial(screen.does, hand_dialogs.fighter, screen, board)))
+        self.order.show(order_cards(view, partial(tab.does, hand_dialogs.fighter, tab, board)))
         self.log.show(log_lines(view.log))
         has_more = self.fight.history.is_longer_than(self.entries)
         self.earlier.show([self.button("Show earlier", self.show_earlier, "quiet") if has_more else None])
         self.secret.show([] if view.awaits_verdict else self.reveal_buttons())
         self.switches.show(self.switch_nodes())
-        board.forecast(screen.table.worker, self.tell_gms)
+        board.forecast(tab.server.worker, self.tell_gms)
         self.draw_odds()
 
     def tell_gms(self) -> None:
-        for screen in self.screen.table.screens:
-            if screen.seat == self.screen.seat:
-                screen.redraw()
+        for tab in self.tab.server.tabs:
+            if tab.seat == self.tab.seat:
+                tab.reads(tab.redraw)()
 
     def draw_odds(self) -> None:
         board, view = self.board, self.board.sight.gm
@@ -94,7 +94,7 @@ class FightPage:
         self.turn.show(self.turn_nodes(), self.fight.revision)
 
     def turn_nodes(self) -> list[Node | None]:
-        screen, board, view, actor = self.screen, self.board, self.board.sight.gm, self.fight.game.actor
+        tab, board, view, actor = self.tab, self.board, self.board.sight.gm, self.fight.game.actor
         history = [
             self.command("Undo", self.undo, keys="ctrl+z", enabled=self.fight.can_undo),
             self.command(
@@ -106,7 +106,7 @@ class FightPage:
         if view.outcome:
             return [*ending(view, [*self.ending_buttons(), *history])]
         if view.waits_for:
-            form = roll_form(screen, board, view.waits_for)
+            form = roll_form(tab, board, view.waits_for)
             return [banner(view, roll_title(view.waits_for)), form, node(".row", history)]
         if actor is None:
             let_stand = self.command("End in victory", self.fight.do, steps.end(), kind="primary")
@@ -118,24 +118,24 @@ class FightPage:
             ]
         return [
             banner(view, f"{actor.name} to act"),
-            action_rows(screen, board, odds.option_odds(board.odds_of_options, actor.name, actor.is_hero)),
+            action_rows(tab, board, odds.option_odds(board.odds_of_options, actor.name, actor.is_hero)),
             node(
                 ".row",
                 self.command("Auto turn", self.fight.do, steps.auto(), keys="0"),
-                self.button("Improvise", partial(hand_dialogs.improvise, screen, board)),
+                self.button("Improvise", partial(hand_dialogs.improvise, tab, board)),
                 node("span.grow"),
                 node(".row", history),
             ),
         ]
 
     def ending_buttons(self) -> list[Node]:
-        party = self.screen.campaign.party
+        party = self.tab.campaign.party
         is_one_off = not self.fight.game.party and not party.holdings.get(enrolment_key(self.fight.id))
         return [
-            self.button("Next encounter", self.screen.go_to, "primary"),
+            self.button("Next encounter", self.tab.go_to, "primary"),
             self.button("Enrol these heroes in the party", partial(party.enrol, self.fight))
             if is_one_off
-            else self.button("See the party", partial(self.screen.go_to, "party")),
+            else self.button("See the party", partial(self.tab.go_to, "party")),
         ]
 
     def reveal_buttons(self) -> list[Node]:
@@ -148,18 +148,18 @@ class FightPage:
             switch(
                 f"{side.name.capitalize()} play themselves",
                 side in sides,
-                self.screen.does(self.hand_over, side),
+                self.tab.does(self.hand_over, side),
             )
             for side in Side
         ]
-        flip = self.screen.does(self.fight.set_own_dice, OwnDice(everyone=not is_typed))
+        flip = self.tab.does(self.fight.set_own_dice, OwnDice(everyone=not is_typed))
         return [*automatic, switch("Type in real dice", is_typed, flip)]
 
     def hand_over(self, side: Side) -> None:
         self.board.autopilot.sides ^= {side}
 
     def button(self, label: str, action: Callable[[], object], kind: str = "plain") -> Node:
-        return node(f"button.button.{kind}", label, key=label, does=self.screen.does(action))
+        return node(f"button.button.{kind}", label, key=label, does=self.tab.does(action))
 
     def command(
         self,
@@ -170,7 +170,7 @@ class FightPage:
         keys: str | None = None,
         enabled: bool = True,
     ) -> Node:
-        does = while_fresh(self.screen, self.board, action, *arguments)
+        does = while_fresh(self.tab, self.board, action, *arguments)
         hint = keys and len(keys) == 1 and node("kbd", keys, aria_hidden="true")
         return node(
             f"button.button.{kind}",

@@ -17,11 +17,11 @@ from affray.web.board import Board
 from affray.web.forms import Editor, as_typed, label_of
 from affray.web.live import Live, node
 from affray.web.parts.order import gauges, tags
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, field, menu, text
 
 
-def closing(screen: Screen, board: Board, opened: ui.dialog, order: Callable[[], Command]) -> Any:
+def closing(tab: Tab, board: Board, opened: ui.dialog, order: Callable[[], Command]) -> Any:
     """A handler that gives the order and closes the dialog. A second press finds it closed."""
 
     def give() -> None:
@@ -29,16 +29,16 @@ def closing(screen: Screen, board: Board, opened: ui.dialog, order: Callable[[],
             board.fight.do(order())
             opened.close()
 
-    return screen.does(give)
+    return tab.does(give)
 
 
-def fighter(screen: Screen, board: Board, name: str) -> None:
+def fighter(tab: Tab, board: Board, name: str) -> None:
     fight, ruleset = board.fight, board.fight.game.ruleset
     shown: FighterView = next(one for one in board.sight.gm.fighters if one.name == name)
     with dialog(name) as opened:
 
         def order(make: Callable[[], Command]) -> Any:
-            return closing(screen, board, opened, make)
+            return closing(tab, board, opened, make)
 
         Live(".card").show(
             [*gauges(shown), tags(shown), node("p.note", (shown.tie_break or "").capitalize())]
@@ -54,7 +54,7 @@ def fighter(screen: Screen, board: Board, name: str) -> None:
         with box(".row"):
             own_dice = ui.switch("Rolls its own dice", value=fight.own_dice.has(name)).classes("grow")
             own_dice.on_value_change(
-                screen.does(lambda: fight.set_own_dice(fight.own_dice.switch(name, own_dice.value)))
+                tab.does(lambda: fight.set_own_dice(fight.own_dice.switch(name, own_dice.value)))
             )
             button("Remove from the fight", order(lambda: hand.remove(who=name)))
 
@@ -107,15 +107,15 @@ def _conditions(board: Board, name: str, order: Callable[..., Any]) -> None:
     more = box(".stack")
 
 
-def narrate(screen: Screen, board: Board) -> None:
+def narrate(tab: Tab, board: Board) -> None:
     with dialog("Narrate") as opened:
         words = field("What happens").props("autofocus autogrow type=textarea")
         private = ui.checkbox("A note for the GM only")
-        write = closing(screen, board, opened, lambda: hand.narrate(text=words.value, private=private.value))
+        write = closing(tab, board, opened, lambda: hand.narrate(text=words.value, private=private.value))
         button("Write it in the log", write, "primary")
 
 
-def improvise(screen: Screen, board: Board) -> None:
+def improvise(tab: Tab, board: Board) -> None:
     revision = board.fight.revision
 
     def order() -> Command:
@@ -124,18 +124,18 @@ def improvise(screen: Screen, board: Board) -> None:
         return hand.improvise(text=words.value)
 
     with dialog(f"{board.sight.gm.turn} improvises") as opened:
-        spend = closing(screen, board, opened, order)
+        spend = closing(tab, board, opened, order)
         words = field("What it does", on_enter=spend).props("autofocus")
         button("Spend the turn", spend, "primary")
 
 
-def add_fighter(screen: Screen, board: Board) -> None:
-    game, party = board.fight.game, screen.campaign.party
+def add_fighter(tab: Tab, board: Board) -> None:
+    game, party = board.fight.game, tab.campaign.party
     sheet: dict[str, Any] = {}
     with dialog("Add a fighter", "broad") as opened:
 
         def add(**details: Any) -> Any:
-            return closing(screen, board, opened, lambda: hand.add(hidden=hidden.value, **details))
+            return closing(tab, board, opened, lambda: hand.add(hidden=hidden.value, **details))
 
         def check() -> None:
             rules = game.fight.rules
@@ -158,12 +158,12 @@ def add_fighter(screen: Screen, board: Board) -> None:
             hidden.set_visibility("hidden" in game.ruleset.hand.conditions)
 
 
-def scene(screen: Screen, board: Board) -> None:
+def scene(tab: Tab, board: Board) -> None:
     form, table = board.fight.game.ruleset.scene, dict(board.sight.gm.scene)
     with dialog("The scene") as opened:
         editor: Editor = Editor(form, table, lambda: editor.check(lambda: read_form(form, table)))
         change = closing(
-            screen,
+            tab,
             board,
             opened,
             lambda: hand.set_scene(changes=read_form(form, table).model_dump(mode="json")),
@@ -171,18 +171,18 @@ def scene(screen: Screen, board: Board) -> None:
         button("Change the scene", change, "primary")
 
 
-def surprise(screen: Screen, board: Board) -> None:
+def surprise(tab: Tab, board: Board) -> None:
     with dialog("Surprise") as opened:
         text("p", "For the rest of this round, only one side acts.")
         with box(".row"):
             for side in Side:
                 button(
                     f"Only the {side}",
-                    closing(screen, board, opened, partial(hand.surprise, side=side.key)),
+                    closing(tab, board, opened, partial(hand.surprise, side=side.key)),
                 )
 
 
-def end(screen: Screen, board: Board) -> None:
+def end(tab: Tab, board: Board) -> None:
     fallen = any(enemy.status is Status.DEFEATED for enemy in board.fight.game.fight.enemies)
     with dialog("End the fight") as opened:
         text("p", "How did it end?" + " A victory earns the rewards for those defeated so far." * fallen)
@@ -190,5 +190,5 @@ def end(screen: Screen, board: Board) -> None:
             for outcome in Outcome:
                 button(
                     label_of(outcome.key),
-                    closing(screen, board, opened, partial(steps.end, outcome=outcome.key)),
+                    closing(tab, board, opened, partial(steps.end, outcome=outcome.key)),
                 )

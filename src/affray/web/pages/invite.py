@@ -5,28 +5,35 @@ import segno
 from affray.campaign.heroes import hero_key
 from affray.web.listener import LOOPBACK, local_addresses
 from affray.web.live import Live, Node, node
-from affray.web.screen import Screen
 from affray.web.seats import GM, SHARED_SCREEN
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, menu, text
 
 
-async def invite(screen: Screen) -> None:
-    table, seats = screen.table, screen.table.seats
-    if not table.listener.is_shared:
-        await table.listener.share(True)
-    heroes = {hero.key: hero.name for hero in table.campaign.party.heroes()}
-    for game in (table.board(fight.id).fight.game for fight in table.fights if not fight.outcome):
-        heroes |= {game.party.get(hero.name, hero_key(hero.name)): hero.name for hero in game.fight.heroes}
+async def invite(tab: Tab) -> None:
+    server, seats = tab.server, tab.server.seats
+    if not server.listener.is_shared:
+        await server.listener.share(True)
+
+    def heroes_by_seat() -> dict[str, str]:
+        heroes = {hero.key: hero.name for hero in server.campaign.party.heroes()}
+        for game in (server.board(fight.id).fight.game for fight in server.fights if not fight.outcome):
+            heroes |= {
+                game.party.get(hero.name, hero_key(hero.name)): hero.name for hero in game.fight.heroes
+            }
+        return heroes
+
+    heroes = await server.access.read(heroes_by_seat)
 
     def card(seat: str, name: str) -> Node:
-        link = f"http://{address.value}:{table.listener.port}{seats.link(seat)}"
+        link = f"http://{address.value}:{server.listener.port}{seats.link(seat)}"
         code = segno.make(link).svg_data_uri(scale=4, border=3, light="white")
         return node(
             ".card.invitation",
             node("h3", name),
             node("img", src=code, alt=f"QR code of the link for {name}"),
             node("a.link", link, href=link, target="_blank", aria_label=f"Link for {name}"),
-            node("button.button.quiet", "Replace this link", key=seat, does=screen.does(replace, seat)),
+            node("button.button.quiet", "Replace this link", key=seat, does=tab.does(replace, seat)),
         )
 
     def draw() -> None:
@@ -39,11 +46,11 @@ async def invite(screen: Screen) -> None:
 
     def replace_own() -> None:
         seats.replace(GM)
-        table.screens.remove(screen)
-        screen.go_to()
+        server.tabs.remove(tab)
+        tab.go_to()
 
     async def stop() -> str:
-        await table.listener.share(False)
+        await server.listener.share(False)
         opened.close()
         return "The table is on this computer only again."
 
@@ -61,5 +68,5 @@ async def invite(screen: Screen) -> None:
         cards = Live(".cards")
         draw()
         with box(".row"):
-            button("Stop sharing", screen.does(stop))
-            button("Replace the GM's link", screen.does(replace_own), "quiet")
+            button("Stop sharing", tab.does(stop))
+            button("Replace the GM's link", tab.does(replace_own), "quiet")

@@ -16,7 +16,7 @@ from affray.plugins.catalogue import samples
 from affray.web import lab_tasks
 from affray.web.lab_tasks import Shown
 from affray.web.live import Live, Node, node
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, field, menu, panel, text
 
 EVERY_ENEMY = "every enemy's HP"
@@ -24,8 +24,8 @@ NOTHING = "nothing"
 ROWS_SHOWN = 200
 
 
-def page(screen: Screen, _: str) -> None:
-    LabPage(screen)
+def page(tab: Tab, _: str) -> None:
+    LabPage(tab)
 
 
 def summary_nodes(summary: Summary) -> list[Node]:
@@ -53,19 +53,19 @@ def progress_nodes(progress: Progress, cancel: Callable[..., Any]) -> list[Node]
 
 
 class LabPage:
-    def __init__(self, screen: Screen) -> None:
-        self.screen, self.campaign = screen, screen.campaign
+    def __init__(self, tab: Tab) -> None:
+        self.tab, self.campaign = tab, tab.campaign
         self.sources = [
             *self.campaign.encounters.saved(),
             *(find_source(path) for path in samples().values()),
         ]
         self.titles = {number: self.title_of(source) for number, source in enumerate(self.sources)}
-        chosen = next((at for at, title in self.titles.items() if title == screen.table.in_the_lab), 0)
+        chosen = next((at for at, title in self.titles.items() if title == tab.server.in_the_lab), 0)
         with box(".row.heading"):
             text("h1.grow", "The lab")
-            self.which = menu("Encounter", self.titles, chosen, on_change=self.offer_tools).style(
-                "width: 22rem; max-width: 100%"
-            )
+            self.which = menu(
+                "Encounter", self.titles, chosen, on_change=tab.reads(lambda _: self.offer_tools())
+            ).style("width: 22rem; max-width: 100%")
         with box(".lab"):
             self.tools = box(".stack")
             self.result = Live("section.panel.sticky", aria_label="Result", aria_live="polite")
@@ -88,7 +88,7 @@ class LabPage:
         return self.sources[int(self.which.value)]
 
     def offer_tools(self) -> None:
-        self.screen.table.in_the_lab = self.titles[int(self.which.value)]
+        self.tab.server.in_the_lab = self.titles[int(self.which.value)]
         with self.tools.clear():
             try:
                 self.encounter = self.campaign.encounters.prepare(self.source)
@@ -164,8 +164,8 @@ class LabPage:
         def run() -> None:
             sources = [self.source, *([self.sources[other.value]] if other else [])]
             self.hear(self.source, Progress("Starting"))
-            self.screen.table.lab_worker.ask(
-                self.screen.client.id,
+            self.tab.server.lab_worker.ask(
+                self.tab.client.id,
                 partial(self.hear, self.source),
                 lab_tasks.run_tool,
                 tool,
@@ -174,10 +174,10 @@ class LabPage:
                 *more(),
             )
 
-        button(label, self.screen.does(run))
+        button(label, self.tab.does(run))
 
     def cancel(self) -> None:
-        self.screen.table.lab_worker.drop(self.screen.client.id)
+        self.tab.server.lab_worker.drop(self.tab.client.id)
         self.result.show(
             [
                 node("h2", "Cancelled"),
@@ -187,7 +187,7 @@ class LabPage:
 
     def hear(self, source: Source, news: Progress | Shown | str) -> None:
         if isinstance(news, Progress):
-            self.result.show(progress_nodes(news, self.screen.does(self.cancel)))
+            self.result.show(progress_nodes(news, self.tab.does(self.cancel)))
         elif isinstance(news, str):
             self.result.show([node("h2", "That cannot be done"), node("p.mistake", news)])
         else:
@@ -211,7 +211,7 @@ class LabPage:
             node(
                 ".row",
                 (
-                    node("button.button", label, key=label, does=self.screen.does(does))
+                    node("button.button", label, key=label, does=self.tab.does(does))
                     for label, does in actions.items()
                 ),
             ),

@@ -16,12 +16,12 @@ from affray.web.pages.encounters import fight_card
 from affray.web.pages.seat import sheet_node
 from affray.web.parts.log import log_lines
 from affray.web.parts.order import gauge
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, field, panel, text
 
 
-def page(screen: Screen, _: str) -> None:
-    party = screen.campaign.party
+def page(tab: Tab, _: str) -> None:
+    party = tab.campaign.party
 
     def card(hero: Hero) -> Node:
         def action(label: str, does: Callable[[], object]) -> Node:
@@ -30,7 +30,7 @@ def page(screen: Screen, _: str) -> None:
                 "button.button.quiet",
                 label,
                 key=about,
-                does=screen.does(does),
+                does=tab.does(does),
                 aria_label=about,
                 disabled=bool(hero.fight),
             )
@@ -52,7 +52,7 @@ def page(screen: Screen, _: str) -> None:
             node(
                 ".row",
                 action("Rest", partial(party.rest, [hero.name])),
-                action("Edit", lambda: edit(screen, ruleset_named(hero.ruleset), hero)),
+                action("Edit", lambda: edit(tab, ruleset_named(hero.ruleset), hero)),
                 action(
                     "Call back" if hero.benched else "Bench",
                     partial(party.bench, [hero.name], not hero.benched),
@@ -73,14 +73,14 @@ def page(screen: Screen, _: str) -> None:
         heroes.show([card(hero) for hero in party.heroes()] or [empty])
         purse.show([node("p.headline", node("strong", f"{party.purse:,}"), " gold")])
         changes.show(log_lines(party.history.lines(last=8)))
-        finished = [fight_card(screen, fight) for fight in reversed(screen.table.fights) if fight.outcome]
+        finished = [fight_card(tab, fight) for fight in reversed(tab.server.fights) if fight.outcome]
         past.show(finished or [node("p.note", "None yet.")])
 
     with box(".row.heading"):
         text("h1.grow", "The party")
-        button("Rest everyone", screen.does(party.rest))
+        button("Rest everyone", tab.does(party.rest))
         for ruleset in rulesets():
-            button(f"New {ruleset.name} hero", screen.does(edit, screen, ruleset, None))
+            button(f"New {ruleset.name} hero", tab.does(edit, tab, ruleset, None))
     with box(".builder"):
         with box(".stack"):
             heroes = Live(".cards")
@@ -93,18 +93,18 @@ def page(screen: Screen, _: str) -> None:
                     gold = field("Gold").props("inputmode=numeric").classes("narrow")
                     reason = field("For").classes("grow")
                 with box(".row"):
-                    button("Spend", screen.does(change_purse, -1))
-                    button("Gain", screen.does(change_purse, 1))
+                    button("Spend", tab.does(change_purse, -1))
+                    button("Gain", tab.does(change_purse, 1))
             with panel("Between fights"):
                 changes = Live(role="log")
                 with box(".row"):
-                    button("Undo", screen.does(party.undo))
-                    button("Redo", screen.does(party.redo))
-    screen.draws(draw)
+                    button("Undo", tab.does(party.undo))
+                    button("Redo", tab.does(party.redo))
+    tab.draws(draw)
 
 
-def edit(screen: Screen, ruleset: Ruleset, hero: Hero | None) -> None:
-    party = screen.campaign.party
+def edit(tab: Tab, ruleset: Ruleset, hero: Hero | None) -> None:
+    party = tab.campaign.party
     sheet: dict[str, Any] = deepcopy(hero.sheet) if hero else {"name": "Hero"}
 
     def check() -> None:
@@ -119,6 +119,6 @@ def edit(screen: Screen, ruleset: Ruleset, hero: Hero | None) -> None:
         return told
 
     with dialog(hero.name if hero else f"New {ruleset.name} hero", "broad") as opened:
-        editor = Editor(ruleset.sheet, sheet, check, leave_out=("count", "secret"))
+        editor = Editor(ruleset.sheet, sheet, tab.reads(check), leave_out=("count", "secret"))
         check()
-        button("Save", screen.does(save), "primary")
+        button("Save", tab.does(save), "primary")

@@ -10,12 +10,12 @@ from affray.plugins.catalogue import ruleset_ids, ruleset_named, rulesets
 from affray.plugins.manual import as_toml, manual
 from affray.web.forms import Editor
 from affray.web.live import Live, node
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, panel, text
 
 
-def page(screen: Screen, ruleset_id: str) -> None:
-    party, fights = screen.campaign.party, screen.table.fights
+def page(tab: Tab, ruleset_id: str) -> None:
+    party, fights = tab.campaign.party, tab.server.fights
     last_played = [fight.ruleset for fight in fights if fight.ruleset in ruleset_ids()][-1:]
     ruleset = ruleset_named(ruleset_id or [*last_played, rulesets()[0].id][0])
 
@@ -33,7 +33,7 @@ def page(screen: Screen, ruleset_id: str) -> None:
         for other in rulesets():
             link = text("a.button" + ".primary" * (other is ruleset), other.name)
             link.props.update(
-                {"href": screen.link(f"rules/{other.id}"), "aria-current": str(other is ruleset).lower()}
+                {"href": tab.link(f"rules/{other.id}"), "aria-current": str(other is ruleset).lower()}
             )
     with box(".builder"):
         book = ui.markdown(extras=["tables", "fenced-code-blocks", "cuddled-lists", "code-friendly"]).classes(
@@ -41,12 +41,12 @@ def page(screen: Screen, ruleset_id: str) -> None:
         )
         with box("aside.stack.sticky.first"), panel("House rules"):
             house_rules = Live()
-            button("Change house rules", screen.does(edit, screen, ruleset))
-    screen.draws(draw)
+            button("Change house rules", tab.does(edit, tab, ruleset))
+    tab.draws(draw)
 
 
-def edit(screen: Screen, ruleset: Ruleset) -> None:
-    party = screen.campaign.party
+def edit(tab: Tab, ruleset: Ruleset) -> None:
+    party = tab.campaign.party
     table = deepcopy(party.house_rules(ruleset))
 
     def save() -> str:
@@ -59,4 +59,4 @@ def edit(screen: Screen, ruleset: Ruleset) -> None:
         editor: Editor = Editor(
             ruleset.house_rules, table, lambda: editor.check(lambda: read_form(ruleset.house_rules, table))
         )
-        button("Save", screen.does(save), "primary")
+        button("Save", tab.does(save), "primary")

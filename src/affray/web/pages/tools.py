@@ -18,7 +18,7 @@ from affray.web.board import Board
 from affray.web.forms import Editor
 from affray.web.live import Live, node
 from affray.web.parts.log import faces, log_lines
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, field, menu, text
 
 COMMON_DICE = ("d6", "2d6", "d10", "d20", "d00")
@@ -27,7 +27,7 @@ DICE_DRAWN = 40
 COPY = "() => { document.querySelector('.post textarea').select(); document.execCommand('copy'); emit() }"
 
 
-def dice_tray(screen: Screen) -> None:
+def dice_tray(tab: Tab) -> None:
     def roll(notation: str) -> None:
         expression = parse(notation)
         rolled = free.roll(expression, seeded(fresh_seed()))
@@ -45,7 +45,7 @@ def dice_tray(screen: Screen) -> None:
         result.show([total, node("p.note", f"{notation}: {rolled}")])
 
     with dialog("Dice tray"):
-        roll_typed = screen.does(lambda: roll(notation.value))
+        roll_typed = tab.does(lambda: roll(notation.value))
         with box(".row"):
             notation = (
                 field("Dice", on_enter=roll_typed, placeholder="4d6k3+2").props("autofocus").classes("grow")
@@ -53,31 +53,31 @@ def dice_tray(screen: Screen) -> None:
             button("Roll", roll_typed, "primary")
         with box(".row"):
             for dice in COMMON_DICE:
-                button(dice, screen.does(roll, dice))
+                button(dice, tab.does(roll, dice))
         result = Live(role="status")
         for name, (ruleset, test) in lone_tests().items():
-            _lone_test(screen, name, ruleset, test)
+            _lone_test(tab, name, ruleset, test)
 
 
-def _lone_test(screen: Screen, name: str, ruleset: Ruleset, test: LoneTest) -> None:
+def _lone_test(tab: Tab, name: str, ruleset: Ruleset, test: LoneTest) -> None:
     given: dict[str, Any] = {}
 
     def show(with_roll: bool = False) -> None:
         if editor.check(lambda: read_form(test.form, given)) is None:
             result.show([])
             return
-        rules = screen.campaign.party.house_rules(ruleset)
+        rules = tab.campaign.party.house_rules(ruleset)
         tested = roll_lone_test(ruleset, test, given, rules, seeded(fresh_seed()))
         chance = node("p", f"The chance that {test.success}: {percent(tested.chance)}.")
         result.show([chance, *log_lines(tested.lines if with_roll else [])])
 
     text("h3", f"{ruleset.name}'s {name} test")
-    editor = Editor(test.form, given, show)
-    button(f"Roll {name}", screen.does(show, True))
+    editor = Editor(test.form, given, tab.reads(show))
+    button(f"Roll {name}", tab.does(show, True))
     result = Live(role="status")
 
 
-def copy_for_forum(screen: Screen, board: Board) -> None:
+def copy_for_forum(tab: Tab, board: Board) -> None:
     fight = board.fight
 
     def write() -> None:
@@ -102,11 +102,11 @@ def copy_for_forum(screen: Screen, board: Board) -> None:
     }
     with dialog("Copy for a forum", "broad"):
         with box(".row"):
-            style = menu("Format", list(FORMATS), "markdown", on_change=screen.does(write)).classes("grow")
-            part = menu("Part", parts, "new", on_change=screen.does(write)).classes("grow")
-            everything = ui.checkbox("With what players may not see", on_change=screen.does(write))
+            style = menu("Format", list(FORMATS), "markdown", on_change=tab.does(write)).classes("grow")
+            part = menu("Part", parts, "new", on_change=tab.does(write)).classes("grow")
+            everything = ui.checkbox("With what players may not see", on_change=tab.does(write))
         post = field("The post").props("type=textarea readonly rows=12").classes("post")
         with box(".row"):
             text("button.button.primary", "Copy").on("click", lambda: ui.notify("Copied."), js_handler=COPY)
-            button("Mark as posted", screen.does(mark))
+            button("Mark as posted", tab.does(mark))
         write()

@@ -14,10 +14,10 @@ from affray.referee.view import View
 from affray.web.board import Board
 from affray.web.live import Node, node
 from affray.web.parts.log import log_lines
-from affray.web.screen import Screen
+from affray.web.tab import Tab
 
 
-def while_fresh(screen: Screen, board: Board, action: Callable[..., object], *arguments: object) -> Any:
+def while_fresh(tab: Tab, board: Board, action: Callable[..., object], *arguments: object) -> Any:
     """A handler that acts only if the fight is still as it is now."""
     revision = board.fight.revision
 
@@ -26,7 +26,7 @@ def while_fresh(screen: Screen, board: Board, action: Callable[..., object], *ar
             raise Stale("somebody else acted first, so this was not done")
         action(*arguments, *typed)
 
-    return screen.does(act)
+    return tab.does(act)
 
 
 def banner(view: View, title: str) -> Node:
@@ -37,7 +37,7 @@ def banner(view: View, title: str) -> Node:
     )
 
 
-def action_rows(screen: Screen, board: Board, notes: Mapping[str, Node] | None = None) -> Node:
+def action_rows(tab: Tab, board: Board, notes: Mapping[str, Node] | None = None) -> Node:
     def choice(option: Option, keys: str | None, label: str) -> Node:
         order = steps.act(move=option.move.name, target=option.target and option.target.name)
         return node(
@@ -45,7 +45,7 @@ def action_rows(screen: Screen, board: Board, notes: Mapping[str, Node] | None =
             node("span.label", keys and node("kbd", keys[-1], aria_hidden="true"), label),
             notes is not None and (notes.get(str(option)) or node("span.chances", "…")),
             key=str(option),
-            does=while_fresh(screen, board, board.fight.do, order),
+            does=while_fresh(tab, board, board.fight.do, order),
             data_keys=keys,
             data_option=str(option),
             title=option.move.help,
@@ -72,7 +72,7 @@ def action_rows(screen: Screen, board: Board, notes: Mapping[str, Node] | None =
     return node(".moves", rows, node(".options", plain))
 
 
-def roll_form(screen: Screen, board: Board, request: Request) -> Node:
+def roll_form(tab: Tab, board: Board, request: Request) -> Node:
     def give(typed: str) -> None:
         board.fight.roll([typed.strip() or None])
 
@@ -93,7 +93,7 @@ def roll_form(screen: Screen, board: Board, request: Request) -> Node:
         node("button.button", "Use this roll"),
         node("button.button.primary", "Roll it", data_sends=""),
         key="roll",
-        does=while_fresh(screen, board, give),
+        does=while_fresh(tab, board, give),
     )
 
 

@@ -1,0 +1,69 @@
+"""Using the campaign from the event loop, which must never wait for another program's lock.
+
+The lock is asked for without waiting, again and again, and the work starts only once it is held.
+"""
+
+import asyncio
+import sqlite3
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from typing import TypeVar
+
+from affray.campaign.store import SECONDS_TO_WAIT_FOR_OTHERS, Store
+from affray.errors import CannotStore
+
+T = TypeVar("T")
+
+SECONDS_BETWEEN_TRIES = 0.01
+SECONDS_BEFORE_SAYING_SO = 0.5
+IN_USE = "Another program is using the campaign."
+
+
+class CampaignAccess:
+    """`on_wait` is called once, if the wait is long enough to notice."""
+
+    def __init__(self, store: Store) -> None:
+        self._store = store
+        self._connection = asyncio.Lock()
+        self._writers = asyncio.Lock()
+        store.rows("PRAGMA busy_timeout = 0")
+
+    async def read(self, work: Callable[[], T], on_wait: Callable[[], object] = lambda: None) -> T:
+        async with self._locked(("BEGIN", "PRAGMA schema_version"), on_wait):
+            return work()
+
+    async def write(self, work: Callable[[], T], on_wait: Callable[[], object] = lambda: None) -> T:
+        """All of `work` or none, in the order asked, and on disk when this returns."""
+        async with self._writers, self._locked(("BEGIN EXCLUSIVE",), on_wait):
+            result = work()
+            self._store.rows("COMMIT")
+            return result
+
+    @asynccontextmanager
+    async def _locked(self, begin: tuple[str, ...], on_wait: Callable[[], object]) -> AsyncIterator[None]:
+        start, has_said = time.monotonic(), False
+        while (waited := time.monotonic() - start) < SECONDS_TO_WAIT_FOR_OTHERS:
+            async with self._connection:
+                try:
+                    if self._began(begin):
+                        yield
+                        return
+                finally:
+                    if self._store.connection.in_transaction:
+                        self._store.rows("ROLLBACK")
+            if waited > SECONDS_BEFORE_SAYING_SO and not has_said:
+                has_said = True
+                on_wait()
+            await asyncio.sleep(SECONDS_BETWEEN_TRIES)
+        raise CannotStore(f"{IN_USE} Nothing was changed: close that program, and try again")
+
+    def _began(self, statements: tuple[str, ...]) -> bool:
+        try:
+            for statement in statements:
+                self._store.rows(statement)
+        except CannotStore as error:
+            if getattr(error.__cause__, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
+                raise
+            return False
+        return True

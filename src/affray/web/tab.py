@@ -1,0 +1,131 @@
+"""One open browser tab, and the checks on all that it does and is sent.
+
+A page touches the campaign only while it is built, and in what it gives to `draws`, `does` and `reads`.
+"""
+
+import asyncio
+import inspect
+import time
+from collections import deque
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any
+
+from nicegui import background_tasks, ui
+
+from affray import limits
+from affray.errors import AffrayError, BadRules, Illegal
+from affray.web.campaign_access import IN_USE
+from affray.web.seats import GM
+from affray.web.table_server import TableServer
+
+
+class Tab:
+    def __init__(self, server: TableServer, secret: str) -> None:
+        self.server, self.campaign, self.secret = server, server.campaign, secret
+        self.seat = server.seats.seat_of(secret)
+        self.client = ui.context.client
+        self._drawings: list[Callable[[], None]] = []
+        self._commands: deque[float] = deque(maxlen=limits.COMMANDS_A_SECOND)
+        server.tabs.append(self)
+        self.client.on_delete(self._leave)
+
+    @property
+    def is_welcome(self) -> bool:
+        return self.seat is not None and self.server.seats.seat_of(self.secret) == self.seat
+
+    def link(self, page: str = "") -> str:
+        return f"{self.server.seats.link(GM)}/{page}".removesuffix("/")
+
+    def go_to(self, page: str = "") -> None:
+        ui.navigate.to(self.link(page))
+
+    def draws(self, drawing: Callable[[], None]) -> Callable[[], None]:
+        """Now, and again whenever anything at the table changes."""
+        self._drawings.append(drawing)
+        drawing()
+        return drawing
+
+    def redraw(self) -> None:
+        if not self.is_welcome:
+            self.start_again()
+            return
+        with self.client, suppress(BadRules):  # the page that asked for them shows what is wrong
+            for drawing in self._drawings:
+                drawing()
+
+    def start_again(self) -> None:
+        """Nothing more is sent to this page, or taken from it, and the browser asks for a new one."""
+        self._leave()
+        with self.client:
+            self.client.content.clear()
+            ui.navigate.reload()
+
+    def does(self, action: Callable[..., Any], *arguments: object) -> Callable[..., Any]:
+        """A handler for a press: it checks the seat, shows a refusal or a returned sentence, and redraws.
+
+        The action is one transaction. A coroutine is none, and uses `server.access` for each part.
+        """
+
+        async def handle(*typed: str) -> None:
+            given = [*arguments, *(text for text in typed if isinstance(text, str))]
+            with self.client:
+                try:
+                    self._admit()
+                    told = await self.server.change(lambda: action(*given), self._say_it_waits)
+                    if inspect.isawaitable(told):
+                        told = await told
+                        await self.server.refresh()
+                    if isinstance(told, str):
+                        self.say(told)
+                except AffrayError as error:
+                    self.refuse(error)
+
+        return handle
+
+    def reads(self, action: Callable[..., object]) -> Callable[..., None]:
+        """A callback that may read the campaign, such as for a changed field or a worker's news.
+
+        It returns at once. The calls are made in order, as soon as the campaign can be read.
+        """
+        in_order = asyncio.Lock()
+
+        async def read(*arguments: object) -> None:
+            async with in_order:
+                with self.client:
+                    try:
+                        await self.server.access.read(
+                            lambda: self in self.server.tabs and action(*arguments), self._say_it_waits
+                        )
+                    except AffrayError as error:
+                        self.refuse(error)
+
+        def call(*arguments: object) -> None:
+            background_tasks.create(read(*arguments))
+
+        return call
+
+    def say(self, sentence: str, kind: Any = None) -> None:
+        if self in self.server.tabs:
+            with self.client:
+                ui.notify(sentence, type=kind, multi_line=kind is not None)
+
+    def refuse(self, error: AffrayError) -> None:
+        self.say(str(error)[:1].upper() + str(error)[1:], "negative")
+
+    def _say_it_waits(self) -> None:
+        self.say(f"{IN_USE} This will be done when it has finished.", "warning")
+
+    def _admit(self) -> None:
+        if not self.is_welcome:
+            raise Illegal("this link has been replaced")
+        now = time.monotonic()
+        if len(self._commands) == self._commands.maxlen and now - self._commands[0] < 1:
+            raise Illegal(f"that is past the limit of {limits.COMMANDS_A_SECOND} commands a second")
+        self._commands.append(now)
+
+    def _leave(self) -> None:
+        if self in self.server.tabs:
+            self.server.tabs.remove(self)
+            for worker in (self.server.worker, self.server.lab_worker):
+                worker.drop(self.client.id)
