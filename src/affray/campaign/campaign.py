@@ -1,9 +1,11 @@
 """A campaign: its fights, its party, and the encounters that it can start."""
 
 import os
+from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from affray.campaign.drafts import Drafts
 from affray.campaign.encounters import Encounters
 from affray.campaign.fights import SavedFight
 from affray.campaign.history import BETWEEN_FIGHTS
@@ -28,6 +30,11 @@ class FightSummary(NamedTuple):
     last_played: str
     latest_entry: int
 
+    @property
+    def when(self) -> str:
+        """When it was last played, by this computer's clock."""
+        return f"{datetime.fromisoformat(self.last_played).astimezone():%Y-%m-%d %H:%M}"
+
     def __str__(self) -> str:
         return f"{self.id} ({self.name})"
 
@@ -37,6 +44,8 @@ class Campaign:
         self.store = Store(Path(path) if path else usual_path(), create)
         self.party = Party(self.store)
         self.encounters = Encounters(self.party)
+        self.bestiary = self.encounters.bestiary
+        self.drafts = Drafts(self.encounters)
 
     def __enter__(self) -> Self:
         return self
@@ -44,23 +53,24 @@ class Campaign:
     def __exit__(self, *exception: object) -> None:
         self.store.close()
 
-    def load(self, where: str | os.PathLike[str]) -> Encounter:
+    def load(self, where: str | os.PathLike[str], party: bool = False) -> Encounter:
         """A file, else a saved encounter, else a sample, as it would be fought in this campaign."""
         with mistakes_in(where):
-            return self.encounters.prepare(self.encounters.source(where))
+            return self.encounters.prepare(self.encounters.source(where, party))
 
     def start(
         self,
         where: str | os.PathLike[str] | Source,
         seed: int | None = None,
         own_dice: OwnDice | bool = False,
+        party: bool = False,
     ) -> SavedFight:
         own_dice = own_dice if isinstance(own_dice, OwnDice) else OwnDice(everyone=own_dice)
         if not isinstance(where, Source):
             with mistakes_in(where):
-                source = self.encounters.source(where)
+                source = self.encounters.source(where, party)
         else:
-            source, where = where, where.title
+            source, where = self.encounters.for_party(where) if party else where, where.title
         with self.store.transaction():  # so that the party cannot change between being read and being taken
             with mistakes_in(where):
                 encounter = self.encounters.prepare(source)

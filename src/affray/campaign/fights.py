@@ -1,7 +1,6 @@
 """A fight in a campaign. Every command is on disk before it returns."""
 
 import hashlib
-import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,7 +8,7 @@ from typing import Any, NamedTuple
 
 from affray.campaign.heroes import transfers_for
 from affray.campaign.history import History
-from affray.campaign.store import Store, to_json
+from affray.campaign.store import Store, from_json, to_json
 from affray.dice.stream import Stream, seeded
 from affray.encounters.encounter import Encounter
 from affray.errors import AffrayError, Illegal, Stale
@@ -38,7 +37,7 @@ class Position(NamedTuple):
     state: str
 
     def game(self) -> Game:
-        return restore(SetUp.from_json(json.loads(self.set_up)), json.loads(self.state))
+        return restore(SetUp.from_json(from_json(self.set_up)), from_json(self.state))
 
 
 class SavedFight:
@@ -74,13 +73,13 @@ class SavedFight:
             if row is None:
                 raise Stale(f"fight {self.id} is no longer in the campaign")
             self.name, self.revision, self._position = row["name"], row["revision"], row["dice"]
-            everyone, but = json.loads(row["own_dice"])
+            everyone, but = from_json(row["own_dice"])
             self.own_dice = OwnDice(everyone, tuple(but))
             self._head = self.history.entry(row["head"])
             self.needs: str | None = None
             """Why it cannot go on, if its ruleset is missing or no longer fits. It can still be read."""
             self.game = self._game_at(self._head)
-        self._waiting = json.loads(self._head["waiting"] or "null")
+        self._waiting = from_json(self._head["waiting"] or "null")
         self.waits_for: Request | None = self._waiting and Request.from_json(self._waiting["for"])
 
     @property
@@ -91,9 +90,9 @@ class SavedFight:
     @property
     def can_undo(self) -> bool:
         """The fight's opening can be undone only to put right a die that was typed."""
-        if json.loads(self._head["command"])["name"] != "begin":
+        if from_json(self._head["command"])["name"] != "begin":
             return True
-        return any(roll["typed"] for told in json.loads(self._head["sentences"]) for roll in told["rolls"])
+        return any(roll["typed"] for told in from_json(self._head["sentences"]) for roll in told["rolls"])
 
     def require_no_wait(self) -> None:
         self.require_playable()
@@ -121,7 +120,7 @@ class SavedFight:
             made.append(rolled(request, stream) if text is None else typed_roll(request, text))
             step = take_step(before, command, DiceSource(stream, self.own_dice, made))
             request, made = step.waits_for, step.rolls
-        already_told = len(json.loads(self._head["sentences"]))
+        already_told = len(from_json(self._head["sentences"]))
         self._record(before, command, step, stream, in_place_of_head=True)
         return lines_of(step.sentences[already_told:])
 
@@ -191,10 +190,10 @@ class SavedFight:
             self.store.rows("UPDATE fights SET posted = ? WHERE id = ?", latest, self.id)
 
     def _command(self) -> Command:
-        return Command(**json.loads(self._head["command"]))
+        return Command(**from_json(self._head["command"]))
 
     def _game_at(self, entry: Any) -> Game:
-        digest, state = entry["set_up"], json.loads(entry["state"])
+        digest, state = entry["set_up"], from_json(entry["state"])
         try:
             if digest not in self._set_ups:
                 self._set_ups = {digest: SetUp.from_json(self._saved_set_up(digest))}
@@ -210,7 +209,7 @@ class SavedFight:
             return restore_to_read(saved, state)
 
     def _saved_set_up(self, digest: str) -> Any:
-        return json.loads(self.store.row("SELECT content FROM set_ups WHERE digest = ?", digest)["content"])
+        return from_json(self.store.row("SELECT content FROM set_ups WHERE digest = ?", digest)["content"])
 
     def require_playable(self) -> None:
         if self.needs:

@@ -4,13 +4,12 @@ Entries form a tree, and the head is the one now in force. Undo moves the head t
 redo to its newest child. Nothing is deleted.
 """
 
-import json
 import secrets
 from collections.abc import Sequence
 from typing import Any
 
 from affray.campaign.holdings import Holdings, Transfer
-from affray.campaign.store import Store, to_json
+from affray.campaign.store import Store, from_json, to_json
 from affray.errors import Illegal
 from affray.referee.log import Sentence
 from affray.referee.steps import Command
@@ -119,10 +118,10 @@ class History:
 
 
 def transfers_of(entry: Any) -> list[Transfer]:
-    return [Transfer(*transfer) for transfer in json.loads(entry["transfers"])]
+    return [Transfer(*transfer) for transfer in from_json(entry["transfers"])]
 
 
 def lines_in(entry: Any) -> list[Line]:
     return lines_of(
-        map(Sentence.from_json, json.loads(entry["sentences"])), undone=entry["status"] == "undone"
+        map(Sentence.from_json, from_json(entry["sentences"])), undone=entry["status"] == "undone"
     )

@@ -1,8 +1,18 @@
 """The campaign file's format. docs/campaign-format.md describes it."""
 
+import sqlite3
+from collections.abc import Callable
+
 APPLICATION_ID = int.from_bytes(b"Afry")
 
-MIGRATIONS: list[list[str]] = [
+
+def _give_encounters_one_name(connection: sqlite3.Connection) -> None:
+    from affray.campaign.naming_migration import give_encounters_one_name
+
+    give_encounters_one_name(connection)
+
+
+MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
     [
         """CREATE TABLE fights (
             id INTEGER PRIMARY KEY,
@@ -37,13 +47,25 @@ MIGRATIONS: list[list[str]] = [
         "CREATE TABLE holdings (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
         "INSERT INTO fights (id, name, ruleset) VALUES (0, 'between fights', '')",
     ],
+    [
+        "ALTER TABLE fights ADD COLUMN settings TEXT NOT NULL DEFAULT '{}'",
+        "ALTER TABLE entries ADD COLUMN posted INTEGER NOT NULL DEFAULT 0",
+        """UPDATE entries SET posted = json_array_length(sentences) WHERE id IN (
+            SELECT entries.id FROM entries JOIN fights ON fights.id = fight
+            WHERE entries.id <= fights.posted
+                AND status = CASE WHEN changed > fights.posted THEN 'undone' ELSE 'live' END
+        )""",
+        "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
+        _give_encounters_one_name,
+    ],
 ]
 """Item n takes a file from format n to format n + 1. An item that has been released never changes."""
 
 JSON_COLUMNS = {
-    "fights": ["own_dice"],
+    "fights": ["own_dice", "settings"],
     "entries": ["command", "sentences", "transfers", "state", "waiting"],
     "set_ups": ["content"],
     "holdings": ["value"],
+    "preferences": ["value"],
 }
 """In the newest format."""

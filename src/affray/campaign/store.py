@@ -104,8 +104,8 @@ class Store:
                 copy_pages(self.connection, beside(self.path, f"format-{version}"))
         with self.transaction():
             for migration in MIGRATIONS[format_of(self.connection, self.path) :]:
-                for statement in migration:
-                    self.rows(statement)
+                for change in migration:
+                    self.rows(change) if isinstance(change, str) else change(self.connection)
             self.rows(f"PRAGMA application_id = {APPLICATION_ID}")
             self.rows(f"PRAGMA user_version = {len(MIGRATIONS)}")
 
@@ -134,7 +134,10 @@ def explained(path: Path) -> Iterator[None]:
 def connect(path: Path | None, seconds_to_wait: float = SECONDS_TO_WAIT_FOR_OTHERS) -> sqlite3.Connection:
     """By its plain path, since SQLite takes no URI for a file on a Windows share."""
     connection = sqlite3.connect(
-        path.absolute() if path else ":memory:", timeout=seconds_to_wait, isolation_level=None
+        path.absolute() if path else ":memory:",
+        timeout=seconds_to_wait,
+        isolation_level=None,
+        check_same_thread=False,  # the server commits on a thread, and does nothing else with it meanwhile
     )
     connection.text_factory = bytes.decode  # so that a bad byte is told apart from SQLite's own errors
     return connection

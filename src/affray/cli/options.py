@@ -33,6 +33,7 @@ Fights = Annotated[int | None, typer.Option(help="How many to simulate, where od
 Threads = Annotated[int | None, typer.Option(help="Default: one for each core.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Settings = Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", show_default=False)]
+WithParty = Annotated[bool, typer.Option("--party", help="Put the campaign's party in place of its heroes.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
 
 

@@ -1,17 +1,15 @@
-"""Using the campaign from the event loop, which must never wait for another program's lock.
+"""Using the campaign from the event loop, which must never wait for the disk or another program's lock.
 
 The lock is asked for without waiting, again and again, and the work starts only once it is held.
 """
 
 import asyncio
-import sqlite3
 import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
-from affray.campaign.store import SECONDS_TO_WAIT_FOR_OTHERS, Store
-from affray.errors import CannotStore
+from affray.campaign.store import SECONDS_TO_WAIT_FOR_OTHERS, Busy, Store
 
 T = TypeVar("T")
 
@@ -37,7 +35,7 @@ class CampaignAccess:
         """All of `work` or none, in the order asked, and on disk when this returns."""
         async with self._writers, self._locked(("BEGIN EXCLUSIVE",), on_wait):
             result = work()
-            self._store.rows("COMMIT")
+            await asyncio.to_thread(self._store.rows, "COMMIT")
             return result
 
     @asynccontextmanager
@@ -56,14 +54,12 @@ class CampaignAccess:
                 has_said = True
                 on_wait()
             await asyncio.sleep(SECONDS_BETWEEN_TRIES)
-        raise CannotStore(f"{IN_USE} Nothing was changed: close that program, and try again")
+        raise Busy(f"{IN_USE} Nothing was changed: close that program, and try again")
 
     def _began(self, statements: tuple[str, ...]) -> bool:
         try:
             for statement in statements:
                 self._store.rows(statement)
-        except CannotStore as error:
-            if getattr(error.__cause__, "sqlite_errorcode", None) != sqlite3.SQLITE_BUSY:
-                raise
+        except Busy:
             return False
         return True
