@@ -198,9 +198,7 @@ def test_format_1_encounters_take_the_names_that_they_showed_and_undo_reaches_pa
                 [json.dumps([[key, None, value]])],
             )
             old.execute("UPDATE fights SET head = ? WHERE id = 0", [entry.lastrowid])
-        from affray.campaign.naming_migration import give_encounters_one_name
 
-        give_encounters_one_name(old)  # TEMP
     with affray.Campaign() as campaign:
         encounters = campaign.encounters
         assert names(encounters) == ["duel tuned", "Rats", "The Duel", "Waiting", "x"]
