@@ -84,7 +84,7 @@ def test_damage_never_replaces_a_good_file_and_a_damaged_campaign_is_restored(pl
     assert not damaged or kept.read_bytes()[100:] == damaged[100:]
 
 
-@pytest.mark.parametrize("kind", ["no UTF-8", "cut in half", "header zeroed"])
+@pytest.mark.parametrize("kind", ["no JSON", "no UTF-8", "cut in half", "header zeroed"])
 def test_reading_a_damaged_campaign_points_to_restore(played, campaign_path, kind):
     damage(campaign_path, kind)
     with pytest.raises(AffrayError, match="restore it from a backup"):

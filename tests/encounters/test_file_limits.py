@@ -14,7 +14,7 @@ from affray.encounters.reading import read_encounter
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.plugins.catalogue import ruleset_named
-from affray.rosters.reading import read_roster
+from affray.rosters.reading import Into, read_roster
 from support import seppia, toml_of, ubber
 
 RAT = [{"name": "Rat", "hp": 3}]
@@ -65,18 +65,35 @@ def test_the_size_of_an_encounter_file():
 
 
 def test_the_size_of_a_roster():
-    content = b"name,side,hp\nRat,enemy,3\n".ljust(limits.FILE_BYTES, b"\n")
+    content = b"name,side,hp,lore\nRat,enemy,3\n".ljust(limits.LIST_BYTES, b" ").replace(
+        b" " * 1000, b" " * 999 + b"\n"
+    )
     assert enemies_in(content) == RAT
-    refused_at_once(enemies_in, content + b"\n", "limit of 1,000,000 bytes")
+    refused_at_once(enemies_in, content + b"\n", "limit of 10,000,000 bytes")
+
+
+def rats(rows):
+    return b"name,side,hp\n" + b"Rat,enemy,3\n" * rows
 
 
 def test_the_fighters_in_a_roster():
-    def roster(fighters):
-        return b"name,side,hp\n" + b"Rat,enemy,3\n" * fighters
+    assert enemies_in(rats(limits.FIGHTERS)) == RAT * limits.FIGHTERS
+    refused_at_once(enemies_in, rats(limits.FIGHTERS + 1), "the limit is 500 in a fight")
 
-    assert enemies_in(roster(limits.FIGHTERS)) == RAT * limits.FIGHTERS
-    for fighters in (limits.FIGHTERS + 1, 80_000):
-        refused_at_once(enemies_in, roster(fighters), "row 502: too many fighters")
+
+def test_the_rows_and_columns_of_a_list():
+    def monsters_in(content):
+        return read_roster(content, ruleset_named("d20"), into=Into.BESTIARY).fighters
+
+    def wide(columns):
+        return b"name,hp" + b",lore" * (columns - 2) + b"\nRat,3"
+
+    assert len(monsters_in(rats(limits.ROWS_IN_A_LIST))) == limits.ROWS_IN_A_LIST
+    for rows in (limits.ROWS_IN_A_LIST + 1, 800_000):
+        refused_at_once(monsters_in, rats(rows), "limit of 10,000 rows")
+    assert len(monsters_in(wide(limits.COLUMNS_IN_A_LIST))) == 1
+    for columns in (limits.COLUMNS_IN_A_LIST + 1, 500_000):
+        refused_at_once(monsters_in, wide(columns), "limit of 500 columns")
 
 
 @pytest.mark.parametrize("listed", [list, ",".join], ids=["list", "words"])
@@ -122,7 +139,7 @@ def test_the_unpacked_size_of_a_workbook():
     room = limits.WORKBOOK_BYTES - sum(map(len, parts.values()))
     assert enemies_in(packed(parts | {SHEET: parts[SHEET] + b" " * room})) == RAT
     too_large = packed(parts | {SHEET: parts[SHEET] + b" " * (room + 1)})
-    refused_at_once(enemies_in, too_large, "limit of 10,000,000 bytes")
+    refused_at_once(enemies_in, too_large, "limit of 40,000,000 bytes")
 
 
 def test_a_shared_text_counts_for_each_cell_that_shows_it():
@@ -131,7 +148,7 @@ def test_a_shared_text_counts_for_each_cell_that_shows_it():
         return packed(parts | {"xl/sharedStrings.xml": b"<sst><si><t>" + b"x" * 100_000 + b"</t></si></sst>"})
 
     assert enemies_in(workbook(90)) == RAT
-    refused_at_once(enemies_in, workbook(100), "limit of 10,000,000 bytes")
+    refused_at_once(enemies_in, workbook(400), "limit of 40,000,000 bytes")
 
 
 def test_the_cells_of_a_workbook():

@@ -53,6 +53,11 @@ def read(content, ruleset="seppia", **options):
     return read_roster(content, ruleset_named(ruleset), **options)
 
 
+def whole(content):
+    roster = read(content)
+    return roster.tables, roster.notes
+
+
 def each_cell(change, kind=object):
     return [[change(cell) if cell and isinstance(cell, kind) else cell for cell in row] for row in ROWS]
 
@@ -86,6 +91,7 @@ LAYOUTS = {
     "12.0": each_number(float),
     "12,0": each_number("{},0".format),
     "1.2E+01": each_number("{:.1E}".format),
+    "title with commas": [["Foes, friends, and others"], ["May, June"], *ROWS],
     "decomposed": with_cell("name", "Zoe\u0308 d’Arc"),
 }
 FORMATS = {
@@ -100,7 +106,7 @@ FORMATS = {
 @pytest.mark.parametrize("layout", LAYOUTS)
 @pytest.mark.parametrize("saved_as", FORMATS)
 def test_any_layout_in_any_format_gives_the_same_as_a_clean_file(layout, saved_as):
-    assert read(FORMATS[saved_as](LAYOUTS[layout])) == (TABLES, [])
+    assert whole(FORMATS[saved_as](LAYOUTS[layout])) == (TABLES, [])
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"])
@@ -116,7 +122,7 @@ def test_another_encoding_is_never_misread_in_silence_and_can_be_named(name, enc
     except BadInput as error:
         told = str(error)
     assert " 2: " in told
-    assert "--encoding" in told
+    assert "Windows-1252" in told
     roster = read(content, encoding=encoding)
     assert (roster.tables["heroes"][0]["name"], roster.notes) == (name, [])
 
@@ -124,10 +130,10 @@ def test_another_encoding_is_never_misread_in_silence_and_can_be_named(name, enc
 def test_columns_that_are_left_out_are_named():
     rows = [[*HEADINGS, "Wepon", None], *([*row, 3, "x"] for row in ROWS[1:])]
     notes = [
-        "column J, 'Wepon', is not known and is left out: did you mean weapon?",
-        "column K has no heading and is left out",
+        "left out: 'Wepon' (did you mean weapon?) and column K",
+        "at their defaults: weapon, level 1, exp, resistance, magic_attack, stamina and flee_below",
     ]
-    assert read(as_csv(rows)) == read(as_xlsx(rows)) == (TABLES, notes)
+    assert whole(as_csv(rows)) == whole(as_xlsx(rows)) == (TABLES, notes)
 
 
 @pytest.mark.parametrize(
@@ -135,28 +141,31 @@ def test_columns_that_are_left_out_are_named():
     [
         (
             as_csv(with_cell("hp", "1.000")),
-            "row 2: hero 'Zoë d’Arc': hp: '1.000' may have thousands or decimals",
+            "row 2, 'Zoë d’Arc': hp: '1.000' may have thousands or decimals",
         ),
-        (as_csv(with_cell("hp", "12.5")), "row 2: .* should be a whole number, not '12.5'"),
-        (as_csv([["Title"], [], *with_cell("hp", None)]), "row 4: .* hp: this key is required"),
+        (as_csv(with_cell("hp", "12.5")), "row 2, .* should be a whole number, not '12.5'"),
+        (as_csv([["Title"], [], *with_cell("hp", None)]), "row 4, .* hp: it is empty"),
         (
             as_xlsx([[], *with_cell("armor", "#DIV/0!")]),
-            "row 3: .* armor: should be a whole number, not '#DIV/0!'",
+            "row 3, .* armor: should be a whole number, not '#DIV/0!'",
         ),
-        (as_csv(with_cell("side", "ally")), "row 2: side: should be hero or enemy, not 'ally'"),
-        (as_csv(with_cell("name", "\x1b[2J")), "row 2: name: .* has a control character"),
-        (as_csv(ROWS).replace(b"Bob", b"Bob\0"), "row 4: name: .* has a control character"),
-        (as_csv([*ROWS, ["Total", None, 2, 64]]), "row 5: side: should be hero or enemy, and is empty"),
-        (as_csv([*ROWS, ["Rat", "enemy", 1, 1, 200, 1, 1, 1, 0, 1]]), "row 5: it has more cells"),
-        (as_csv([[*HEADINGS, "Defense"], *ROWS[1:]]), "row 1: columns F and J are both defence"),
-        (as_csv([row[:1] + row[2:] for row in ROWS]), "row 1: add a column for side, with hero or enemy"),
+        (as_csv(with_cell("side", "NPC")), "row 2, .* side: should be hero or enemy, not 'NPC'"),
+        (as_csv(with_cell("name", "\x1b[2J")), "row 2, .* name: .* has a control character"),
+        (as_csv(ROWS).replace(b"Bob", b"Bob\0"), "row 4, .* name: .* has a control character"),
+        (as_csv([*ROWS, ["Rat", None, 2, 64]]), "row 5, 'Rat': side: should be hero or enemy, and is empty"),
+        (as_csv([*ROWS, ["Rat", "enemy", 1, 1, 200, 1, 1, 1, 0, 1]]), "row 5, 'Rat': it has more cells"),
+        (
+            as_csv([[*HEADINGS, "Defense"], *([*row, 1] for row in ROWS[1:])]),
+            "columns F and J are both defence",
+        ),
+        (as_csv([row[:3] + row[4:] for row in ROWS]), "no column is read as hp"),
         (as_csv([ROWS[0], ROWS[1], ROWS[3]]), "every enemy is secret"),
         (as_csv(ROWS) + b'"Rat,enemy\r\nBat,enemy\r\n', "line 5: a cell's quotation marks do not pair up"),
         (as_csv(ROWS[:1]), "there are no fighters"),
-        (as_csv(ROWS[1:]), "no row has the headings"),
+        (as_csv(ROWS[1:]), "no column is read as name, hp, attack"),
         (b"", "the file is empty"),
         (as_xlsx(ROWS)[:-40], "a damaged one"),
-        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "old xls workbook"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1", "a damaged one"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
@@ -175,7 +184,7 @@ def test_the_worksheet_with_the_roster_is_found_and_two_need_a_choice():
 
     assert read(as_xlsx(ROWS, lambda workbook: add_others(workbook, "hidden"))).tables == TABLES
     both = as_xlsx(ROWS, lambda workbook: add_others(workbook, "visible"))
-    with pytest.raises(BadInput, match="'Sheet' and 'Last week' each have a roster"):
+    with pytest.raises(BadInput, match="'Sheet' and 'Last week' each have a list"):
         read(both)
     assert read(both, worksheet="last week").tables == {"ruleset": "seppia", "enemies": TABLES["enemies"][:1]}
 
@@ -223,7 +232,9 @@ def test_the_command_refuses_with_the_cause():
     Path("camp.csv").write_bytes(as_csv(ROWS))
     command = ("import", "camp.csv", "--ruleset", "seppia", "--encoding")
     assert "camp.csv: unknown encoding 'elvish'" in affray(*command, "elvish", status=2)
-    assert "camp.csv: line 2: this is not ascii text" in affray(*command, "ascii", status=2)
+    assert re.search(
+        "camp.csv: line 2: this is not ascii text\n.*--encoding", affray(*command, "ascii", status=2)
+    )
     assert "lost.csv: cannot be read" in affray("import", "lost.csv", "--ruleset", "d20", status=2)
     with pytest.raises(BadInput, match="affray import"):
         load("camp.csv")
@@ -264,4 +275,4 @@ def test_a_formula_gives_its_saved_value_and_is_refused_if_it_has_none():
     with ZipFile(io.BytesIO(unsaved)) as before, ZipFile(saved, "w") as after:
         for part in before.namelist():
             after.writestr(part, re.sub(rb"</f><v(></v| ?/)>", b"</f><v>2</v>", before.read(part)))
-    assert read(saved.getvalue()) == read(as_xlsx(ROWS))
+    assert whole(saved.getvalue()) == whole(as_xlsx(ROWS))

@@ -9,7 +9,7 @@ from affray.errors import BadInput
 from affray.spelling import plain_characters, quoted
 
 _TERM = re.compile(
-    r"""\s*+(?P<sign>[-+])?\s*+
+    r"""\s*+(?P<sign>\+\s*+-|[-+])?\s*+
     (?: (?P<number>\d++)?\s*+d\s*+(?P<sides>\d+|%)
         (?P<explodes>\s*!)?
         (?:\s*(?P<select>k[hl]?|d[hl]?)\s*(?P<selected>\d+))?

@@ -13,16 +13,16 @@ class Undecodable(BadInput):
     """Bytes that are no text in the encoding that was named, or in any usual one."""
 
 
-def require_small(content: bytes) -> None:
-    if len(content) > limits.FILE_BYTES:
-        raise BadInput(f"the file is past the limit of {limits.FILE_BYTES:,} bytes")
+def require_small(content: bytes, most: int = limits.FILE_BYTES) -> None:
+    if len(content) > most:
+        raise BadInput(f"the file is past the limit of {most:,} bytes")
 
 
 def usual_encoding(content: bytes) -> str:
     import chardet
 
     found = chardet.detect(
-        content, max_bytes=limits.FILE_BYTES, include_encodings=USUAL_ENCODINGS, no_match_encoding=None
+        content, max_bytes=limits.LIST_BYTES, include_encodings=USUAL_ENCODINGS, no_match_encoding=None
     )
     if found["encoding"] is None:
         strange = re.search(rb"[^\t\r\n -~]", content)

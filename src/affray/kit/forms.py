@@ -6,7 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
-from typing import Annotated, Any, Self, TypeVar, get_args
+from typing import Annotated, Any, ClassVar, Self, TypeVar, get_args
 
 from pydantic import (
     AfterValidator,
@@ -188,6 +188,28 @@ class Sheet(Form):
     prefers: Name = Field(
         default="weakest", description="tactic: its target is the weakest, strongest, random, or a foe's name"
     )
+
+    other_names: ClassVar[Mapping[str, str]] = {
+        "name": "monster name, creature name, character name, monster, creature, character, combatant, "
+        "fighter, enemy name, enemy, hero name, hero, npc name, npc, pc name, pc, party member name, "
+        "party member, player name, player, unit",
+        "count": "qty, quantity, how many, amount, number appearing, no. appearing, number, num, no.",
+        "hp": "max hp, hp max, maximum hp, max hit points, hit points max, maximum hit points, "
+        "hit point maximum, max health, hp, hit points, hit pts, health, health points, life, life points, "
+        "average hp, avg hp, hp avg, hp average, total hp, base hp",
+        "prefers": "preferred target",
+    }
+    """What a list may head each key's column, the surest first. The key's own name is, unless it is listed.
+
+    A ruleset's names come before those that its sheet inherits.
+    """
+    side_names: ClassVar[Mapping[str, str]] = {
+        "heroes": "hero, pc, pcs, player, players, player character, character, characters, party, "
+        "adventurer, adventurers, ally, allies, friend, friends, friendly",
+        "enemies": "enemy, monster, monsters, foe, foes, hostile, opponent, opponents, villain, villains, "
+        "adversary, adversaries, mob, mobs, boss, minion, minions",
+    }
+    """What a list may call each side."""
 
 
 def changes_to(defaults: Mapping[Any, object]) -> BeforeValidator:

@@ -1,1 +1,1 @@
-"""Lists of fighters from spreadsheets."""
+"""Lists of fighters, as GMs keep them in spreadsheets and JSON."""

@@ -18,7 +18,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import auto
 from pathlib import Path
-from typing import NamedTuple
+from typing import ClassVar, NamedTuple
 
 from pydantic import Field
 
@@ -51,6 +51,16 @@ class Sheet(kit.Sheet):
     blast_dazes: Stat = Field(0, description="the turns for which a failed save dazes")
     heals: Stat = Field(0, description="in one fight")
     healing: DiceKey = Field(Dice(1, 8, 3), description="the HP that a heal gives")
+
+    other_names: ClassVar = {
+        "armor_class": "AC, armor, defence",
+        "initiative": "initiative bonus, initiative modifier, initiative mod, init bonus, init mod, initiative, init, ini",
+        "to_hit": "attack bonus, to hit bonus, hit bonus, attack modifier, attack mod, hit mod, atk bonus, attack, atk, hit",
+        "damage": "damage dice, damage roll, dmg, attack damage, attack 1 damage, weapon damage, dam",
+        "attacks": "number of attacks, no. of attacks, num attacks, attacks per round, attacks per turn, multiattack",
+        "save": "save bonus, saving throw, save modifier, save mod",
+        "regeneration": "regen",
+    }
 
 
 class HouseRules(kit.Form):

@@ -1,7 +1,7 @@
 """What an encounter file can say: sheets and house rules."""
 
 from enum import auto
-from typing import Annotated
+from typing import Annotated, ClassVar
 
 from pydantic import Field
 
@@ -22,6 +22,19 @@ class Sheet(kit.Sheet):
     magic_attack: Stat = Field(0, description="grows with levels; no combat rule reads it")
     stamina: Stat = Field(0, description="grows with levels; no combat rule reads it")
     flee_below: Stat = Field(0, description="tactic: tries to flee while its HP is below this")
+
+    other_names: ClassVar = {
+        "attack": "atk, att, attack power",
+        "defence": "def",
+        "speed": "spd, spe",
+        "weapon": "weapon strength, weapon power, wpn",
+        "armor": "armor strength, arm",
+        "level": "lvl, lv",
+        "exp": "experience, xp",
+        "resistance": "res",
+        "magic_attack": "magic atk, matk, mag",
+        "stamina": "sta, stam",
+    }
 
 
 class Strike(Choice):

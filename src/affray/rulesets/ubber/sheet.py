@@ -1,7 +1,7 @@
 """Stats, classes and abilities."""
 
 from enum import auto
-from typing import Annotated, Self
+from typing import Annotated, ClassVar, Self
 
 from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
@@ -116,6 +116,19 @@ class Sheet(kit.Sheet):
     strips: bool = Field(False, description="tactic: strips armor before it drains")
 
     all_abilities: tuple[Ability, ...] = Field((), exclude=True)
+
+    other_names: ClassVar = {
+        "class": "job",
+        "str": "strength",
+        "agi": "agility",
+        "int": "intellect, intelligence",
+        "wis": "wisdom",
+        "armor": "physical armor, arm",
+        "speed": "spd",
+        "sneak": "stealth",
+        "willpower": "will, wp",
+        "immune": "immune to, immunities, immunity",
+    }
 
     def main_stat(self, stat: MainStat) -> int:
         match stat:

@@ -1,4 +1,4 @@
-"""What the workbook reader does not guard against, looked for before it runs.
+"""What the xlsx reader does not guard against, looked for before it runs.
 
 The reader lays a worksheet out as a full rectangle, and gives each cell its own copy of a shared
 text. So a small file with one far-away cell can ask for more memory than there is. It also takes
@@ -10,33 +10,17 @@ from collections import Counter
 from xml.parsers import expat
 from zipfile import ZipFile
 
-from affray import limits
-from affray.errors import BadInput
+from affray.rosters.worksheets import no_saved_value, require_few_cells, require_unpacked_size
 
 
-def require_readable_workbook(archive: ZipFile) -> None:
+def require_readable_xlsx(archive: ZipFile) -> None:
     unpacked = sum(part.file_size for part in archive.infolist())
-    _require_bytes(unpacked)
     survey = _Survey()
     for part in archive.infolist():
         content = archive.read(part)  # which fails if the part is not of the size that it claims
         if part.filename.lower().endswith(".xml"):
             survey.take_in(content)
-    _require_bytes(unpacked + survey.repeated_text())
-
-
-def column_name(index: int) -> str:
-    """A for 0, and AA for 26."""
-    before, letter = divmod(index, 26)
-    return (column_name(before - 1) if before else "") + chr(ord("A") + letter)
-
-
-def _require_bytes(size: int) -> None:
-    if size > limits.WORKBOOK_BYTES:
-        raise BadInput(
-            f"unpacked, the workbook is past the limit of {limits.WORKBOOK_BYTES:,} bytes: "
-            "save the roster by itself"
-        )
+    require_unpacked_size(unpacked + survey.repeated_text())
 
 
 class _Survey:
@@ -89,18 +73,11 @@ class _Survey:
 
     def _reach_this_cell(self) -> None:
         self.height, self.width = max(self.height, self.row), max(self.width, self.column)
-        if self.cells + self.height * self.width > limits.WORKBOOK_CELLS:
-            raise BadInput(
-                f"cell {column_name(self.column - 1)}{self.row} takes the workbook past the limit of "
-                f"{limits.WORKBOOK_CELLS:,} cells, with the empty ones before it: delete what is not the roster"
-            )
+        require_few_cells(self.cells + self.height * self.width, self.row, self.column)
 
     def _require_value(self) -> None:
         if self.awaits_value:
-            raise BadInput(
-                f"cell {column_name(self.column - 1)}{self.row} has a formula with no saved value: "
-                "open the workbook in a spreadsheet, and save it again"
-            )
+            raise no_saved_value(self.row, self.column)
 
     def _text(self, text: str) -> None:
         self.awaits_value &= not (self.in_value and text.strip())

@@ -1,0 +1,85 @@
+"""What a list's headings and its words for a side mean, by the names that a ruleset's sheet declares."""
+
+import re
+from difflib import get_close_matches
+from typing import NamedTuple
+
+from affray.kit import Sheet, Side
+from affray.spelling import fold_key
+
+SIDE, TAGS, NOTES = "side", "tags", "notes"
+"""What a column can be, besides a key of the sheet."""
+
+_FOR_ANY_SYSTEM = {
+    SIDE: "team, faction, allegiance, pc/npc, role, type, kind, group, category",
+    TAGS: "tag, type, creature type, monster type, subtype, kind, category, family, role, size, cr, challenge, "
+    "challenge rating, environment, environments, habitat, terrain, source",
+    NOTES: "note, description, desc, comments, comment, remarks",
+}
+_IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
+_HOLDER = re.compile(r"^(?:stats|base_?stats|attributes|combat|fields)\.", re.IGNORECASE)
+_LESS_SURE = 1_000
+
+
+class Meaning(NamedTuple):
+    key: str
+    doubt: int
+    """Of two columns for one key, that with less is read."""
+    is_own_name: bool
+
+
+def fold_heading(heading: str) -> str:
+    """`Armour-Class`, `armorClass` and `ARMOR CLASS:` are alike."""
+    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
+    return fold_key(words).replace("_", "")
+
+
+class Vocabulary:
+    def __init__(self, sheet: type[Sheet], keeps_notes: bool) -> None:
+        self.fields = {key: sheet.model_fields[name] for key, name in sheet.field_names().items()}
+        extras = [SIDE, TAGS, NOTES] if keeps_notes else [SIDE]
+        self.keys = list(dict.fromkeys([*self.fields, *extras]))
+        self._meanings: dict[str, list[Meaning]] = {}
+        own = {fold_heading(key): key for key in self.keys}
+        for key in self.keys:
+            others = (
+                _declared(sheet, "other_names", key)
+                if key in self.fields
+                else _FOR_ANY_SYSTEM[key].split(",")
+            )
+            names = list(dict.fromkeys(map(fold_heading, others)))
+            for doubt, name in enumerate(
+                names if fold_heading(key) in names else [fold_heading(key), *names]
+            ):
+                if own.get(name, key) == key:
+                    self._meanings.setdefault(name, []).append(Meaning(key, doubt, name in own))
+        self._sides = {
+            fold_heading(word): side
+            for side in Side
+            for word in (side.key, *_declared(sheet, "side_names", side.key))
+        }
+
+    def meanings(self, heading: str) -> list[Meaning]:
+        """More than one for such as `Type`, whose cells must tell."""
+        if len(heading) > 100:
+            return []
+        if found := self._meanings.get(fold_heading(heading)):
+            return found
+        bare = fold_heading(_HOLDER.sub("", _IN_BRACKETS.sub("", heading)))
+        return [Meaning(key, doubt + _LESS_SURE, False) for key, doubt, _ in self._meanings.get(bare, [])]
+
+    def is_known(self, heading: str) -> bool:
+        return bool(self.meanings(heading))
+
+    def misspelt(self, heading: str) -> str | None:
+        """The key whose name it nearly is."""
+        close = get_close_matches(fold_heading(heading[:100]), self._meanings, n=1, cutoff=0.85)
+        return self._meanings[close[0]][0].key if close else None
+
+    def side_called(self, word: str) -> Side | None:
+        return self._sides.get(fold_heading(word))
+
+
+def _declared(sheet: type[Sheet], table: str, key: str) -> list[str]:
+    lists = (vars(cls).get(table, {}).get(key, "") for cls in sheet.__mro__)
+    return [name for names in lists for name in names.split(",") if name.strip()]
