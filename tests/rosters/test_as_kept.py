@@ -16,7 +16,8 @@ from affray.errors import BadInput
 from affray.kit import Sheet, Side, Stat
 from affray.plugins.catalogue import ruleset_named, rulesets
 from affray.rosters.headings import Vocabulary
-from affray.rosters.reading import Into, Listed, read_roster
+from affray.rosters.reading import Into, read_roster
+from affray.rosters.rows import Listed
 from support import affray
 
 SAVED = Path(__file__).with_name("saved")

@@ -112,6 +112,9 @@ def read_list(
 
 
 def _summarise(file: Path, roster: "Roster") -> None:
+    from affray.rosters.summary import COLUMNS_LEFT_OUT
+
     sys.stdout.flush()
-    for note in roster.notes:
+    has_unread = any(note.startswith(COLUMNS_LEFT_OUT) for note in roster.notes)
+    for note in roster.notes + ['to read a column as a key, add --column "HEADING=KEY"'] * has_unread:
         print(printable(f"affray: {file}: {note}"), file=sys.stderr)

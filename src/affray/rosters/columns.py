@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from affray.rosters.cells import is_blank
 from affray.rosters.grids import Grid
-from affray.rosters.headings import NOTES, SIDE, TAGS, Meaning, Vocabulary
+from affray.rosters.headings import SIDE, Meaning, Vocabulary
 from affray.rosters.worksheets import column_name
 from affray.spelling import quoted
 
@@ -39,7 +39,11 @@ def match_columns(
     for at, heading in enumerate(grid.headings):
         cells = [row.cell(at) for row in grid.rows]
         if at in chosen:
-            columns[at] = Column(at, heading, chosen[at])
+            key = chosen[at]
+            rivals = (
+                each.at for each in columns.values() if each.key == key and _has_one_column(key, vocabulary)
+            )
+            columns[at] = Column(at, heading, key, rival=next(rivals, None))
         elif heading or any(cells):
             meaning, why_not = _meaning_of(heading, cells, vocabulary, fits)
             columns[at] = Column(at, heading, why_not=why_not)
@@ -48,7 +52,7 @@ def match_columns(
     for (key, doubt, _), column, cells in sorted(
         claims, key=lambda claim: (not any(claim[2]), claim[0].doubt)
     ):
-        if key not in taken or (key in (TAGS, NOTES) and key not in vocabulary.fields):
+        if key not in taken or not _has_one_column(key, vocabulary):
             taken[key] = column, doubt
             columns[column.at] = column._replace(key=key)
         else:
@@ -57,6 +61,10 @@ def match_columns(
             why_not = f"{other.label} is read as {key}"
             columns[column.at] = column._replace(why_not=why_not, rival=other.at if is_tied else None)
     return list(_with_hints(list(columns.values()), vocabulary, chosen))
+
+
+def _has_one_column(key: str | None, vocabulary: Vocabulary) -> bool:
+    return key == SIDE or key in vocabulary.fields
 
 
 def _meaning_of(

@@ -1,25 +1,20 @@
 """A roster: a list with a fighter in each row, and the keys of a sheet as headings."""
 
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Mapping, Sequence
 from enum import auto
 from typing import Any, NamedTuple
 
 from affray import limits
-from affray.encounters.reading import BadForm, Outline, all_mistakes, read_outline, read_sheet
+from affray.encounters.reading import Outline, all_mistakes, read_outline
 from affray.errors import Ambiguous, BadInput
 from affray.kit import Choice, Form, Ruleset, Side
-from affray.plugins.manual import default_of, left_out_means
-from affray.rosters.cells import is_blank, read_cell, read_text, read_words
-from affray.rosters.columns import Column, match_columns
-from affray.rosters.grids import Grid, Row, read_grids
-from affray.rosters.headings import NOTES, SIDE, TAGS, Vocabulary, fold_heading
+from affray.rosters.columns import match_columns
+from affray.rosters.grids import Grid, read_grids
+from affray.rosters.headings import SIDE, Vocabulary, fold_heading
+from affray.rosters.rows import Listed, ReadRow, RowReader
+from affray.rosters.summary import ROWS_TOLD, about_columns, about_rows, row_numbers
 from affray.rosters.worksheets import column_name
-from affray.spelling import fold_key, fold_name, listing, quoted, suggestion
-
-NAMES_TOLD = 12
-
-_TOTALS = ("total", "totals", "grandtotal", "subtotal", "sum", "average", "averages")
+from affray.spelling import fold_name, listing, quoted, suggestion
 
 
 class Into(Choice):
@@ -49,14 +44,6 @@ class TooManyFighters(BadInput):
     pass
 
 
-class Listed(NamedTuple):
-    side: Side
-    sheet: dict[str, Any]
-    """As a file would hold it."""
-    tags: tuple[str, ...] = ()
-    notes: str = ""
-
-
 class Roster(NamedTuple):
     ruleset: Ruleset
     fighters: list[Listed]
@@ -68,17 +55,6 @@ class Roster(NamedTuple):
         """As an encounter file would hold them."""
         sides = {side.key: [each.sheet for each in self.fighters if each.side is side] for side in Side}
         return {"ruleset": self.ruleset.id} | {side: sheets for side, sheets in sides.items() if sheets}
-
-
-@dataclass
-class ReadRow:
-    row: Row
-    fighter: Listed | None = None
-    """With mistakes, its sheet is as it was typed. None if it has no side, or is passed over."""
-    mistakes: dict[int | None, str] = field(default_factory=dict)
-    """By column, or under None for the whole row."""
-    passed_over: str = ""
-    """Why it is rightly no fighter for this destination."""
 
 
 def read_roster(
@@ -162,199 +138,103 @@ class Reading:
     """A grid read for one system and destination. Its mistakes are kept, to be shown where they are."""
 
     def __init__(
-        self, grid: Grid, ruleset: Ruleset, rules: Form, into: Into, chosen: Mapping[int, str | None]
+        self,
+        grid: Grid,
+        ruleset: Ruleset,
+        rules: Form,
+        into: Into,
+        chosen: Mapping[int, str | None],
+        dropped: Collection[int] = (),
     ) -> None:
         if len(grid.rows) > limits.ROWS_IN_A_LIST:
             raise BadInput(f"the list is past the limit of {limits.ROWS_IN_A_LIST:,} rows")
         self.grid, self.ruleset, self.rules, self.into = grid, ruleset, rules, into
         self.vocabulary = Vocabulary(ruleset.sheet, into is Into.BESTIARY)
-        self.columns = match_columns(grid, self.vocabulary, chosen, self._fits)
-        self._read = [column for column in self.columns if column.key]
-        self._at = {column.key: column.at for column in self._read}
-        self.rows = [read for row in grid.rows if (read := self._read_row(row))]
-
-    @property
-    def bad_rows(self) -> list[ReadRow]:
-        return [row for row in self.rows if row.mistakes]
-
-    @property
-    def missing(self) -> list[str]:
-        """The keys that every sheet needs, and that no column is read as."""
-        return [
-            key for key, each in self.vocabulary.fields.items() if each.is_required() and key not in self._at
-        ]
+        is_a_fight = into is Into.ENCOUNTER
+        self._usual_side = (is_a_fight and self.vocabulary.side_called(grid.title)) or into.side
+        reader = RowReader(ruleset, rules, self.vocabulary, self._usual_side, is_a_fight)
+        self.columns = match_columns(grid, self.vocabulary, chosen, reader.fits)
+        read = [column for column in self.columns if column.key]
+        self._places = {column.key: column.at for column in read}
+        rows = (
+            ReadRow(row, passed_over="by choice")
+            if row.number in dropped
+            else reader.read(row, read, len(grid.headings))
+            for row in grid.rows
+        )
+        self.rows = [row for row in rows if row] or [ReadRow(row) for row in grid.rows]
+        self.bad_rows = [row for row in self.rows if row.mistakes]
+        self.fighters = [row.fighter for row in self.rows if row.fighter and not row.mistakes]
 
     def roster(self, skip_bad: bool = False) -> Roster:
-        self.require_columns()
-        good = [row.fighter for row in self.rows if row.fighter and not row.mistakes]
-        if self.bad_rows and not (skip_bad and good):
-            mistakes = all_mistakes([line for row in self.bad_rows for line in self.mistakes_in(row)])
-            raise (BadRows if good else BadInput)("\n".join([*self.summary(), str(mistakes)]))
-        if not good:
-            raise BadInput(
-                "\n".join([*self.summary(), f"there are no fighters for the {self.into} in the list"])
-            )
-        skipped = [line for row in self.bad_rows[:NAMES_TOLD] for line in self.mistakes_in(row)[:1]]
-        if self.bad_rows:
-            skipped.append(f"left out for mistakes: {_rows(self.bad_rows, most=len(self.bad_rows))}")
-        roster = Roster(self.ruleset, good, [*skipped, *self.summary()])
-        if self.into is Into.ENCOUNTER:
-            self._check_as_a_fight(roster)
+        if problems := self._problems_with_columns():
+            raise BadColumns("\n".join([*about_columns(self.columns, self.vocabulary), *problems]))
+        if self.bad_rows and not (skip_bad and self.fighters):
+            mistakes = all_mistakes([line for row in self.bad_rows for line in self._placed_mistakes(row)])
+            raise (BadRows if self.fighters else BadInput)("\n".join([*self.summary(), str(mistakes)]))
+        if problem := self._problem_with(self.fighters):
+            raise (TooManyFighters if self.fighters else BadInput)("\n".join([*self.summary(), problem]))
+        roster = self._roster_without(self.bad_rows, self.fighters)
+        if self.into is Into.ENCOUNTER and "enemies" in roster.tables:
+            read_outline(self.ruleset, Outline(house_rules=self.rules.stated(), **roster.tables))
+        elif self.into is Into.ENCOUNTER:
+            roster.notes.append("there are no enemies: the encounter needs one before it can be fought")
         return roster
 
-    def require_columns(self) -> None:
-        problems = [f"no column is read as {listing(self.missing)}, which every fighter needs"] * bool(
-            self.missing
-        )
-        earlier: dict[str | None, int] = {}
-        for column in self.columns:
-            other = column.rival if column.key not in self.vocabulary.fields else earlier.get(column.key)
-            earlier[column.key] = column.at
-            if other is not None:
-                key = next(each.key for each in self.columns if each.at == other)
-                problems.append(
-                    f"columns {column_name(other)} and {column_name(column.at)} are both {key}: keep one"
-                )
-        if problems:
-            raise BadColumns("\n".join([*self._about_columns(), *problems]))
+    def draft(self) -> Roster:
+        """With the fighters whose cells have mistakes, for these to be mended in the encounter."""
+        if problems := self.problems():
+            raise BadInput("\n".join(problems))
+        return self._roster_without([row for row in self.bad_rows if not row.fighter], self._drafted)
 
-    def mistakes_in(self, read: ReadRow) -> list[str]:
-        name = read.row.cell(self._at["name"]) if "name" in self._at else ""
-        place = f"row {read.row.number}" + (f", {quoted(name)}" if name else "")
-        headings = {at: f"{heading or column_name(at)}: " for at, heading in enumerate(self.grid.headings)}
-        return [f"{place}: {'' if at is None else headings[at]}{said}" for at, said in read.mistakes.items()]
+    def problems(self) -> list[str]:
+        """What keeps even the good rows from being taken."""
+        problem = self._problem_with(self._drafted if self.into is Into.ENCOUNTER else self.fighters)
+        return self._problems_with_columns() or [problem] * bool(problem)
 
     def summary(self) -> list[str]:
-        """All that was not taken just as it stands."""
-        passed_over: dict[str, list[ReadRow]] = {}
-        for row in self.rows:
-            if row.passed_over:
-                passed_over.setdefault(row.passed_over, []).append(row)
-        lines = [
-            *self.grid.doubts,
-            *(f"left out, as {why}: {_rows(rows)}" for why, rows in passed_over.items()),
-        ]
-        if self.into is Into.ENCOUNTER and SIDE not in self._at:
+        lines = [*self.grid.doubts, *about_rows(self.rows)]
+        if self.into is Into.ENCOUNTER and SIDE not in self._places:
             lines.append(f"no column gives a side, so all are {self._usual_side}")
-        return [*lines, *self._about_columns()]
+        return [*lines, *about_columns(self.columns, self.vocabulary)]
 
-    def _about_columns(self) -> Iterator[str]:
-        if renamed := [
-            each for each in self._read if fold_heading(each.heading) != fold_heading(each.key or "")
-        ]:
-            yield f"read {listing((f'{column.label} as {column.key}' for column in renamed), 'and')}"
-        left_out = sorted((each for each in self.columns if not each.key), key=lambda each: not each.why_not)
-        if left_out:
-            labels = [each.label + (f" ({each.why_not})" if each.why_not else "") for each in left_out]
-            yield f"left out: {_some(labels, most=5 * NAMES_TOLD)}"
-            if defaults := list(self._defaults()):
-                yield f"at their defaults: {_some(defaults, most=2 * NAMES_TOLD)}"
-
-    def _defaults(self) -> Iterator[str]:
-        for key, each in self.vocabulary.fields.items():
-            if key not in (*self._at, "count", "secret", "prefers") and not each.is_required():
-                default = None if left_out_means(each) else default_of(each)
-                yield f"{key} {default}" if default and isinstance(default, int | str) else key
+    def mistakes_in(self, read: ReadRow) -> list[str]:
+        return [
+            said if at is None else f"{self.grid.headings[at] or column_name(at)}: {said}"
+            for at, said in read.mistakes.items()
+        ]
 
     @property
-    def _usual_side(self) -> Side:
-        titled = self.vocabulary.side_called(self.grid.title) if self.into is Into.ENCOUNTER else None
-        return titled or self.into.side
+    def _drafted(self) -> list[Listed]:
+        return [row.fighter for row in self.rows if row.fighter]
 
-    def _fits(self, key: str, cell: str) -> bool:
-        if key not in self.vocabulary.fields:
-            return key != SIDE or self.vocabulary.side_called(cell) is not None
-        try:
-            read_sheet(
-                self.ruleset, self.rules, Side.ENEMIES, {key: read_cell(cell, self.vocabulary.fields[key])}
-            )
-        except BadForm as error:
-            return not any(keys[:1] == (key,) for keys in error.by_keys)
-        except BadInput:
-            return False
-        return True
+    def _placed_mistakes(self, read: ReadRow) -> list[str]:
+        name = read.row.cell(self._places["name"]) if "name" in self._places else ""
+        place = f"row {read.row.number}" + (f", {quoted(name)}" if name else "")
+        return [f"{place}: {mistake}" for mistake in self.mistakes_in(read)]
 
-    def _read_row(self, row: Row) -> ReadRow | None:
+    def _roster_without(self, skipped: Sequence[ReadRow], fighters: list[Listed]) -> Roster:
+        notes = [self._placed_mistakes(row)[0] for row in skipped[:ROWS_TOLD]]
+        if skipped:
+            notes.append(f"left out for mistakes: {row_numbers(skipped, most=len(skipped))}")
+        return Roster(self.ruleset, fighters, [*notes, *self.summary()])
+
+    def _problems_with_columns(self) -> list[str]:
         fields = self.vocabulary.fields
-        filled = [each for each in self._read if not is_blank(row.cell(each.at), fields.get(each.key or ""))]
-        if not filled:
-            return None
-        cells = {column.key: row.cell(column.at) for column in filled}
-        read, side = ReadRow(row), self.vocabulary.side_called(cells.get(SIDE, ""))
-        if side is None and fold_heading(cells.get("name", "")) in _TOTALS:
-            return ReadRow(row, passed_over="totals")
-        if side and self.into is not Into.ENCOUNTER and side is not self.into.side:
-            return ReadRow(row, passed_over=str(side))
-        if any(row.cells[len(self.grid.headings) :]):
-            read.mistakes[None] = (
-                "it has more cells than the headings: put quotes around a cell with a separator"
-            )
-        elif list(cells) == ["name"] and len(self._read) > 2:
-            read.mistakes[None] = "it has only a name: if it is no fighter, leave it out"
-        elif side is None and (SIDE in cells or (SIDE in self._at and self.into is Into.ENCOUNTER)):
-            found = f"not {quoted(cells[SIDE])}" if SIDE in cells else "and is empty"
-            read.mistakes[self._at[SIDE]] = f"should be hero or enemy, {found}"
-        else:
-            side = side or self._usual_side
-            sheet = self._sheet(side, [column for column in filled if column.key in fields], read)
-            extras = [column for column in filled if column.key not in fields]
-            tags = [tag for each in extras if each.key == TAGS for tag in _tags(each, row.cell(each.at))]
-            notes = [read_text(row.cell(each.at)) for each in extras if each.key == NOTES]
-            read.fighter = Listed(side, sheet, tuple(dict.fromkeys(tags)), "\n".join(notes))
-        return read
+        missing = [key for key, field in fields.items() if field.is_required() and key not in self._places]
+        keys = {column.at: column.key for column in self.columns}
+        return [f"no column is read as {listing(missing)}, which every fighter needs"] * bool(missing) + [
+            f"columns {column_name(each.rival)} and {column_name(each.at)} are both {keys[each.rival]}: keep one"
+            for each in self.columns
+            if each.rival is not None
+        ]
 
-    def _sheet(self, side: Side, columns: Sequence[Column], read: ReadRow) -> dict[str, Any]:
-        typed: dict[str, Any] = {}
-        for at, _, key, *_ in columns:
-            assert key is not None
-            try:
-                typed[key] = read_cell(read.row.cell(at), self.vocabulary.fields[key])
-            except BadInput as error:
-                typed[key], read.mistakes[at] = read.row.cell(at), str(error)
-        try:
-            sheet = read_sheet(self.ruleset, self.rules, side, typed).stated()
-        except BadForm as error:
-            for keys, complaint in error.by_keys.items():
-                key = str(keys[0]) if keys else None
-                if key not in self.missing:
-                    inner = [f"number {each + 1}" if isinstance(each, int) else each for each in keys[1:]]
-                    said = (
-                        "it is empty, and every fighter needs it" if key and key not in typed else complaint
-                    )
-                    read.mistakes.setdefault(self._at.get(key), ": ".join([*inner, said]))
-        except BadInput:
-            read.mistakes[self._at.get("secret")] = "only an enemy can be secret"
-        else:
-            return typed if read.mistakes else sheet
-        return typed
-
-    def require_room(self, fighters: Sequence[Listed]) -> None:
-        """In one fight."""
+    def _problem_with(self, fighters: Sequence[Listed]) -> str:
         counts = (fighter.sheet.get("count", 1) for fighter in fighters)
-        if (total := sum(count if isinstance(count, int) else 1 for count in counts)) > limits.FIGHTERS:
-            raise TooManyFighters(
-                f"{total:,} are too many fighters: the limit is {limits.FIGHTERS} in a fight, but a bestiary can hold them"
+        total = sum(count if isinstance(count, int) else 1 for count in counts)
+        if self.into is Into.ENCOUNTER and total > limits.FIGHTERS:
+            return (
+                f"{total:,} are too many fighters: the limit is {limits.FIGHTERS} in a fight, "
+                "but the bestiary can hold them"
             )
-
-    def _check_as_a_fight(self, roster: Roster) -> None:
-        self.require_room(roster.fighters)
-        if "enemies" in roster.tables:
-            read_outline(self.ruleset, Outline(house_rules=self.rules.stated(), **roster.tables))
-        else:
-            roster.notes.append("there are no enemies: the encounter needs one before it can be fought")
-
-
-def _tags(column: Column, cell: str) -> list[str]:
-    """A figure keeps its heading, as in `CR 1/4`."""
-    if fold_key(column.heading) == TAGS:
-        return read_words(cell)
-    words = read_words(cell) if cell[0].isalpha() or cell[0] in "[{" else [cell]
-    return [word if word[0].isalpha() else f"{column.heading} {word}".strip() for word in words]
-
-
-def _rows(rows: Sequence[ReadRow], most: int = NAMES_TOLD) -> str:
-    return f"row{'s' * (len(rows) > 1)} {_some([str(each.row.number) for each in rows], most)}"
-
-
-def _some(words: Sequence[str], most: int) -> str:
-    return listing([*words[:most], f"{len(words) - most:,} more"] if len(words) > most else words, "and")
+        return "" if fighters else f"there are no fighters for the {self.into} in the list"

@@ -12,7 +12,7 @@ from nicegui import app, background_tasks, ui
 from affray.errors import AffrayError
 from affray.web.campaign_access import IN_USE
 from affray.web.gate import Gate
-from affray.web.pages import builder, encounters, fight, invite, lab, party, rules, seat
+from affray.web.pages import builder, encounters, fight, invite, lab, party, roster, rules, seat
 from affray.web.tab import Tab
 from affray.web.table_server import TableServer
 from affray.web.widgets import box, button, text
@@ -23,6 +23,7 @@ GM_PAGES: dict[str, Callable[..., None]] = {
     "": encounters.page,
     "build": builder.page,
     "fight": fight.page,
+    "import": roster.page,
     "lab": lab.page,
     "party": party.page,
     "rules": rules.page,
