@@ -1,4 +1,5 @@
 import pytest
+from designs import duel, own_rules
 
 import affray
 from affray.encounters.reading import read_encounter
@@ -61,3 +62,23 @@ def test_a_finding_has_figures_and_a_fix():
         "Ash cannot get out of Ogre's hold, needing up to 15 on 2d6. Lower its grapple from 15 to 12 or less."
     )
     assert {"kind": "inescapable_hold", "message": message} in findings
+
+
+def test_a_move_that_is_each_turns_second_action_counts_as_used():
+    kick = 'yield Move("kick", "", Action(Act.KICK), Aim.FOE, is_from_sheet=True)\n    yield Move("wait"'
+    own_rules(
+        ("    sheet: Sheet\n", "    sheet: Sheet\n    again: bool = False\n"),
+        ("    WAIT = auto()\n", "    WAIT = auto()\n    KICK = auto()\n"),
+        ('yield Move("wait"', kick),
+        (
+            "action: Action) -> None:\n",
+            "action: Action) -> None:\n    actor.again = action.kind is Act.ATTACK\n",
+        ),
+        ("return Action(Act.ATTACK,", "return Action(Act.KICK if actor.again else Act.ATTACK,"),
+        (
+            "RULESET =",
+            "def acts_again(fight: Fight, actor: Fighter) -> bool:\n    return actor.again\n\n\nRULESET =",
+        ),
+        ("    act=act,\n", "    act=act,\n    acts_again=acts_again,\n"),
+    )
+    assert kinds(duel()) == []

@@ -1,16 +1,20 @@
 import csv
 import io
+import shutil
 from pathlib import Path
 from xml.etree import ElementTree
 
 import pytest
+from designs import duel, own_rules
 from distributed import Client, LocalCluster
 
 import affray
 from affray.encounters.reading import read_encounter
-from affray.errors import BadInput, TooLarge
+from affray.errors import BadInput, BadRules, TooLarge
 from affray.lab import executor
-from affray.lab.parameters import varied
+from affray.lab.changes import varied
+from affray.lab.sweep import sweep_summary
+from affray.lab.tune import tuning_summary
 from support import affray as command
 from support import affray_json, knows, seppia, source, ubber, written
 
@@ -132,3 +136,64 @@ def test_the_command_gives_a_table_json_csv_and_charts_in_which_a_name_stays_tex
     command(*sweep, "--vary", "Ash.attack=1..5", "--chart", "heat.png")
     assert Path("heat.png").read_bytes().startswith(b"\x89PNG")
     assert "already there" in command(*sweep, "--chart", "heat.png", status=2)
+
+
+def test_a_worker_with_another_version_of_the_rules_is_refused_and_one_with_a_copy_is_not():
+    def sweep(**options):
+        return affray.sweep(encounter, ["Bandit.hp=3,4"], **options)
+
+    own_rules()
+    encounter = read_encounter(duel())
+    options = {"processes": False, "protocol": "tcp", "host": "127.0.0.1", "dashboard_address": None}
+    with LocalCluster(n_workers=1, threads_per_worker=1, **options) as cluster:
+        for change in [("Dice(2, 6)", "Dice(2, 8)"), ("Field(7,", "Field(8,")]:
+            own_rules(change)
+            with pytest.raises(BadRules, match="a worker of the cluster has another version of Mine"):
+                sweep(scheduler=cluster.scheduler_address)
+        own_rules(path="copy.py")
+        assert sweep(scheduler=cluster.scheduler_address) == sweep()
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda path: path.write_bytes(path.read_bytes().replace(b'"victory": 0.', b'"victory": 0.0')),
+        lambda path: path.write_bytes(b'7\n[0, {}]\n{"a": 1, "b": 2}\n\xff\x00'),
+        lambda path: path.unlink() or path.mkdir(),
+        lambda path: shutil.rmtree(path.parent) or path.parent.touch(),
+    ],
+    ids=["a changed figure", "other contents", "a folder", "no folder"],
+)
+def test_a_journal_that_is_damaged_or_cannot_be_written_changes_no_result(damage, monkeypatch, tmp_path):
+    def sweep():
+        return affray.sweep(read_encounter(seppia([{"hp": 9}])), ["Guard.hp=8..11"], threads=1)
+
+    def stopping(encounter, *more):
+        if encounter.enemies[0].hp == 10:
+            raise KeyboardInterrupt
+        return work_out(encounter, *more)
+
+    whole, work_out = sweep(), executor.work_out
+    with monkeypatch.context() as patch:
+        patch.setattr(executor, "work_out", stopping)
+        with pytest.raises(KeyboardInterrupt):
+            sweep()
+    [journal] = tmp_path.glob("cache/affray/sweeps/*")
+    damage(journal)
+    assert sweep() == whole
+
+
+def test_in_a_grid_each_simulated_cell_has_its_margin():
+    encounter = read_encounter(seppia([{"hp": 30}], [{"hp": 30}]))
+    summary = sweep_summary(affray.sweep(encounter, ["Guard.count=1,6", "Guard.attack=7,8"], fights=500))
+    assert [["±" in cell for cell in row[1:]] for row in summary.rows[1:]] == [[False] * 2, [True] * 2]
+    assert "but for 2 of the 4 that are exact" in summary.notes[-1]
+
+
+def test_a_key_that_makes_no_difference_is_said_to_change_nothing():
+    encounter, vary = read_encounter(seppia([{"hp": 9}], [{"hp": 20}])), ["Ash.level=1..3", "Ash.attack=5,12"]
+    for summary in (
+        sweep_summary(affray.sweep(encounter, vary)),
+        tuning_summary(affray.tune(encounter, 0.5, vary)),
+    ):
+        assert [note.split()[0] for note in summary.notes if "changes nothing" in note] == ["Ash.level"]

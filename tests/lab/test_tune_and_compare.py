@@ -5,6 +5,10 @@ import pytest
 
 import affray
 from affray.encounters.reading import read_encounter
+from affray.errors import BadInput
+from affray.lab.compare import comparison_summary, rulings_summary, stats_summary
+from affray.lab.sweep import sweep_summary
+from affray.lab.tune import tuning_summary
 from support import affray as command
 from support import affray_json, knows, seppia, ubber, written
 
@@ -112,3 +116,46 @@ def test_the_report_is_one_file_with_every_chart_and_names_as_text():
     assert (report.count("<svg"), report.count('href="data:image/png'), "<script" in report) == (4, 4, False)
     assert set(re.findall(r'(?:src|href)="(\w+):', report)) == {"data"}
     assert sum(affray_json("report", "fight.toml", "--fights", 500)["lengths"].values()) == 500
+
+
+def test_two_things_are_tuned_together_as_well_as_by_trying_every_pair():
+    encounter, vary = read_encounter(DUEL), ["Guard.hp=15..40", "Guard.attack=9..16"]
+    nearest = min(abs(cell.outcomes["victory"] - 0.4) for cell in affray.sweep(encounter, vary))
+    tuning = affray_json("tune", written(DUEL), "--vary", vary[0], "--vary", vary[1], "--target", "40%")
+    assert list(tuning["values"]) == ["Guard.hp", "Guard.attack"]
+    assert abs(tuning["outcomes"]["victory"] - 0.4) == pytest.approx(nearest)
+
+
+def test_where_not_every_pair_can_be_tried_the_change_is_shared_between_them():
+    tuning = affray.tune(affray.load("bandit-camp"), 0.2, ["Bandit.hp", "Ash.hp"], fights=2_000)
+    assert tuning.reached
+    assert tuning.values["Bandit.hp"] > tuning.before["Bandit.hp"]
+    assert tuning.values["Ash.hp"] < tuning.before["Ash.hp"]
+
+
+def test_a_fight_that_never_ends_is_not_tuned_unless_what_varies_can_end_it():
+    troll = {"to_hit": 5, "armor_class": 15, "damage": "1d8+3", "regeneration": 10}
+    heroes, enemies = [troll | {"name": "Ash", "hp": 60}], [troll | {"name": "Troll", "hp": 84}]
+    encounter = read_encounter({"ruleset": "d20", "heroes": heroes, "enemies": enemies})
+    with pytest.raises(BadInput, match="as it stands, it never ends"):
+        affray.tune(encounter)
+    with pytest.raises(BadInput, match="come nearest, it never ends"):
+        affray.tune(encounter, vary="Troll.to_hit=4,5", method="simulate")
+    assert affray.tune(encounter, vary="Troll.regeneration=0,10").values == {"Troll.regeneration": 0}
+    [cell] = affray.sweep(encounter, ["Troll.hp=84"], method="simulate")
+    assert cell.fights == 200
+
+
+def test_every_tool_says_that_a_secret_enemy_is_left_out():
+    tables = seppia([{"hp": 25}], [{"hp": 20}, {"secret": True}])
+    encounter, note = read_encounter(tables), "Secret enemies are left out: Thug."
+    summaries = [
+        sweep_summary(affray.sweep(encounter, ["Guard.hp=5,6"])),
+        tuning_summary(affray.tune(encounter)),
+        comparison_summary(affray.compare(read_encounter(DUEL), encounter)),
+        stats_summary(affray.stat_worth(encounter)),
+        rulings_summary(affray.ruling_weight(encounter)),
+        next(affray.report(encounter).sections()).summary,
+    ]
+    assert [note in summary.notes for summary in summaries] == [True] * 6
+    assert note in command("check", written(tables))

@@ -1,5 +1,6 @@
 """The balance lab's commands."""
 
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -19,7 +20,7 @@ from affray.cli.options import (
     Threads,
     open_campaign,
 )
-from affray.cli.output import say, say_json, say_summary
+from affray.cli.output import printable, say, say_json, say_summary
 from affray.cli.progress import progress_shown
 from affray.errors import BadInput
 
@@ -72,7 +73,8 @@ def sweep(
             "a chart shows one or two things that vary, in a file that ends in .png, .svg or .html"
         )
     with at_work(context, "Stopped. The same command goes on from here.") as options:
-        from affray.lab.sweep import sweep, sweep_csv, sweep_summary
+        from affray.lab.summary import left_out_notes
+        from affray.lab.sweep import sweep, sweep_csv, sweep_summary, sweep_warnings
 
         encounter = open_campaign(campaign).load(file)
         cells = sweep(encounter, vary or [], **options)
@@ -80,6 +82,8 @@ def sweep(
         say_json([cell.as_json() for cell in cells])
     elif as_csv:
         print(sweep_csv(cells), end="")
+        for note in [*sweep_warnings(cells), *left_out_notes(cells[0].left_out)]:
+            print(printable(note), file=sys.stderr)
     else:
         say_summary(sweep_summary(cells))
     if chart:
@@ -94,7 +98,10 @@ def tune(
     file: EncounterName,
     target: Annotated[str, typer.Option(help="The chance of victory that is wanted.")] = "75%",
     vary: Annotated[
-        str | None, typer.Option(metavar="NAME[=VALUES]", help="Default: all enemies' HP.")
+        Changes,
+        typer.Option(
+            metavar="NAME[=VALUES]", help="Once for each thing to change. Default: all enemies' HP."
+        ),
     ] = None,
     output: Annotated[
         Path | None, typer.Option("--write", "-o", metavar="FILE", help="Save the tuned file.")
@@ -107,11 +114,12 @@ def tune(
     threads: Threads = None,
     campaign: CampaignFile = None,
 ) -> None:
-    """Find the value that brings the chance of victory nearest to a target."""
+    """Find the values that bring the chance of victory nearest to a target."""
     require_free(output, force)
     with at_work(context) as options:
         from affray.encounters.files import mistakes_in
-        from affray.lab.tune import tune, tuned_text, tuning_summary
+        from affray.lab.changes import BelongsToParty, text_with_values
+        from affray.lab.tune import tune, tuning_summary
 
         opened = open_campaign(campaign)
         with mistakes_in(file):
@@ -120,7 +128,10 @@ def tune(
         tuning = tune(encounter, target, vary, **options)
     say_json(tuning.as_json()) if as_json else say_summary(tuning_summary(tuning))
     if output:
-        write(output, tuned_text(source.text, encounter, tuning.values).encode())
+        try:
+            write(output, text_with_values(source.text, encounter, tuning.values).encode())
+        except BelongsToParty as error:
+            raise BadInput(f"{error}: set it with `affray party edit`") from None
 
 
 @app.command()
@@ -147,7 +158,7 @@ def compare(
 ) -> None:
     """Compare two encounters, or one with some changes. Given just one, weigh its stats and our rulings."""
     from affray.lab import compare as tools
-    from affray.lab.parameters import with_changes
+    from affray.lab.changes import with_changes
 
     opened, is_pair = open_campaign(campaign), bool(other or second or first)
     if is_pair and (stats or rulings):
@@ -188,11 +199,13 @@ def check(
     with at_work(context) as options:
         from affray.lab.check import check, findings_summary
 
-        findings = check(open_campaign(campaign).load(file), **options)
+        encounter = open_campaign(campaign).load(file)
+        findings = check(encounter, **options)
+    left_out = [sheet.name for sheet in encounter.secret]
     if as_json:
-        say_json({"findings": [finding._asdict() for finding in findings]})
+        say_json({"findings": [finding._asdict() for finding in findings], "left_out": left_out})
     else:
-        say_summary(findings_summary(findings))
+        say_summary(findings_summary(findings, left_out))
 
 
 @app.command()

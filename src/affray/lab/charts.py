@@ -12,8 +12,9 @@ from affray.chances import percent, plus_or_minus
 from affray.engine.results import Odds, margin_of
 from affray.errors import BadInput
 from affray.lab.compare import Comparison
-from affray.lab.summary import method_note
+from affray.lab.summary import basis_notes
 from affray.lab.sweep import Cell
+from affray.lab.variations import value_text
 
 Chart = Any
 INK, FILL, PALE, WIDTH = "#2a241d", "#2c6470", "#7fa9b1", 560
@@ -29,13 +30,13 @@ def sweep_chart(name: str, cells: Sequence[Cell]) -> Chart:
     rows = [
         {
             "x": _plain(cell.values[names[0]]),
-            "by": str(cell.values[names[-1]]),
+            "by": value_text(cell.values[names[-1]]),
             **_span(cell.outcomes["victory"], cell.margin),
         }
         for cell in cells
     ]
     margin = max(cell.margin for cell in cells)
-    note = method_note(cells) + f" The widest is {plus_or_minus(margin)}." * bool(margin)
+    note = _basis(cells) + f" The widest is {plus_or_minus(margin)}." * bool(margin)
     base, series = alt.Chart(alt.InlineData(rows)), list(dict.fromkeys(row["by"] for row in rows))
     if len(names) == 2 and len(series) > MOST_LINES:
         return _finished(_heat_map(base, names, rows, len(series)), f"{name}: chance of victory (%)", note)
@@ -74,7 +75,7 @@ def outcomes_chart(name: str, odds: Odds) -> Chart:
         for outcome, chance in odds.outcomes.items()
         if chance or outcome == "victory"
     ]
-    return _finished(_bars(bars, "Chance"), f"{name}: how it ends", method_note([odds]))
+    return _finished(_bars(bars, "Chance"), f"{name}: how it ends", _basis([odds]))
 
 
 def risk_chart(name: str, odds: Odds) -> Chart:
@@ -82,7 +83,7 @@ def risk_chart(name: str, odds: Odds) -> Chart:
         (f"{one.name} ({one.side})", max(0, 1 - one.standing - one.fled)) for one in odds.fighters[:MOST_BARS]
     ]
     bars = [(who, risk, margin_of(risk, odds.fights) if odds.fights else 0) for who, risk in risks]
-    note = method_note([odds]) + f" The first {MOST_BARS} fighters." * (len(odds.fighters) > MOST_BARS)
+    note = _basis([odds]) + f" The first {MOST_BARS} fighters." * (len(odds.fighters) > MOST_BARS)
     return _finished(_bars(bars, "Chance of being taken out"), f"{name}: each fighter's risk", note)
 
 
@@ -126,7 +127,7 @@ def effects_chart(title: str, comparisons: Sequence[Comparison]) -> Chart:
         for one in shown
     ]
     x = alt.X("value:Q", title="Change in the chance of victory (percentage points)")
-    return _finished(_labelled_bars(rows, x), title, method_note([one.second for one in shown]))
+    return _finished(_labelled_bars(rows, x), title, _basis([one.second for one in shown]))
 
 
 def as_file(chart: Chart, format_name: str) -> bytes:
@@ -162,14 +163,12 @@ th, td {{ padding: .2rem 1.5rem .2rem 0; text-align: left; border-bottom: 1px so
 """
 
 
+def _basis(results: Sequence[Odds]) -> str:
+    return " ".join(basis_notes(results))
+
+
 def _plain(value: Any) -> Any:
-    return (
-        value
-        if type(value) is int
-        else str(value).lower()
-        if isinstance(value, bool)
-        else str(value).replace("_", " ")
-    )
+    return value if type(value) is int else value_text(value).replace("_", " ")
 
 
 def _span(chance: float, margin: float) -> dict[str, Any]:

@@ -1,46 +1,59 @@
 """What is wrong with an encounter, in a designer's words."""
 
-from collections import Counter
-from collections.abc import Iterator, Sequence
-from typing import Any, Unpack
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Unpack
 
 from affray.chances import percent
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
-from affray.kit import Aim, Fight, Finding, Phase
-from affray.kit.turns import by_nobody, by_tactics, play_step
+from affray.kit import Finding
 from affray.lab.executor import Executor, Options, execute
-from affray.lab.summary import Summary, chance_text
+from affray.lab.owners import sheet_titles
+from affray.lab.summary import Summary, chance_text, left_out_notes
+from affray.lab.turn_counts import TurnCounts, count_turns
 from affray.plugins.tracing import traced
-from affray.referee.choices import legal_options
 
 STALEMATE_FROM = 0.005
 FOREGONE_OVER = 0.99
 SLOG_OVER_ROUNDS = 30
 LOCKED_OUT_OVER = 0.5
-FIGHTS_WATCHED = 400
-TURNS_WATCHED = 30_000
-ROUNDS_WATCHED = 200
+
+
+@dataclass
+class Evidence:
+    """What checks go by. Each part is worked out once, when a check first asks for it."""
+
+    executor: Executor
+    encounter: Encounter
+
+    @cached_property
+    def odds(self) -> Odds:
+        return self.executor.odds(self.encounter)
+
+    @cached_property
+    def turn_counts(self) -> TurnCounts:
+        played = self.encounter.played_by(self.executor.tactics)
+        with traced(played.ruleset):
+            return count_turns(played, self.executor.effort.seed, self.executor.job)
 
 
 def check(encounter: Encounter, **options: Unpack[Options]) -> list[Finding]:
-    def work(executor: Executor) -> list[Finding]:
-        return findings_at(executor, encounter, executor.all_odds([encounter], "Working out the odds")[0])
-
-    return execute(work, options, None)
+    return execute(lambda executor: findings_from(Evidence(executor, encounter)), options, None)
 
 
-def findings_at(executor: Executor, encounter: Encounter, odds: Odds) -> list[Finding]:
-    encounter = encounter.played_by(executor.tactics)
-    with traced(encounter.ruleset):
-        own = encounter.ruleset.checks(encounter.new_fight(LabRunner()))
-        return [*_from_the_odds(odds), *_Watched(executor, encounter).findings(), *own]
+def findings_from(evidence: Evidence) -> list[Finding]:
+    return [finding for each_check in CHECKS for finding in each_check(evidence)]
 
 
-def _from_the_odds(odds: Odds) -> Iterator[Finding]:
-    victory, stalemate = odds.outcomes["victory"], odds.outcomes["stalemate"]
-    if stalemate >= STALEMATE_FROM:
+def length_findings(odds: Odds) -> list[Finding]:
+    return [*_stalemate(odds), *_slog(odds)]
+
+
+def _stalemate(odds: Odds) -> Iterator[Finding]:
+    if odds.outcomes["stalemate"] >= STALEMATE_FROM:
         how = "never ends" if odds.method == "exact" else f"is still going after {odds.round_limit:,} rounds"
         yield Finding(
             "stalemate",
@@ -53,14 +66,20 @@ def _from_the_odds(odds: Odds) -> Iterator[Finding]:
             f"It practically never ends: {odds.mean_rounds:,.0f} rounds on average. Make sure that damage "
             "outruns healing on at least one side.",
         )
-        return
-    if max(victory, 1 - victory - stalemate) > FOREGONE_OVER:
+
+
+def _foregone(odds: Odds) -> Iterator[Finding]:
+    victory, stalemate = odds.outcomes["victory"], odds.outcomes["stalemate"]
+    if max(victory, 1 - victory - stalemate) > FOREGONE_OVER and not odds.is_practically_endless:
         fix = "Strengthen" if victory > FOREGONE_OVER else "Weaken"
         yield Finding(
             "foregone",
             f"The result is foregone: victory is {chance_text(odds)}. {fix} the enemies; tuning finds by how much.",
         )
-    if odds.mean_rounds and odds.mean_rounds > SLOG_OVER_ROUNDS:
+
+
+def _slog(odds: Odds) -> Iterator[Finding]:
+    if odds.mean_rounds and odds.mean_rounds > SLOG_OVER_ROUNDS and not odds.is_practically_endless:
         yield Finding(
             "slog",
             f"It is a slog: {odds.mean_rounds:,.0f} rounds on average. For about 10, divide everyone's HP "
@@ -68,70 +87,57 @@ def _from_the_odds(odds: Odds) -> Iterator[Finding]:
         )
 
 
-class _Watched:
-    """Some fights in plain Python, to see what each kind of fighter gets to do."""
-
-    def __init__(self, executor: Executor, encounter: Encounter) -> None:
-        self.turns: Counter[str] = Counter()
-        self.locked: Counter[str] = Counter()
-        self.unused: dict[str, dict[Any, str]] = {}
-        self.fights, runner = 0, LabRunner()
-        while self.fights < FIGHTS_WATCHED and self.turns.total() < TURNS_WATCHED:
-            executor.job.report("Watching fights", self.fights, FIGHTS_WATCHED)
-            runner.start(executor.effort.seed % 2**63, self.fights)
-            self.watch(encounter.new_fight(runner))
-            self.fights += 1
-
-    def watch(self, fight: Fight[Any]) -> None:
-        ruleset = fight.ruleset
-        for fighter in fight.fighters:
-            if fighter.sheet.name not in self.unused:
-                own = (move for move in ruleset.moves(fighter) if move.is_from_sheet)
-                self.unused[fighter.sheet.name] = {move.action: move.name for move in own}
-        for _ in range(min(TURNS_WATCHED, ROUNDS_WATCHED * len(fight.fighters))):
-            if fight.is_over:
-                return
-            if fight.phase in (Phase.OPENING, Phase.CHOOSING):
-                play_step(fight, by_tactics)
-            elif (actor := play_step(fight, by_nobody)).in_fight and not fight.is_over:
-                kind, action = actor.sheet.name, _action_if_any(fight)
-                self.turns[kind] += 1
-                self.locked[kind] += action is None or not _can_attack(fight, action)
-                if action is not None:
-                    self.unused[kind].pop(action._replace(target=None), None)
-                    play_step(fight, lambda _: action)  # noqa: B023
-
-    def findings(self) -> Iterator[Finding]:
-        for name, turns in self.turns.items():
-            if self.locked[name] > LOCKED_OUT_OVER * turns and turns >= self.fights:
-                yield Finding(
-                    "locked_out",
-                    f"{name} can do nothing to a foe in {percent(self.locked[name] / turns, 0)} of its turns, over "
-                    f"{self.fights} fights. Give whatever keeps it out fewer uses, or less chance to work.",
-                )
-        for name, moves in self.unused.items():
-            for move in moves.values() if self.turns[name] > self.locked[name] else ():
-                yield Finding(
-                    "unused_ability",
-                    f"{name} never used {move} in {self.fights} fights. Tactics take the first that will do: "
-                    "list it earlier, or limit the uses of those before it.",
-                )
+def _how_it_goes(evidence: Evidence) -> list[Finding]:
+    return [*_stalemate(evidence.odds), *_foregone(evidence.odds), *_slog(evidence.odds)]
 
 
-def _action_if_any(fight: Fight[Any]) -> Any:
-    return fight.ruleset.tactics(fight, fight.actor) if fight.phase is Phase.CHOOSING else None
+def _locked_out(evidence: Evidence) -> Iterator[Finding]:
+    fights, sheets = evidence.turn_counts
+    for counts in sheets:
+        if counts.turns >= fights and (share := counts.turns_locked_out / counts.turns) > LOCKED_OUT_OVER:
+            yield Finding(
+                "locked_out",
+                f"{counts.title} can do nothing to a foe in {percent(share, 0)} of its turns, over "
+                f"{fights} fights. Give whatever keeps it out fewer uses, or less chance to work.",
+            )
 
 
-def _can_attack(fight: Fight[Any], action: Any) -> bool:
-    if action.target is not None and action.target.side is not fight.actor.side:
-        return True
-    return any(option.move.aim is Aim.FOE for option in legal_options(fight))
+def _unused_abilities(evidence: Evidence) -> Iterator[Finding]:
+    fights, sheets = evidence.turn_counts
+    for counts in sheets:
+        for move in counts.unused.values() if counts.turns > counts.turns_locked_out else ():
+            yield Finding(
+                "unused_ability",
+                f"{counts.title} never used {move} in {fights} fights. Tactics take the first that will do: "
+                "list it earlier, or limit the uses of those before it.",
+            )
 
 
-def findings_summary(findings: Sequence[Finding]) -> Summary:
+def _rulesets_own(evidence: Evidence) -> list[Finding]:
+    """A ruleset's checks tell sheets apart by name, so each is given one of its own."""
+    encounter = evidence.encounter
+    fight = encounter.new_fight(LabRunner())
+    titled = zip(encounter.heroes + encounter.enemies, sheet_titles(encounter), strict=False)
+    sheets = [sheet.model_copy(update={"name": title}) for sheet, title in titled for _ in range(sheet.count)]
+    for fighter, sheet in zip(fight.fighters, sheets, strict=True):
+        fighter.sheet = sheet
+    with traced(encounter.ruleset):
+        return list(encounter.ruleset.checks(fight))
+
+
+CHECKS: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (
+    _how_it_goes,
+    _locked_out,
+    _unused_abilities,
+    _rulesets_own,
+)
+
+
+def findings_summary(findings: Sequence[Finding], left_out: Iterable[str] = ()) -> Summary:
     title = (
         f"{len(findings)} {'finding' if len(findings) == 1 else 'findings'}"
         if findings
         else "Nothing is wrong"
     )
-    return Summary(title, notes=[finding.message for finding in findings] or ["It passes every check."])
+    messages = [finding.message for finding in findings] or ["It passes every check."]
+    return Summary(title, notes=[*messages, *left_out_notes(left_out)])

@@ -11,11 +11,12 @@ from affray.encounters.reading import Outline, read_outline
 from affray.encounters.settings import house_rules_over
 from affray.engine.results import Odds, margin_of
 from affray.errors import BadInput
-from affray.lab.executor import Executor, Options, execute
-from affray.lab.parameters import find_parameter, with_values
-from affray.lab.summary import Summary, chance_text, method_note, rounds_text
+from affray.lab.changes import with_values
+from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, execute
+from affray.lab.owners import owners_in
+from affray.lab.parameters import parameter_of
+from affray.lab.summary import Summary, basis_notes, chance_text, rounds_text
 
-FIGHTS_FOR_SMALL_DIFFERENCES = 40_000
 ROUNDING = 1e-9
 
 
@@ -56,10 +57,10 @@ def compare(first: Encounter, second: Encounter, **options: Unpack[Options]) -> 
 
 def stat_worth(encounter: Encounter, **options: Unpack[Options]) -> list[Comparison]:
     """What one more point of each number on each sheet does to the odds, the largest first."""
-    return execute(lambda executor: stats_at(executor, encounter), options, FIGHTS_FOR_SMALL_DIFFERENCES)
+    return execute(lambda executor: weigh_stats(executor, encounter), options, FIGHTS_FOR_SMALL_DIFFERENCES)
 
 
-def stats_at(executor: Executor, encounter: Encounter) -> list[Comparison]:
+def weigh_stats(executor: Executor, encounter: Encounter) -> list[Comparison]:
     from affray.engine.compiler.program import program_for
 
     names, changed = program_for(encounter.played_by(executor.tactics).ruleset).survey.names, {}
@@ -69,17 +70,17 @@ def stats_at(executor: Executor, encounter: Encounter) -> list[Comparison]:
             [value for name, value in sheet if name in names] for sheet in version.heroes + version.enemies
         ]
 
-    for sheet in encounter.heroes + encounter.enemies:
+    as_it_stands, sheets = as_rules_see(encounter), encounter.heroes + encounter.enemies
+    for sheet, owner in zip(sheets, owners_in(encounter).sheets, strict=False):
         for key, value in sheet.model_dump().items():
             if type(value) is int and key != "count":
+                parameter = parameter_of(encounter, owner, key)
                 try:
-                    raised = with_values(
-                        encounter, [(find_parameter(encounter, f"{sheet.name}.{key}"), value + 1)]
-                    )
+                    raised = with_values(encounter, [(parameter, value + 1)])
                 except BadInput:
                     continue  # it is as high as it can be
-                if as_rules_see(raised) != as_rules_see(encounter):
-                    changed[f"{sheet.name}.{key}"] = raised
+                if as_rules_see(raised) != as_it_stands:
+                    changed[parameter.name] = raised
     return _against(executor, encounter, changed, "Trying each stat")
 
 
@@ -135,7 +136,7 @@ def comparison_summary(comparison: Comparison) -> Summary:
         *rows,
         ["rounds", rounds_text(first), rounds_text(second), ""],
     ]
-    return Summary(comparison.what, table, [f"{verdict}.", method_note([first, second])])
+    return Summary(comparison.what, table, [f"{verdict}.", *basis_notes([first, second])])
 
 
 def effects_summary(title: str, heading: str, comparisons: Sequence[Comparison]) -> Summary:
@@ -145,7 +146,7 @@ def effects_summary(title: str, heading: str, comparisons: Sequence[Comparison])
     notes = [f"No difference beyond the margin: {'; '.join(rest)}."] * bool(rest)
     if comparisons:
         results = [comparisons[0].first, *(comparison.second for comparison in comparisons)]
-        notes.append(f"As it stands, victory is {chance_text(results[0])}. {method_note(results)}")
+        notes += [f"As it stands, victory is {chance_text(results[0])}.", *basis_notes(results)]
     return Summary(
         title,
         [[heading, "Change, in points", "Victory"], *rows] if rows else [],

@@ -2,20 +2,24 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from queue import SimpleQueue
-from typing import Any, TypedDict, TypeVar
+from typing import TypedDict, TypeVar
 
-from affray.encounters.encounter import Encounter, Member
-from affray.encounters.reading import outline_of, read_outline
+from affray.encounters.encounter import Encounter
 from affray.engine.job import Job, in_background, run_with_progress
 from affray.engine.odds import Effort, Method, OnProgress, threads_to_use, work_out
 from affray.engine.results import Odds
-from affray.errors import AffrayError, BadInput
 from affray.kit.tactics import Tactics
+from affray.lab.cluster import odds_on_cluster
 
 Result = TypeVar("Result")
 
-SECONDS_TO_REACH_A_SCHEDULER = 10
+FIGHTS_FOR_ONE_POINT = 10_000
+FIGHTS_FOR_SMALL_DIFFERENCES = 40_000
+PILOT_FIGHTS = 20
+ROUNDS_AFFORDED = 200
+"""Unless a number is asked for, fights that average more rounds than this are played fewer times."""
 
 
 class Options(TypedDict, total=False):
@@ -34,10 +38,15 @@ class Options(TypedDict, total=False):
 @dataclass(frozen=True)
 class Executor:
     effort: Effort
+    usual_fights: int | None
+    """For when the effort names no number. None leaves it to the simulator."""
     threads: int
     scheduler: str | None
     tactics: Mapping[str, Tactics] | None
     job: Job
+
+    def odds(self, encounter: Encounter) -> Odds:
+        return self.all_odds([encounter], "Working out the odds")[0]
 
     def all_odds(self, encounters: Sequence[Encounter], stage: str) -> list[Odds]:
         found = dict(self.each_odds(encounters, stage))
@@ -49,7 +58,12 @@ class Executor:
         """Each with its place in `encounters`, as they are finished. So many were `done` before."""
         total = done + len(encounters)
         self.job.report(stage, done, total)
-        for finished in self._on_cluster(encounters) if self.scheduler else self._on_threads(encounters):
+        if self.scheduler:
+            odds_of = partial(_odds_on_a_worker, self.tactics, self.effort, self.usual_fights)
+            results = odds_on_cluster(self.scheduler, encounters, odds_of)
+        else:
+            results = self._on_threads(encounters)
+        for finished in results:
             yield finished
             done += 1
             self.job.report(stage, done, total)
@@ -59,18 +73,18 @@ class Executor:
         played = {ruleset: each.played_by(self.tactics).ruleset for ruleset, each in rulesets.items()}
         encounters = [replace(each, ruleset=played[each.ruleset]) for each in encounters]
         waiting, finished = enumerate(encounters), SimpleQueue[tuple[int, Odds | BaseException]]()
-        hands = min(self.threads, len(encounters))
+        at_once = min(self.threads, len(encounters))
 
         def work() -> None:
+            threads = self.threads // at_once
             try:
                 for number, encounter in waiting:
-                    finished.put(
-                        (number, work_out(encounter, self.effort, self.threads // hands, Job(self.job)))
-                    )
+                    odds = _bounded_odds(encounter, self.effort, self.usual_fights, threads, Job(self.job))
+                    finished.put((number, odds))
             except BaseException as error:
                 finished.put((-1, error))
 
-        for _ in range(hands):
+        for _ in range(at_once):
             in_background(work)
         for _ in encounters:
             number, result = finished.get()
@@ -78,44 +92,36 @@ class Executor:
                 raise result
             yield number, result
 
-    def _on_cluster(self, encounters: Sequence[Encounter]) -> Iterator[tuple[int, Odds]]:
-        try:
-            from distributed import Client, as_completed
-        except ImportError:
-            raise AffrayError('a scheduler needs the cluster extra: pip install ".[cluster]"') from None
-        try:
-            client = Client(self.scheduler, timeout=SECONDS_TO_REACH_A_SCHEDULER, set_as_default=False)
-        except (OSError, ValueError) as error:
-            raise BadInput(f"cannot reach a Dask scheduler at {self.scheduler}: {error}") from None
-        with client:
-            jobs = [
-                (encounter.as_tables(), encounter.party, self.effort, self.tactics)
-                for encounter in encounters
-            ]
-            numbers = {
-                future: number for number, future in enumerate(client.map(_odds_elsewhere, jobs, pure=False))
-            }
-            for future in as_completed(numbers, loop=client.loop):
-                yield numbers[future], future.result()
+
+def _odds_on_a_worker(
+    tactics: Mapping[str, Tactics] | None, effort: Effort, usual_fights: int | None, encounter: Encounter
+) -> Odds:
+    return _bounded_odds(encounter.played_by(tactics), effort, usual_fights, 1, Job())
 
 
-def _odds_elsewhere(job: tuple[dict[str, Any], tuple[Member, ...], Effort, Any]) -> Odds:
-    tables, party, effort, tactics = job
-    return work_out(
-        replace(read_outline(*outline_of(tables), fresh=False), party=party).played_by(tactics),
-        effort,
-        1,
-        Job(),
-    )
+def _bounded_odds(
+    encounter: Encounter, effort: Effort, usual_fights: int | None, threads: int, job: Job
+) -> Odds:
+    """If they are not exact, a few fights first show how long a fight is, and so how many can be afforded."""
+    if effort.fights or not usual_fights:
+        return work_out(encounter, effort, threads, job)
+    pilot = work_out(encounter, replace(effort, fights=PILOT_FIGHTS), threads, job)
+    if pilot.method == "exact":
+        return pilot
+    cut_off = (pilot.cut_off or 0) / PILOT_FIGHTS
+    rounds = cut_off * effort.round_limit + (1 - cut_off) * (pilot.mean_rounds or 0)
+    fights = max(PILOT_FIGHTS, int(usual_fights * ROUNDS_AFFORDED / max(rounds, ROUNDS_AFFORDED)))
+    return work_out(encounter, replace(effort, method="simulate", fights=fights), threads, job)
 
 
 def execute(work: Callable[[Executor], Result], options: Options, usual_fights: int | None) -> Result:
     if unknown := options.keys() - Options.__annotations__.keys():
         raise TypeError(f"unknown option {', '.join(unknown)}")
-    fights = usual_fights if (asked := options.get("fights")) is None else asked
-    effort = Effort(method=options.get("method", "auto"), fights=fights, seed=options.get("seed", 0))
+    effort = Effort(
+        method=options.get("method", "auto"), fights=options.get("fights"), seed=options.get("seed", 0)
+    )
     threads, scheduler = threads_to_use(options.get("threads")), options.get("scheduler")
     return run_with_progress(
-        lambda job: work(Executor(effort, threads, scheduler, options.get("tactics"), job)),
+        lambda job: work(Executor(effort, usual_fights, threads, scheduler, options.get("tactics"), job)),
         options.get("on_progress"),
     )

@@ -1,178 +1,201 @@
 """Things in an encounter that can be varied, by name.
 
-`Guard.attack`, `Guard.count`, `Ash.Sword.damage`, `enemies.hp`, `scene.light`, `rules.fumble_damage`.
+`Guard.attack`, `Guard 2.count`, `Ash.Sword.damage`, `enemies.hp`, `scene.light`, `rules.fumble_damage`.
 """
 
-import re
-from collections.abc import Iterator, Mapping, MutableMapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
 
-from affray import limits
 from affray.encounters.encounter import Encounter
-from affray.encounters.reading import Outline, read_outline
-from affray.encounters.settings import read_value
-from affray.errors import BadInput, TooLarge
-from affray.kit import Form, Side, look_up
+from affray.errors import Ambiguous, BadInput
+from affray.kit import Form, look_up
+from affray.kit.forms import bounds
+from affray.lab.owners import Address, Located, Owner, Owners, items_of, owners_in
 from affray.plugins.manual import choices_in
-from affray.spelling import fold_key, fold_name, quoted, suggestion
+from affray.spelling import fold_key, listing, quoted, suggestion
 
-Address = tuple[str | int, ...]
-"""The way to a value through an encounter's tables."""
+MEANINGS_LISTED = 8
 
 
 @dataclass(frozen=True)
 class Parameter:
     name: str
     addresses: tuple[Address, ...]
-    field: FieldInfo | None
-    """None for a part of a house rule's table."""
     value: Any
-    """As things stand, at the first address."""
+    """As things stand, at the first address, and as a file would hold it."""
+    field: FieldInfo | None
+    """None for a band of a roll table."""
+    words: tuple[Any, ...] = ()
+    """Its possible values, if it takes one of a few."""
 
     @property
-    def words(self) -> list[Any]:
-        """Its possible values, if they are few."""
-        if self.field is None:
-            return []
-        return [False, True] if self.field.annotation is bool else choices_in(self.field.annotation)
+    def whole_numbers(self) -> range | None:
+        """Its possible values, if it takes a whole number."""
+        if self.field is None or self.field.annotation is not int:
+            return None
+        least, most = bounds(self.field)
+        return range(least, most + 1)
+
+    @property
+    def is_of_a_hero(self) -> bool:
+        return any(address[0] == "heroes" for address in self.addresses)
+
+
+class NoSuchOwner(BadInput):
+    pass
 
 
 def find_parameter(encounter: Encounter, name: str) -> Parameter:
-    parts = name.strip().split(".")
-    sheets: list[tuple[Address, Form]] = [
-        ((side, number), sheet)
-        for side, group in (("heroes", encounter.heroes), ("enemies", encounter.enemies + encounter.secret))
-        for number, sheet in enumerate(group)
-    ]
-    for length in range(len(parts) - 1, 0, -1):
-        owner, keys = ".".join(parts[:length]), parts[length:]
-        places = [(at, sheet) for at, sheet in sheets if fold_name(_name_of(sheet)) == fold_name(owner)]
-        if not places and fold_key(owner) in ("rules", "house_rules", "scene"):
-            places = [
-                (("scene",), encounter.scene)
-                if fold_key(owner) == "scene"
-                else (("house_rules",), encounter.rules)
-            ]
-        if places := places or [(at, sheet) for at, sheet in sheets if at[0] == fold_key(owner)]:
-            found = [_within(at, form, keys) for at, form in places]
-            return Parameter(name.strip(), tuple(address for address, _, _ in found), *found[0][1:])
-    owners = [*(_name_of(sheet) for _, sheet in sheets), "heroes", "enemies", "rules", "scene"]
-    raise BadInput(
-        f"{quoted(name)} should be an owner and a key, such as {owners[-5]}.hp: {suggestion(parts[0], owners)}"
-    )
+    """A name that could mean more than one thing is refused, with a name for each of them."""
+    name, owners = name.strip(), owners_in(encounter)
+    parts, meanings, mistakes = name.split("."), list[Parameter](), list[BadInput]()
+    readings = list(_owners_named(parts, owners.all))
+    if fold_key(parts[0]) in encounter.rules.keys_by_fold():
+        readings.append((owners.rules, parts))  # a house rule needs no owner
+    for owner, keys in readings:
+        try:
+            meanings += _meanings(encounter, owner, keys)
+        except BadInput as mistake:
+            mistakes.append(mistake)
+    distinct = list({meaning.addresses: meaning for meaning in meanings}.values())
+    if len(distinct) > 1:
+        choices = [quoted(meaning.name) for meaning in distinct[:MEANINGS_LISTED]]
+        choices += [f"{len(distinct) - MEANINGS_LISTED} more"] * (len(distinct) > MEANINGS_LISTED)
+        raise Ambiguous(f"{quoted(name)} could mean {listing(choices)}: say which")
+    if not distinct:
+        raise mistakes[0] if mistakes else _no_such_owner(name, owners)
+    return replace(distinct[0], name=name)
+
+
+def parameters_in(encounter: Encounter) -> Iterator[Parameter]:
+    """Each that holds one number, word or roll, under a name that means it alone. Enemies come first."""
+    owners = owners_in(encounter)
+    heroes, enemies = owners.sheets[: len(encounter.heroes)], owners.sheets[len(encounter.heroes) :]
+    for owner in [*enemies, *heroes, owners.scene, owners.rules]:
+        for parameter in _all_within(encounter, owner.label, owner.forms[0]):
+            if not is_count_of_party(encounter, parameter):
+                yield parameter
 
 
 def parameter_names(encounter: Encounter) -> Iterator[str]:
-    owners: list[tuple[str, Form]] = [(sheet.name, sheet) for sheet in encounter.enemies + encounter.heroes]
-    for owner, form in [*owners, ("scene", encounter.scene), ("rules", encounter.rules)]:
-        for key, value in form.model_dump(mode="json").items():
-            if key not in ("name", "secret") and not isinstance(value, list | dict):
-                yield f"{owner}.{key}"
+    return (parameter.name for parameter in parameters_in(encounter))
 
 
-def read_variation(encounter: Encounter, text: str) -> tuple[Parameter, list[Any] | None]:
-    """From `Guard.hp=10..30`, `…=10..30..5` in steps, `…=0,5,15`, or the name alone."""
-    name, has_values, written = (
-        text.rpartition("=") if re.search(r"\.[^.=]+=[^=]*$", text) else (text, "", "")
-    )
-    parameter = find_parameter(encounter, name)
-    if not has_values:
-        return parameter, parameter.words or None
-    if written.strip().startswith("["):
-        return parameter, [read_value(written)]
-    return parameter, list(
-        dict.fromkeys(value for part in written.split(",") for value in _values(part.strip()))
-    )
+def parameter_of(encounter: Encounter, sheet: Owner, key: str) -> Parameter:
+    return _at_keys(encounter, sheet.label, sheet.forms[0], [key])
+
+
+def is_count_of_party(encounter: Encounter, parameter: Parameter) -> bool:
+    return bool(encounter.party) and parameter.is_of_a_hero and parameter.addresses[0][2:] == ("count",)
+
+
+def _owners_named(parts: Sequence[str], owners: Sequence[Owner]) -> Iterator[tuple[Owner, Sequence[str]]]:
+    """A name may have dots in it, so each dot is tried as the end of it."""
+    for length in range(len(parts) - 1, 0, -1):
+        name = ".".join(parts[:length])
+        yield from ((owner, parts[length:]) for owner in owners if owner.answers_to(name))
+
+
+def _meanings(encounter: Encounter, owner: Owner, keys: Sequence[str]) -> list[Parameter]:
+    first, *others = (list(_within(encounter, owner.label, located, keys)) for located in owner.forms)
+    if not others:
+        return first
+    if any(len(meanings) > 1 for meanings in (first, *others)):
+        raise Ambiguous(f"one of the {owner.names[0]} has more than one {'.'.join(keys)}: name that fighter")
+    return [replace(first[0], addresses=tuple(one.addresses[0] for [one] in (first, *others)))]
+
+
+def _within(encounter: Encounter, label: str, located: Located, keys: Sequence[str]) -> Iterator[Parameter]:
+    items = list(_owners_named(keys, items_of(located)))
+    for item, inner in items:
+        yield from _within(encounter, f"{label}.{item.label}", item.forms[0], inner)
+    if not items:
+        yield _at_keys(encounter, label, located, keys)
+
+
+def _at_keys(encounter: Encounter, label: str, located: Located, keys: Sequence[str]) -> Parameter:
+    parts = _parts_of(encounter, located.form)
+    address, parameter = located.address, None
+    for written in keys:
+        if parameter and not parts:
+            raise BadInput(f"{parameter.name} has no part {quoted(written)}")
+        folded = {fold_key(key): key for key in parts}
+        if parameter is None and len(keys) > 1 and fold_key(written) not in folded:
+            choices = [*(item.label for item in items_of(located)), *parts]
+            raise BadInput(f"{label} has no {quoted(written)}: {suggestion(written, choices)}")
+        key = look_up(written, folded, "key")
+        address, label = (*address, key), f"{label}.{key}"
+        parameter, held = parts[key]
+        parameter = replace(parameter, name=label, addresses=(address,))
+        parts = _parts_of(encounter, held, parameter)
+    assert parameter
+    return parameter
+
+
+def _all_within(encounter: Encounter, label: str, located: Located) -> Iterator[Parameter]:
+    def walk(label: str, address: Address, held: Any, whole: Parameter | None) -> Iterator[Parameter]:
+        for key, (part, inner) in _parts_of(encounter, held, whole).items():
+            if isinstance(part.value, dict):
+                yield from walk(f"{label}.{key}", (*address, key), inner, part)
+            elif part.field and key not in ("name", "secret") and not isinstance(part.value, list):
+                yield replace(part, name=f"{label}.{key}", addresses=((*address, key),))
+
+    yield from walk(label, located.address, located.form, None)
+    for item in items_of(located):
+        yield from _all_within(encounter, f"{label}.{item.label}", item.forms[0])
+
+
+def _parts_of(
+    encounter: Encounter, held: Any, whole: Parameter | None = None
+) -> dict[str, tuple[Parameter, Any]]:
+    """Each key of a form, or row of the table that is `whole`, as yet unnamed, with the object that it holds."""
+
+    def part(value: Any, field: FieldInfo | None) -> Parameter:
+        field = field and _without_none(field)
+        return Parameter("", (), value, field, tuple(_words(encounter, field)) if field else ())
+
+    if isinstance(held, Form):
+        values, fields = held.model_dump(mode="json"), type(held).model_fields
+        return {
+            key: (part(values[key], fields[attribute]), getattr(held, attribute))
+            for key, attribute in held.field_names().items()
+        }
+    if whole is None or not isinstance(whole.value, dict):
+        return {}
+    if isinstance(held, Mapping) and whole.field and (kinds := get_args(whole.field.annotation)):
+        row = FieldInfo.from_annotation(kinds[-1])
+        rows = zip(whole.value.items(), held.values(), strict=True)
+        return {key: (part(value, row), inner) for (key, value), inner in rows}
+    return {key: (part(value, None), None) for key, value in whole.value.items()}
+
+
+def _without_none(field: FieldInfo) -> FieldInfo:
+    """`Positive | None` keeps its bounds inside the union."""
+    kinds = get_args(field.annotation)
+    if len(kinds) != 2 or type(None) not in kinds:
+        return field
+    inner = FieldInfo.from_annotation(next(kind for kind in kinds if kind is not type(None)))
+    inner.metadata, inner.json_schema_extra = [*inner.metadata, *field.metadata], field.json_schema_extra
+    return inner
+
+
+def _words(encounter: Encounter, field: FieldInfo) -> Sequence[Any]:
+    extra = field.json_schema_extra
+    if isinstance(extra, dict) and (house_rule := extra.get("one_of_house_rule")):
+        return list(encounter.rules.model_dump(mode="json")[str(house_rule)])
+    return [False, True] if field.annotation is bool else choices_in(field.annotation)
+
+
+def _no_such_owner(name: str, owners: Owners) -> NoSuchOwner:
+    hint = suggestion(name.partition(".")[0], (owner.label for owner in owners.all))
+    example = f"{owners.sheets[-1].label}.hp"
+    return NoSuchOwner(f"{quoted(name)} should be an owner and a key, such as {example}: {hint}")
 
 
 def varied(encounter: Encounter, values: Mapping[str, Any]) -> Encounter:
-    return with_values(
-        encounter, [(find_parameter(encounter, name), value) for name, value in values.items()]
-    )
+    from affray.lab import changes
 
-
-def with_changes(encounter: Encounter, changes: Sequence[str]) -> Encounter:
-    """From such as `Guard.hp=20`. A key with no owner is a house rule."""
-    values = {}
-    for change in changes:
-        name, has_value, written = change.partition("=")
-        if not has_value:
-            raise BadInput(f"{quoted(change)} has no value: write {name}=VALUE")
-        is_house_rule = fold_key(name.partition(".")[0]) in encounter.ruleset.house_rules.field_names()
-        values[f"rules.{name}" if is_house_rule else name] = read_value(written)
-    return varied(encounter, values)
-
-
-def with_values(encounter: Encounter, settings: Sequence[tuple[Parameter, Any]]) -> Encounter:
-    """A count of 0 leaves that fighter out. A party's heroes keep their wounds."""
-    tables, all_rules = encounter.as_tables(), encounter.rules.model_dump(mode="json")
-    for parameter, value in settings:
-        for address in parameter.addresses:
-            if address[0] == "house_rules":
-                tables["house_rules"].setdefault(address[1], all_rules[str(address[1])])
-            put(tables, address, value)
-            if encounter.party and address[0] == "heroes" and address[-1] == "count":
-                raise BadInput(f"{parameter.name}: there is just one of each hero of the party")
-    for side in Side:
-        tables[side.key] = [sheet for sheet in tables[side.key] if sheet.get("count") != 0]
-    try:
-        changed = read_outline(encounter.ruleset, Outline(**tables), fresh=False)
-    except BadInput as error:
-        raise BadInput(
-            f"with {', '.join(f'{parameter.name} = {value}' for parameter, value in settings)}: {error}"
-        ) from None
-    members = zip(encounter.party, encounter.heroes, changed.heroes, strict=False)
-    return replace(
-        changed, party=tuple(one._replace(hp=max(1, one.hp + new.hp - old.hp)) for one, old, new in members)
-    )
-
-
-def put(tables: Any, address: Address, value: Any) -> None:
-    """In plain tables, or in a TOML document whose keys are spelled as its author liked."""
-    for step in address[:-1]:
-        tables = tables[step] if isinstance(step, int) else tables.setdefault(_as_spelled(tables, step), {})
-    tables[_as_spelled(tables, str(address[-1]))] = value
-
-
-def _as_spelled(table: MutableMapping[str, Any], key: str) -> str:
-    return next((written for written in table if fold_key(written) == key), key)
-
-
-def _name_of(form: Form) -> str:
-    return str(getattr(form, "name", ""))
-
-
-def _within(at: Address, form: Form, keys: Sequence[str]) -> tuple[Address, FieldInfo | None, Any]:
-    names, (first, *rest) = form.field_names(), keys
-    for key, name in names.items():
-        if rest and isinstance(items := getattr(form, name), tuple):
-            wanted, *inner = rest if fold_key(first) == key else keys
-            for number, item in enumerate(items):
-                if inner and isinstance(item, Form) and fold_name(_name_of(item)) == fold_name(wanted):
-                    return _within((*at, key, number), item, inner)
-    field = type(form).model_fields[look_up(first, names, "key")]
-    value = form.model_dump(mode="json")[fold_key(first)]
-    for key in rest:
-        if not isinstance(value, dict):
-            raise BadInput(f"{first} has no part {quoted(key)}")
-        value = look_up(key, value, "key")
-    return (*at, *map(fold_key, keys)), None if rest else field, value
-
-
-def _values(text: str) -> Sequence[Any]:
-    span = re.fullmatch(r"(-?\d{1,9})\s*\.\.\s*(-?\d{1,9})(?:\s*(?:\.\.|:)\s*(\d{1,9}))?", text)
-    if not span:
-        if not text or ".." in text:
-            raise BadInput(
-                f"{quoted(text)} is not a value or a range: write 14..20, or 10..50..5 to go in fives"
-            )
-        return [read_value(text)]
-    values = range(int(span[1]), int(span[2]) + 1, int(span[3] or 1) or 1)
-    if not values or (span[3] and not int(span[3])):
-        raise BadInput(f"{quoted(text)} has no values in it: go upward, in steps of at least 1")
-    if len(values) > limits.SWEEP_CELLS:
-        raise TooLarge(f"{quoted(text)} has {len(values):,} values, past the limit of {limits.SWEEP_CELLS:,}")
-    return values
+    return changes.varied(encounter, values)

@@ -1,80 +1,107 @@
-"""One HTML file about an encounter, which needs nothing else to be read."""
+"""All that the lab can say of one encounter, and one HTML file of it that needs nothing else to be read."""
 
-from dataclasses import dataclass
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
 from html import escape
-from typing import Any, Unpack
+from typing import Any, NamedTuple, Unpack
 
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
 from affray.kit import Finding
 from affray.lab import charts
-from affray.lab.check import findings_at, findings_summary
-from affray.lab.compare import FIGHTS_FOR_SMALL_DIFFERENCES, Comparison, stats_at, stats_summary
-from affray.lab.executor import Executor, Options, execute
-from affray.lab.summary import Summary, chance_text, fighters_summary, rounds_text
+from affray.lab.check import Evidence, findings_from, findings_summary
+from affray.lab.compare import Comparison, stats_summary, weigh_stats
+from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, execute
+from affray.lab.summary import Summary, basis_notes, chance_text, fighters_summary, rounds_text
+
+
+class Section(NamedTuple):
+    summary: Summary
+    chart: charts.Chart | None = None
 
 
 @dataclass(frozen=True)
 class Report:
+    """While it is being worked out, the parts that are still to come are None."""
+
     encounter: Encounter
     odds: Odds
-    lengths: list[int]
+    lengths: list[int] | None = None
     """How many simulated fights ended in each round."""
-    findings: list[Finding]
-    stats: list[Comparison]
+    findings: list[Finding] | None = None
+    stats: list[Comparison] | None = None
 
     def as_json(self) -> dict[str, Any]:
         return {
             "odds": self.odds.as_json(),
-            "lengths": {rounds: fights for rounds, fights in enumerate(self.lengths) if fights},
-            "findings": [finding._asdict() for finding in self.findings],
-            "stats": [comparison.as_json() for comparison in self.stats],
+            "lengths": {rounds: fights for rounds, fights in enumerate(self.lengths or []) if fights},
+            "findings": [finding._asdict() for finding in self.findings or []],
+            "stats": [comparison.as_json() for comparison in self.stats or []],
         }
 
-    def html(self) -> str:
-        encounter, name, odds = self.encounter, self.encounter.name, self.odds
-        secret = f" It leaves out what is secret: {', '.join(odds.left_out)}." * bool(odds.left_out)
-        length = (
-            f"A fight that ends lasts {rounds_text(odds)} rounds on average."
-            if odds.mean_rounds
-            else "It never ends."
-        )
-        sections = [
-            f"<h1>{escape(name)}</h1>",
-            f"<p>{escape(f'{encounter.description} {encounter.ruleset.name}, by standard tactics.{secret}')}</p>",
-            _section(Summary(f"Victory: {chance_text(odds)}"), charts.outcomes_chart(name, odds)),
-            _section(findings_summary(self.findings)),
-            _section(
-                Summary("Length", notes=[length]),
+    def sections(self) -> Iterator[Section]:
+        """In the order in which they are worked out."""
+        name, odds = self.encounter.name, self.odds
+        headline = Summary(f"Victory: {chance_text(odds)}", notes=basis_notes([odds]))
+        yield Section(headline, charts.outcomes_chart(name, odds))
+        if self.findings is not None:
+            yield Section(findings_summary(self.findings))
+        if self.lengths is not None:
+            length = f"A fight that ends lasts {rounds_text(odds)} rounds on average."
+            yield Section(
+                Summary("Length", notes=[length if odds.mean_rounds else "It never ends."]),
                 charts.length_chart(name, self.lengths) if any(self.lengths[1:]) else None,
-            ),
-            _section(fighters_summary(odds), charts.risk_chart(name, odds)),
-            _section(
-                stats_summary(self.stats),
-                charts.effects_chart(f"{name}: one more point of each stat", self.stats)
-                if self.stats
-                else None,
-            ),
+            )
+            yield Section(fighters_summary(odds), charts.risk_chart(name, odds))
+        if self.stats is not None:
+            title = f"{name}: one more point of each stat"
+            chart = charts.effects_chart(title, self.stats) if self.stats else None
+            yield Section(stats_summary(self.stats), chart)
+
+    def html(self) -> str:
+        encounter = self.encounter
+        parts = [
+            f"<h1>{escape(encounter.name)}</h1>",
+            f"<p>{escape(f'{encounter.description} {encounter.ruleset.name}, by standard tactics.')}</p>",
+            *map(_section_html, self.sections()),
         ]
-        return charts.page(name, "\n".join(sections))
+        return charts.page(encounter.name, "\n".join(parts))
 
 
 def report(encounter: Encounter, **options: Unpack[Options]) -> Report:
-    def work(executor: Executor) -> Report:
-        from affray.engine.simulator import Simulation
+    return report_in_stages(encounter, lambda so_far: None, **options)
 
-        effort, [odds] = executor.effort, executor.all_odds([encounter], "Working out the odds")
-        fight = encounter.played_by(executor.tactics).new_fight(LabRunner())
-        simulation = Simulation(fight, executor.job, effort.seed, executor.threads, effort.round_limit)
-        simulation.play(effort.fights if odds.mean_rounds else 1)
-        findings, stats = findings_at(executor, encounter, odds), stats_at(executor, encounter)
-        return Report(encounter, odds, simulation.lengths().tolist(), findings, stats)
+
+def report_in_stages(
+    encounter: Encounter, on_stage: Callable[[Report], None], **options: Unpack[Options]
+) -> Report:
+    """`on_stage` is given the report so far, each time that it has grown."""
+
+    def work(executor: Executor) -> Report:
+        evidence = Evidence(executor, encounter)
+        on_stage(so_far := Report(encounter, evidence.odds))
+        on_stage(so_far := replace(so_far, findings=findings_from(evidence)))
+        on_stage(so_far := replace(so_far, lengths=_lengths(executor, encounter, evidence.odds)))
+        on_stage(so_far := replace(so_far, stats=weigh_stats(executor, encounter)))
+        return so_far
 
     return execute(work, options, FIGHTS_FOR_SMALL_DIFFERENCES)
 
 
-def _section(summary: Summary, chart: charts.Chart | None = None) -> str:
+def _lengths(executor: Executor, encounter: Encounter, odds: Odds) -> list[int]:
+    from affray.engine.simulator import Simulation
+
+    effort, fight = executor.effort, encounter.played_by(executor.tactics).new_fight(LabRunner())
+    simulation = Simulation(fight, executor.job, effort.seed, executor.threads, effort.round_limit)
+    ends = odds.mean_rounds and not odds.is_practically_endless
+    simulation.play(effort.fights or odds.fights or executor.usual_fights if ends else 1)
+    lengths: list[int] = simulation.lengths().tolist()
+    return lengths
+
+
+def _section_html(section: Section) -> str:
+    summary, chart = section
     rows = "".join(
         "<tr>" + "".join(f"<{tag}>{escape(cell)}</{tag}>" for cell in row) + "</tr>"
         for number, row in enumerate(summary.rows)

@@ -1,6 +1,6 @@
 """A tool's result in words and a table, for the terminal, the page and the report alike."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from affray.chances import percent, plus_or_minus
@@ -26,8 +26,24 @@ def method_note(results: Sequence[Odds]) -> str:
     fights = sorted(odds.fights for odds in results if odds.fights)
     if not fights:
         return "All figures are exact."
-    some = "" if len(fights) == len(results) else " Figures with no margin are exact."
-    return f"Simulated with {fights[0]:,} fights{' each' * (len(results) > 1)}; margins are 95%, in points.{some}"
+    number = f"{fights[0]:,}" + f" to {fights[-1]:,}" * (fights[0] < fights[-1])
+    exact = len(results) - len(fights)
+    but = f", but for {exact} of the {len(results)} that {'is' if exact == 1 else 'are'} exact" * bool(exact)
+    return f"Simulated with {number} fights{' each' * (len(fights) > 1)}{but}; margins are 95%, in points."
+
+
+def left_out_notes(names: Iterable[str]) -> list[str]:
+    listed = ", ".join(dict.fromkeys(names))
+    return [f"Secret enemies are left out: {listed}."] if listed else []
+
+
+def basis_notes(results: Sequence[Odds]) -> list[str]:
+    """What some odds rest on. Every tool's summary ends with these."""
+    return [*left_out_notes(name for odds in results for name in odds.left_out), method_note(results)]
+
+
+def no_effect_note(name: str) -> str:
+    return f"{name} changes nothing in this fight: the odds are the same with every value tried."
 
 
 def fighters_summary(odds: Odds) -> Summary:

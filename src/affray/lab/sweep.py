@@ -1,30 +1,27 @@
 """The odds for every combination of some values."""
 
 import csv
-import hashlib
 import io
-import json
 import math
-from collections.abc import Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections import defaultdict
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import product
-from pathlib import Path
 from typing import Any, Unpack
 
-from platformdirs import user_cache_path
-
 from affray import limits
-from affray.chances import percent, plus_or_minus
+from affray.chances import percent
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.errors import BadInput, TooLarge
 from affray.kit import Outcome
-from affray.lab.executor import Executor, Options, execute
-from affray.lab.parameters import Parameter, find_parameter, read_variation, with_values
-from affray.lab.summary import Summary, chance_text, method_note, rounds_text
-
-FIGHTS_FOR_ONE_POINT = 10_000
+from affray.lab.changes import with_values
+from affray.lab.executor import FIGHTS_FOR_ONE_POINT, Executor, Options, execute
+from affray.lab.journal import Journal
+from affray.lab.parameters import find_parameter, parameters_in
+from affray.lab.summary import Summary, basis_notes, chance_text, no_effect_note, rounds_text
+from affray.lab.variations import Variation, read_variations, require_distinct, value_text, values_needed
+from affray.lab.versions import version_of
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -43,17 +40,14 @@ def sweep(
     A sweep that is stopped keeps its finished cells, and the same call goes on from there.
     """
     axes = _axes(encounter, vary)
-    parameters, combinations = (
-        [parameter for parameter, _ in axes],
-        list(product(*(values for _, values in axes))),
-    )
+    parameters, combinations = [axis.parameter for axis in axes], list(product(*(a.values for a in axes)))
 
     def work(executor: Executor) -> list[Cell]:
         encounters = []
         for number, values in enumerate(combinations):
             executor.job.report("Checking the values", number, len(combinations))
             encounters.append(with_values(encounter, list(zip(parameters, values, strict=True))))
-        journal = _Journal(encounter, axes, executor)
+        journal = _journal(executor, encounter, axes)
         found = journal.read()
         left = [number for number in range(len(encounters)) if number not in found]
         for place, odds in executor.each_odds(
@@ -61,7 +55,7 @@ def sweep(
         ):
             found[left[place]] = odds
             journal.add(left[place], odds)
-        journal.path.unlink(missing_ok=True)
+        journal.discard()
         names = [parameter.name for parameter in parameters]
         return [
             Cell(values=dict(zip(names, values, strict=True)), **vars(found[number]))
@@ -71,81 +65,65 @@ def sweep(
     return execute(work, options, FIGHTS_FOR_ONE_POINT)
 
 
-def _axes(
-    encounter: Encounter, vary: Mapping[str, Iterable[Any]] | Sequence[str]
-) -> list[tuple[Parameter, list[Any]]]:
+def _axes(encounter: Encounter, vary: Mapping[str, Iterable[Any]] | Sequence[str]) -> list[Variation]:
     if isinstance(vary, Mapping):
-        given = [(find_parameter(encounter, name), list(values) or None) for name, values in vary.items()]
+        axes = [Variation(find_parameter(encounter, name), list(values)) for name, values in vary.items()]
+        require_distinct([axis.parameter for axis in axes])
     else:
-        given = [read_variation(encounter, text) for text in ([vary] if isinstance(vary, str) else vary)]
-    if not given:
-        raise BadInput(f'say what to vary, such as --vary "{encounter.enemies[0].name}.hp=10..30"')
-    addresses = [address for parameter, _ in given for address in parameter.addresses]
-    for parameter, values in given:
-        if values is None:
-            raise BadInput(
-                f"give the values for {parameter.name}, such as {parameter.name}=10..30 or {parameter.name}=0,5,15"
-            )
-        if any(addresses.count(address) > 1 for address in parameter.addresses):
-            raise BadInput(f"{parameter.name} is varied twice")
-    if (cells := math.prod(len(values or ()) for _, values in given)) > limits.SWEEP_CELLS:
+        axes = read_variations(encounter, vary)
+    if not axes:
+        example = next(each for each in parameters_in(encounter) if each.addresses[0][-1] == "hp")
+        raise BadInput(f"say what to vary, such as {example.name}=10..30")
+    for parameter, values in axes:
+        if not values:
+            raise values_needed(parameter)
+    if (cells := math.prod(len(axis.values) for axis in axes)) > limits.SWEEP_CELLS:
         raise TooLarge(f"that is {cells:,} cells, past the limit of {limits.SWEEP_CELLS:,} in a sweep")
-    return [(parameter, values or []) for parameter, values in given]
+    return axes
 
 
-class _Journal:
-    """The finished cells of a sweep that is not, under a digest of all that they depend on."""
+def _journal(executor: Executor, encounter: Encounter, axes: Sequence[Variation]) -> Journal:
+    levels = {side: how for side, how in (executor.tactics or {}).items() if not callable(how)}
+    version = version_of(encounter.played_by(executor.tactics))
+    varying = [(parameter.addresses, values) for parameter, values in axes]
+    return Journal((version, encounter.as_tables(), varying, executor.effort, levels))
 
-    def __init__(
-        self, encounter: Encounter, axes: list[tuple[Parameter, list[Any]]], executor: Executor
-    ) -> None:
-        from affray.engine.compiler.program import program_for
 
-        rules = program_for(encounter.played_by(executor.tactics).ruleset).fingerprint
-        forms = [form.model_dump() for form in (encounter.rules, *encounter.heroes, *encounter.enemies)]
-        what = repr(
-            (
-                encounter.as_tables(),
-                forms,
-                encounter.party,
-                [(k.name, v) for k, v in axes],
-                executor.effort,
-                rules,
-            )
-        )
-        folder = user_cache_path("affray", appauthor=False) / "sweeps"
-        self.path: Path = folder / f"{hashlib.sha256(what.encode()).hexdigest()[:24]}.jsonl"
+def without_effect(names: Sequence[str], results: Mapping[Any, Odds]) -> list[str]:
+    """The names whose value never mattered, in results that are keyed by a value for each name."""
 
-    def read(self) -> dict[int, Odds]:
-        found = {}
-        for line in self.path.read_bytes().splitlines() if self.path.exists() else ():
-            with suppress(ValueError):  # the line that was being written when it was stopped
-                number, saved = json.loads(line)
-                found[number] = Odds.from_json(saved)
-        return found
+    def figures(odds: Odds) -> Hashable:
+        return tuple(round(figure, 9) for figure in (*odds.outcomes.values(), odds.mean_rounds or 0))
 
-    def add(self, number: int, odds: Odds) -> None:
-        with suppress(OSError):  # with nowhere to keep them, the sweep is still worth finishing
-            self.path.parent.mkdir(parents=True, exist_ok=True)
-            with self.path.open("a", encoding="utf-8") as file:
-                file.write(f"\n{json.dumps([number, odds.as_json()])}")
+    idle = []
+    for number, name in enumerate(names):
+        alike = defaultdict[Hashable, list[Hashable]](list)
+        for values, odds in results.items():
+            alike[values[:number], values[number + 1 :]].append(figures(odds))
+        if len(alike) < len(results) and all(len(set(group)) == 1 for group in alike.values()):
+            idle.append(name)
+    return idle
+
+
+def sweep_warnings(cells: Sequence[Cell]) -> list[str]:
+    by_values = {tuple(map(repr, cell.values.values())): cell for cell in cells}
+    return [no_effect_note(name) for name in without_effect(list(cells[0].values), by_values)]
 
 
 def sweep_summary(cells: Sequence[Cell]) -> Summary:
-    names = list(cells[0].values)
+    names, notes = list(cells[0].values), [*sweep_warnings(cells), *basis_notes(cells)]
     if len(names) == 2:
-        down, across = (list(dict.fromkeys(str(cell.values[name]) for cell in cells)) for name in names)
-        texts = [percent(cell.outcomes["victory"]) for cell in cells]
-        rows = [[value, *texts[at * len(across) : (at + 1) * len(across)]] for at, value in enumerate(down)]
-        widest = max(cell.margin for cell in cells)
-        margin = [f"The widest margin is {plus_or_minus(widest)}."] if widest else []
-        title = f"The chance of victory, by {names[0]} (down) and {names[1]} (across)"
-        return Summary(title, [["", *across], *rows], [method_note(cells), *margin])
+        grid = defaultdict[str, dict[str, str]](dict)
+        for cell in cells:
+            down, across = map(value_text, cell.values.values())
+            grid[down][across] = chance_text(cell)
+        rows = [["", *grid[down]], *([value, *row.values()] for value, row in grid.items())]
+        return Summary(f"The chance of victory, by {names[0]} (down) and {names[1]} (across)", rows, notes)
     others = [outcome.key for outcome in Outcome if any(cell.outcomes[outcome.key] for cell in cells)]
     others = [outcome for outcome in others if outcome != "victory"]
     rows = [
         [
-            *map(str, cell.values.values()),
+            *map(value_text, cell.values.values()),
             chance_text(cell),
             *(percent(cell.outcomes[o]) for o in others),
             rounds_text(cell),
@@ -153,7 +131,7 @@ def sweep_summary(cells: Sequence[Cell]) -> Summary:
         for cell in cells
     ]
     header = [*names, "Victory", *map(str.capitalize, others), "Rounds"]
-    return Summary(f"The odds, by {' and '.join(names)}", [header, *rows], [method_note(cells)])
+    return Summary(f"The odds, by {' and '.join(names)}", [header, *rows], notes)
 
 
 def sweep_csv(cells: Sequence[Cell]) -> str:

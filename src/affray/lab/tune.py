@@ -1,34 +1,30 @@
-"""The value that brings the chance of victory nearest to a target."""
+"""The values that bring the chance of victory nearest to a target."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 from typing import Any, Unpack
-
-import tomlkit
-from pydantic import TypeAdapter
 
 from affray import limits
 from affray.chances import percent
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.errors import BadInput
-from affray.kit.forms import bounds, fold_keys
-from affray.lab.executor import Executor, Options, execute
-from affray.lab.parameters import Parameter, find_parameter, put, read_variation, with_values
-from affray.lab.summary import Summary, chance_text, method_note
-from affray.lab.sweep import FIGHTS_FOR_ONE_POINT, Cell
+from affray.lab.check import length_findings
+from affray.lab.executor import FIGHTS_FOR_ONE_POINT, Executor, Options, execute
+from affray.lab.owners import owners_in
+from affray.lab.parameters import Parameter, parameter_of
+from affray.lab.search import Axis, Search
+from affray.lab.summary import Summary, basis_notes, chance_text, no_effect_note
+from affray.lab.sweep import Cell, without_effect
+from affray.lab.variations import Variation, read_variations, value_text, values_needed
 from affray.spelling import quoted
 
-Settings = list[tuple[Parameter, Any]]
-
-FIRST_LOOKS = 12
 CLOSE_ENOUGH = 0.025
-STATES_FOR_TRYING_ALL = 8_000_000
 FURTHER = 4
 """With no range given, it looks up to this many times the present value, and twice more as far again."""
 MOST_OF_A_KIND = 50
+NEVER_ENDS_FROM = 0.95
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,28 +37,30 @@ class Tuning(Cell):
     """The chances of victory among the values tried."""
     tried: int
     before: dict[str, Any]
+    no_effect: list[str]
+    """What was varied, and made no difference."""
 
 
 def tune(
-    encounter: Encounter, target: float | str = 0.75, vary: str | None = None, **options: Unpack[Options]
+    encounter: Encounter,
+    target: float | str = 0.75,
+    vary: str | Sequence[str] | None = None,
+    **options: Unpack[Options],
 ) -> Tuning:
-    """`vary` is a name, with a range if you like: `Guard.hp` or `Guard.hp=10..40`. Without it, every
-    enemy's HP is scaled alike."""
+    """`vary` is a name or several, with values if you like: `Guard.hp` or `Guard.hp=10..40`. Without it,
+    every enemy's HP is scaled alike."""
     goal = read_chance(target)
-    ranges, settings_for = _one_parameter(encounter, vary) if vary else _all_enemies(encounter)
+    variations = read_variations(encounter, vary or [])
+    axes = [_axis(encounter, variation) for variation in variations] or [_all_enemies(encounter)]
 
     def work(executor: Executor) -> Tuning:
-        search = _Search(executor, goal, lambda value: with_values(encounter, settings_for(value)))
-        for values in ranges:
-            search.over(values)
-            if not search.improves_toward(values[-1]):
-                break
-        chances = [odds.outcomes["victory"] for odds in search.found.values()]
-        # Of values that are equally good, the one that changes least.
-        best = min(
-            search.found, key=lambda value: (round(search.miss(value), 9), _change(settings_for(value)))
-        )
-        odds, settings = search.found[best], settings_for(best)
+        if not variations:
+            _require_an_end(executor.odds(encounter), "as it stands")
+        search = Search(executor, encounter, axes, lambda odds: odds.outcomes["victory"] - goal)
+        best = search.run()
+        odds, settings = search.found[best], search.settings_at(best)
+        _require_an_end(odds, "with the values that come nearest")
+        chances = [each.outcomes["victory"] for each in search.found.values()]
         return Tuning(
             **vars(odds),
             values={parameter.name: value for parameter, value in settings},
@@ -72,6 +70,7 @@ def tune(
             lowest=min(chances),
             highest=max(chances),
             tried=len(chances),
+            no_effect=without_effect([each.parameter.name for each in variations], search.found),
         )
 
     return execute(work, options, FIGHTS_FOR_ONE_POINT)
@@ -85,122 +84,71 @@ def read_chance(written: float | str) -> float:
     return float(found[1]) / (100 if found[2] or float(found[1]) > 1 else 1)
 
 
-class _Search:
-    """Odds go in steps and can turn back, so this is no bisection. It looks across the whole range,
-    then into each gap that the target lies across or that is beside the best so far. Where exact odds
-    are cheap it looks into every gap."""
-
-    def __init__(self, executor: Executor, goal: float, encounter_for: Callable[[Any], Encounter]) -> None:
-        self.executor, self.goal, self.encounter_for = executor, goal, encounter_for
-        self.found: dict[Any, Odds] = {}
-
-    def error(self, value: Any) -> float:
-        return self.found[value].outcomes["victory"] - self.goal
-
-    def miss(self, value: Any) -> float:
-        return abs(self.error(value))
-
-    def improves_toward(self, end: Any) -> bool:
-        errors = [self.error(value) for value in self.found]
-        is_one_sided = min(errors) > 0 or max(errors) < 0
-        return is_one_sided and self.miss(end) <= min(map(abs, errors)) + self.found[end].margin
-
-    def over(self, values: Sequence[Any]) -> None:
-        places = sorted({(len(values) - 1) * look // (FIRST_LOOKS - 1) for look in range(FIRST_LOOKS)})
-        looked: list[int] = []
-        while places:
-            new = [values[place] for place in places if values[place] not in self.found]
-            results = self.executor.all_odds([self.encounter_for(value) for value in new], "Tuning")
-            self.found.update(zip(new, results, strict=True))
-            looked = sorted(looked + places)
-            sizes = [self.found[values[place]].states or STATES_FOR_TRYING_ALL for place in looked]
-            is_cheap = (sum(sizes) / len(sizes) + 2_000) * len(values) <= STATES_FOR_TRYING_ALL
-            best = min(looked, key=lambda place: self.miss(values[place]))
-            places = [
-                (low + high) // 2
-                for low, high in pairwise(looked)
-                if high - low > 1
-                and (
-                    is_cheap or best in (low, high) or self.error(values[low]) * self.error(values[high]) < 0
-                )
-            ]
-
-
-def _one_parameter(encounter: Encounter, vary: str) -> tuple[list[Sequence[Any]], Callable[[Any], Settings]]:
-    parameter, values = read_variation(encounter, vary)
-    if values:
-        return [values], lambda value: [(parameter, value)]
-    if type(parameter.value) is not int:
-        raise BadInput(f"give the values to try for {parameter.name}, with commas between them")
-    least, most = bounds(parameter.field) if parameter.field else (0, limits.STAT)
-    if parameter.addresses[0][-1] == "count":
-        others = (
-            sum(sheet.count for sheet in encounter.heroes + encounter.enemies + encounter.secret)
-            - parameter.value
+def _require_an_end(odds: Odds, when: str) -> None:
+    if odds.is_practically_endless or odds.outcomes["stalemate"] >= NEVER_ENDS_FROM:
+        raise BadInput(
+            f"this fight cannot be tuned: {when}, it never ends. Make sure that damage outruns armor and "
+            "healing on at least one side, or tune one of those"
         )
-        most = min(
-            max(MOST_OF_A_KIND, parameter.value), (limits.FIGHTERS - others) // len(parameter.addresses)
-        )
-    first, reach = max(least, min(0, parameter.value - 10)), max(abs(parameter.value), 3)
-    ranges: list[Sequence[Any]] = [range(first, min(most, reach * FURTHER**times) + 1) for times in (1, 2, 3)]
-    return ranges, lambda value: [(parameter, value)]
 
 
-def _all_enemies(encounter: Encounter) -> tuple[list[Sequence[Any]], Callable[[Any], Settings]]:
+def _axis(encounter: Encounter, variation: Variation) -> Axis:
+    parameter, values = variation
+    reaches = [len(values)]
+    if not values:
+        values, reaches = _open_range(encounter, parameter)
+    return Axis(values, lambda value: [(parameter, value)], _nearest(values, parameter.value), reaches)
+
+
+def _open_range(encounter: Encounter, parameter: Parameter) -> tuple[range, list[int]]:
+    if not (legal := parameter.whole_numbers):
+        raise values_needed(parameter)
+    now, most = parameter.value or 0, legal[-1]
+    if parameter.addresses[0][2:] == ("count",):
+        others = sum(sheet.count for sheet in encounter.heroes + encounter.enemies + encounter.secret) - now
+        most = min(max(MOST_OF_A_KIND, now), (limits.FIGHTERS - others) // len(parameter.addresses))
+    return _widening(max(legal.start, min(0, now - 10)), max(abs(now), 3), most)
+
+
+def _widening(first: int, size: int, most: int) -> tuple[range, list[int]]:
+    lasts = [max(first, min(most, size * FURTHER**times)) for times in (1, 2, 3)]
+    return range(first, lasts[-1] + 1), [last - first + 1 for last in lasts]
+
+
+def _nearest(values: Sequence[Any], now: Any) -> int:
+    if now in values:
+        return values.index(now)
+    numbers = [value for value in values if type(value) is type(now) is int]
+    return values.index(min(numbers, key=lambda value: abs(value - now))) if numbers else 0
+
+
+def _all_enemies(encounter: Encounter) -> Axis:
     """The values are the toughest enemy's HP, which the others' follow."""
-    parameters = [
-        find_parameter(encounter, f"{name}.hp")
-        for name in dict.fromkeys(sheet.name for sheet in encounter.enemies)
-    ]
+    sheets = owners_in(encounter).sheets[len(encounter.heroes) :][: len(encounter.enemies)]
+    parameters = [parameter_of(encounter, sheet, "hp") for sheet in sheets]
     toughest = max(parameter.value for parameter in parameters)
-    ranges: list[Sequence[Any]] = [
-        range(1, min(limits.STAT, toughest * FURTHER**times) + 1) for times in (1, 2, 3)
-    ]
-    return ranges, lambda hp: [
-        (parameter, max(1, round(parameter.value * hp / toughest))) for parameter in parameters
-    ]
-
-
-def _change(settings: Settings) -> float:
-    return sum(
-        abs(value - parameter.value)
-        if type(value) is type(parameter.value) is int
-        else value != parameter.value
-        for parameter, value in settings
+    values, reaches = _widening(1, toughest, limits.STAT)
+    return Axis(
+        values,
+        lambda hp: [(parameter, max(1, round(parameter.value * hp / toughest))) for parameter in parameters],
+        values.index(toughest),
+        reaches,
     )
 
 
-def tuned_text(text: str, encounter: Encounter, values: dict[str, Any]) -> str:
-    """The file's `text` with those values, and its comments and layout as they were."""
-    document: Any = tomlkit.parse(text)
-    # An Encounter has its secret enemies last, wherever the file has them.
-    enemies = sorted(fold_keys(document)["enemies"], key=_is_secret)
-    for name, value in values.items():
-        for address in find_parameter(encounter, name).addresses:
-            if address[0] == "heroes" and encounter.party:
-                raise BadInput(
-                    f"{name} belongs to the party, not to the file: set it with `affray party edit`"
-                )
-            if address[0] == "enemies":
-                put(enemies, address[1:], value)
-            else:
-                put(document, address, value)
-    return tomlkit.dumps(document)
-
-
-def _is_secret(sheet: Any) -> bool:
-    return TypeAdapter(bool).validate_python(fold_keys(sheet).get("secret", False))
-
-
 def tuning_summary(tuning: Tuning) -> Summary:
-    rows = [[name, str(tuning.before[name]), str(value)] for name, value in tuning.values.items()]
-    target, notes = percent(tuning.target), [f"Values tried: {tuning.tried}. {method_note([tuning])}"]
+    rows = [[name, value_text(tuning.before[name]), value_text(to)] for name, to in tuning.values.items()]
+    target, chance = percent(tuning.target), chance_text(tuning)
+    notes = [
+        *map(no_effect_note, tuning.no_effect),
+        *(finding.message for finding in length_findings(tuning)),
+        f"Values tried: {tuning.tried}.",
+        *basis_notes([tuning]),
+    ]
     if tuning.reached:
-        return Summary(
-            f"Victory {chance_text(tuning)}, for a target of {target}", [["Set", "From", "To"], *rows], notes
-        )
+        return Summary(f"Victory {chance}, for a target of {target}", [["Set", "From", "To"], *rows], notes)
     why = "The odds step over it, so try varying something finer."
     if not tuning.lowest <= tuning.target <= tuning.highest:
         why = f"The values tried give from {percent(tuning.lowest)} to {percent(tuning.highest)}."
-    title = f"The target of {target} cannot be reached: the nearest is {chance_text(tuning)}"
+    title = f"The target of {target} cannot be reached: the nearest is {chance}"
     return Summary(title, [["Set", "From", "To"], *rows], [why, *notes])

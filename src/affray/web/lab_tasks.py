@@ -10,12 +10,13 @@ from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.engine.job import Job, Progress, in_background
 from affray.lab import compare
+from affray.lab.changes import text_with_values, with_changes
 from affray.lab.check import check, findings_summary
 from affray.lab.executor import Options
-from affray.lab.parameters import find_parameter, with_changes
+from affray.lab.parameters import find_parameter
 from affray.lab.summary import Summary
 from affray.lab.sweep import sweep, sweep_csv, sweep_summary
-from affray.lab.tune import tune, tuned_text, tuning_summary
+from affray.lab.tune import tune, tuning_summary
 
 SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -62,7 +63,7 @@ def tuning(
         at[0] == "heroes" for name in result.values for at in find_parameter(encounter, name).addresses
     )
     return Shown(
-        tuning_summary(result), tuned=None if is_partys else tuned_text(text, encounter, result.values)
+        tuning_summary(result), tuned=None if is_partys else text_with_values(text, encounter, result.values)
     )
 
 

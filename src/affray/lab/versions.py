@@ -1,0 +1,17 @@
+"""A digest of the rules as they are loaded, and of an encounter under them."""
+
+import hashlib
+
+from affray.encounters.encounter import Encounter
+
+
+def version_of(encounter: Encounter) -> str:
+    """It differs if the rule code, Affray's compiler, or any key's value does, and not with where files lie."""
+    from affray.engine.compiler.program import program_for  # imports Numba, which takes a moment
+
+    code = "\n".join(program_for(encounter.ruleset).survey.notes)
+    for module in encounter.ruleset.own_modules:
+        code = code.replace(module, "")  # a rule file's module is named after its path
+    forms = (encounter.rules, encounter.scene, *encounter.heroes, *encounter.enemies, *encounter.secret)
+    values = [form.model_dump(mode="json") for form in forms]
+    return hashlib.sha256(repr((code, values, encounter.party)).encode()).hexdigest()
