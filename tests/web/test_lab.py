@@ -2,53 +2,120 @@ import re
 
 from playwright.sync_api import expect
 
-from browsing import banner_says, choose, pick, press
-from support import seppia, source
+import affray
+from browsing import banner_says, choose, press
+from support import knows, seppia, source, ubber
+
+DUEL = seppia([{"hp": 20, "speed": 13}], [{"hp": 30}]) | {"name": "Duel"}
 
 
-def test_each_tool_of_the_lab(table, campaign):
-    campaign.encounters.save(source(seppia([{"hp": 20, "speed": 13}], [{"hp": 30}]), "Duel"))
-    gm = table.gm("lab")
+def search(page, label, typed, choice):
+    page.get_by_role("combobox", name=label, exact=True).fill(typed)
+    page.get_by_role("option", name=choice, exact=True).click()
+
+
+def entry(page, label):
+    return page.get_by_role("textbox", name=label, exact=True)
+
+
+def test_the_lab_opens_on_a_report_and_each_tool_follows_from_it(table, campaign):
+    campaign.encounters.save(source(DUEL, "Duel"))
+    campaign.encounters.save(source(ubber([knows(damage="1d4") | {"hp": 5}], [{"hp": 5}]), "Scuffle"))
+    gm = table.gm("lab", width=950, height=800)
     result = gm.get_by_label("Result")
-    press(gm, "Check")
     expect(result).to_contain_text("one short of attacking Guard twice")
-    press(gm, "Stats' worth")
-    expect(result.locator("td").first).to_have_text("Ash.speed")
-    press(gm, "Our rulings")
-    expect(result).to_contain_text("An attack roll of 30")
-    press(gm, "Sweep")
-    expect(result).to_contain_text("The odds, by Guard.hp")
-    assert result.locator("img").evaluate("image => image.naturalWidth") > 500
-    pick(gm, gm, "In which", "Ash.speed")
-    gm.get_by_label("Is", exact=True).fill("14")
-    press(gm, "Compare")
-    expect(result).to_contain_text("more likely in the second")
-    press(gm, "Report")
+    expect(result).to_contain_text("Ash.speed")
     with gm.expect_download() as download:
         press(gm, "Save report.html")
     assert "how long it lasts" in download.value.path().read_text(encoding="utf-8")
-    press(gm, "Tune")
-    press(gm, "Keep as a new encounter")
-    expect(gm.get_by_text("Saved the encounter Duel tuned")).to_be_visible()
-    gm.get_by_label("Values", exact=True).fill("0..3")
+    press(gm, "Our rulings")
+    expect(result).to_contain_text("An attack roll of 30")
+
     press(gm, "Sweep")
+    entry(gm, "Values").fill("0..3")
+    press(gm, "Run the sweep")
     expect(result).to_contain_text("should be at least 1")
+    entry(gm, "Values").fill("1..230")
+    entry(gm, "Values").press("Enter")
+    expect(result.get_by_role("heading", name="The odds, by Guard.hp")).to_be_in_viewport()
+    gm.reload()
+    expect(result.locator("tr")).to_have_count(231)
+    expect(entry(gm, "Values")).to_have_value("1..230")
+    assert result.locator("img").evaluate("image => image.naturalWidth") > 500
+
+    press(gm, "Compare")
+    search(gm, "With", "scuf", "Scuffle")
+    search(gm, "In which", "move.dam", "Ash.Move.damage")
+    expect(entry(gm, "Is")).to_have_value("1d4")
+    entry(gm, "Is").fill("9")
+    press(gm, "Compare them")
+    expect(result).to_contain_text("Duel, then Scuffle, with Ash.Move.damage=9")
+
+    search(gm, "Encounter", "scuf", "Scuffle")
+    expect(result).to_be_empty()
+    press(gm, "Sweep")
+    search(gm, "Vary", "guard_on", "Ash.guard_on")
+    expect(entry(gm, "Values")).to_have_value("1..7")
+    press(gm, "Tune")
+    search(gm, "Change", "move.dam", "Ash.Move.damage")
+    entry(gm, "Values to try").fill("1, 1d4, 9")
+    entry(gm, "For victory of").fill("100%")
+    press(gm, "Find the values")
+    expect(result.locator("tr").last).to_have_text("Ash.Move.damage1d49")
+    press(gm, "Keep as a new encounter")
+    expect(result).to_contain_text("Kept as Scuffle tuned")
+    gm.reload()
+    expect(gm.get_by_role("combobox", name="Encounter")).to_have_value("Scuffle")
+    assert [saved.name for saved in campaign.encounters.saved()] == ["Duel", "Scuffle", "Scuffle tuned"]
+    press(gm, "Fight it")
+    expect(gm).to_have_url(re.compile("/fight/1$"))
 
 
-def test_a_running_sweep_does_not_stall_a_fight_or_its_odds_and_can_be_cancelled(table, campaign):
+def test_a_result_is_redone_or_marked_when_what_it_came_from_changes_elsewhere(table, campaign):
+    def victory():
+        return f"Victory: {affray.odds(campaign.load('Duel')).outcomes['victory']:.1%}"
+
+    ruleset = affray.load("guard-room").ruleset
+    campaign.party.add(ruleset, DUEL["heroes"])
+    campaign.encounters.save(source(DUEL | {"heroes": []}, "Duel"))
+    report, tuning = table.gm("lab"), table.gm("lab")
+    press(tuning, "Tune")
+    changes = [
+        lambda: campaign.party.edit("Ash", {"attack": 14}),
+        lambda: campaign.party.set_house_rules(ruleset, {"double_attack_gap": 5}),
+        lambda: campaign.encounters.save(source(seppia([], [{"hp": 50}]), "Duel"), overwrite=True),
+    ]
+    for change in changes:
+        before = victory()
+        expect(report.get_by_label("Result")).to_contain_text(before)
+        press(tuning, "Find the values")
+        expect(tuning.get_by_role("button", name="Keep as a new encounter")).to_be_visible()
+        change()
+        assert victory() != before
+        expect(tuning.get_by_label("Result")).to_contain_text("Out of date")
+        expect(tuning.get_by_role("button", name="Keep as a new encounter")).to_have_count(0)
+    expect(report.get_by_label("Result")).to_contain_text(victory())
+    campaign.encounters.forget("Duel")
+    expect(report.get_by_label("Result")).not_to_contain_text("Duel")
+
+
+def test_a_running_sweep_outlasts_its_page_does_not_stall_a_fight_and_can_be_cancelled(table, campaign):
     campaign.start("bandit-camp")
-    lab, gm = table.gm("lab"), table.gm("fight/1")
-    lab.get_by_label("Values", exact=True).fill("1..9000")
-    press(lab, "Sweep")
-    expect(lab.get_by_label("Result")).to_contain_text("of 9,000")
-    expect(lab.get_by_role("progressbar", name="Sweeping")).to_be_visible()
+    gm = table.gm("lab")
+    press(gm, "Sweep")
+    entry(gm, "Values").fill("1..9000")
+    press(gm, "Run the sweep")
+    expect(gm.get_by_role("progressbar", name="Sweeping")).to_be_visible()
+    gm.goto(f"{table.link}/fight/1")
     choose(gm, "wait")
     banner_says(gm, "Chief to act")
     expect(gm.locator('[data-option="wait"]')).to_contain_text("victory")
-    press(lab, "Cancel")
-    expect(lab.get_by_label("Result")).to_contain_text("Cancelled")
-    press(lab, "Check")
-    expect(lab.get_by_label("Result")).to_contain_text("Nothing is wrong")
+    gm.get_by_role("link", name="Lab").click()
+    expect(gm.get_by_label("Result")).to_contain_text("of 9,000")
+    press(gm, "Cancel")
+    expect(gm.get_by_label("Result")).to_contain_text("Cancelled")
+    press(gm, "Report")
+    expect(gm.get_by_label("Result")).to_contain_text("Nothing is wrong")
 
 
 def test_in_the_builder_tuning_is_one_button(table):

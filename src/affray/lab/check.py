@@ -24,14 +24,11 @@ LOCKED_OUT_OVER = 0.5
 
 @dataclass
 class Evidence:
-    """What checks go by. Each part is worked out once, when a check first asks for it."""
+    """What checks go by. What is not given is worked out once, when a check first asks for it."""
 
     executor: Executor
     encounter: Encounter
-
-    @cached_property
-    def odds(self) -> Odds:
-        return self.executor.odds(self.encounter)
+    odds: Odds
 
     @cached_property
     def turn_counts(self) -> TurnCounts:
@@ -41,7 +38,10 @@ class Evidence:
 
 
 def check(encounter: Encounter, **options: Unpack[Options]) -> list[Finding]:
-    return execute(lambda executor: findings_from(Evidence(executor, encounter)), options, None)
+    def work(executor: Executor) -> list[Finding]:
+        return findings_from(Evidence(executor, encounter, executor.odds(encounter)))
+
+    return execute(work, options, None)
 
 
 def findings_from(evidence: Evidence) -> list[Finding]:

@@ -88,6 +88,11 @@ def parameter_of(encounter: Encounter, sheet: Owner, key: str) -> Parameter:
     return _at_keys(encounter, sheet.label, sheet.forms[0], [key])
 
 
+def usual_parameter(encounter: Encounter) -> Parameter:
+    """The first enemy's HP, as an example of something to vary."""
+    return parameter_of(encounter, owners_in(encounter).sheets[len(encounter.heroes)], "hp")
+
+
 def is_count_of_party(encounter: Encounter, parameter: Parameter) -> bool:
     return bool(encounter.party) and parameter.is_of_a_hero and parameter.addresses[0][2:] == ("count",)
 

@@ -12,7 +12,7 @@ from affray.kit import Finding
 from affray.lab import charts
 from affray.lab.check import Evidence, findings_from, findings_summary
 from affray.lab.compare import Comparison, stats_summary, weigh_stats
-from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, execute
+from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, Result, execute
 from affray.lab.summary import Summary, basis_notes, chance_text, fighters_summary, rounds_text
 
 
@@ -70,23 +70,22 @@ class Report:
 
 
 def report(encounter: Encounter, **options: Unpack[Options]) -> Report:
-    return report_in_stages(encounter, lambda so_far: None, **options)
+    *_, whole = report_in_stages(encounter, **options)
+    return whole
 
 
-def report_in_stages(
-    encounter: Encounter, on_stage: Callable[[Report], None], **options: Unpack[Options]
-) -> Report:
-    """`on_stage` is given the report so far, each time that it has grown."""
+def report_in_stages(encounter: Encounter, **options: Unpack[Options]) -> Iterator[Report]:
+    """The report so far, each time that it has grown."""
 
-    def work(executor: Executor) -> Report:
-        evidence = Evidence(executor, encounter)
-        on_stage(so_far := Report(encounter, evidence.odds))
-        on_stage(so_far := replace(so_far, findings=findings_from(evidence)))
-        on_stage(so_far := replace(so_far, lengths=_lengths(executor, encounter, evidence.odds)))
-        on_stage(so_far := replace(so_far, stats=weigh_stats(executor, encounter)))
-        return so_far
+    def run(work: Callable[[Executor], Result]) -> Result:
+        return execute(work, options, FIGHTS_FOR_SMALL_DIFFERENCES)
 
-    return execute(work, options, FIGHTS_FOR_SMALL_DIFFERENCES)
+    odds = run(lambda executor: executor.odds(encounter))
+    yield (so_far := Report(encounter, odds))
+    findings = run(lambda executor: findings_from(Evidence(executor, encounter, odds)))
+    yield (so_far := replace(so_far, findings=findings))
+    yield (so_far := replace(so_far, lengths=run(lambda executor: _lengths(executor, encounter, odds))))
+    yield replace(so_far, stats=run(lambda executor: weigh_stats(executor, encounter)))
 
 
 def _lengths(executor: Executor, encounter: Encounter, odds: Odds) -> list[int]:

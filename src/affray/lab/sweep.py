@@ -18,7 +18,7 @@ from affray.kit import Outcome
 from affray.lab.changes import with_values
 from affray.lab.executor import FIGHTS_FOR_ONE_POINT, Executor, Options, execute
 from affray.lab.journal import Journal
-from affray.lab.parameters import find_parameter, parameters_in
+from affray.lab.parameters import find_parameter, usual_parameter
 from affray.lab.summary import Summary, basis_notes, chance_text, no_effect_note, rounds_text
 from affray.lab.variations import Variation, read_variations, require_distinct, value_text, values_needed
 from affray.lab.versions import version_of
@@ -72,8 +72,7 @@ def _axes(encounter: Encounter, vary: Mapping[str, Iterable[Any]] | Sequence[str
     else:
         axes = read_variations(encounter, vary)
     if not axes:
-        example = next(each for each in parameters_in(encounter) if each.addresses[0][-1] == "hp")
-        raise BadInput(f"say what to vary, such as {example.name}=10..30")
+        raise BadInput(f"say what to vary, such as {usual_parameter(encounter).name}=10..30")
     for parameter, values in axes:
         if not values:
             raise values_needed(parameter)

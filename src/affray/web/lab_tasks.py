@@ -1,19 +1,21 @@
-"""The lab's tools as a worker runs them: progress for a while, and then what the page is to show."""
+"""The lab's tools as a worker runs them. Each yields what a page is to show, part by part."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import wait
+from functools import partial
+from itertools import islice
 from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
 from affray.campaign.campaign import Campaign
+from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.engine.job import Job, Progress, in_background
+from affray.errors import Stale
 from affray.lab import compare
-from affray.lab.changes import text_with_values, with_changes
-from affray.lab.check import check, findings_summary
+from affray.lab.changes import BelongsToParty, text_with_values, with_changes
 from affray.lab.executor import Options
-from affray.lab.parameters import find_parameter
 from affray.lab.summary import Summary
 from affray.lab.sweep import sweep, sweep_csv, sweep_summary
 from affray.lab.tune import tune, tuning_summary
@@ -30,67 +32,80 @@ class Shown(NamedTuple):
     """The text of an encounter to keep."""
 
 
+Task = Callable[..., Iterator[Shown]]
+"""Takes its encounters, then its own arguments, and the lab's options by keyword."""
+
+
 def run_tool(
-    job: Job, tool: Callable[..., Shown], campaign: Path, sources: list[Source], *more: Any
+    job: Job, task: Task, campaign: Path, sources: Sequence[Source], *more: Any, digests: Sequence[str] = ()
 ) -> Iterator[Progress | Shown]:
+    """With `digests`, the encounters must still be what they were when the task was asked for."""
     with Campaign(campaign, create=False) as opened:
         encounters = [opened.encounters.prepare(source) for source in sources]
-    future = in_background(
-        lambda: tool(*encounters, *more, on_progress=lambda progress: job.report(*progress))
-    )
-    while not wait([future], SECONDS_BETWEEN_REPORTS).done:
-        yield job.progress
-    yield future.result()
+    if digests and list(digests) != [digest_of(encounter) for encounter in encounters]:
+        raise Stale("The encounter, the party or a house rule changed just as this began.")
+    parts = task(*encounters, *more, on_progress=lambda progress: job.report(*progress))
+    while True:
+        future = in_background(partial(next, parts, None))
+        while not wait([future], SECONDS_BETWEEN_REPORTS).done:
+            yield job.progress
+        if (part := future.result()) is None:
+            return
+        yield part
 
 
-def sweeping(encounter: Encounter, vary: list[str], **options: Unpack[Options]) -> Shown:
-    from affray.lab.charts import as_file, sweep_chart
+def reporting(encounter: Encounter, **options: Unpack[Options]) -> Iterator[Shown]:
+    from affray.lab.report import report_in_stages
+
+    shown = 0
+    for report in report_in_stages(encounter, **options):
+        files = (("report.html", report.html().encode()),) if report.stats is not None else ()
+        for summary, chart in islice(report.sections(), shown, None):
+            yield Shown(summary, None if chart is None else _png(chart), files)
+            shown += 1
+
+
+def sweeping(encounter: Encounter, vary: list[str], **options: Unpack[Options]) -> Iterator[Shown]:
+    from affray.lab.charts import sweep_chart
 
     cells = sweep(encounter, vary, **options)
-    picture = as_file(sweep_chart(encounter.name, cells), "png")
-    return Shown(
-        sweep_summary(cells),
-        picture,
-        (("sweep.png", picture), ("sweep.csv", sweep_csv(cells).encode("utf-8-sig"))),
-    )
+    picture = _png(sweep_chart(encounter.name, cells))
+    files = ("sweep.png", picture), ("sweep.csv", sweep_csv(cells).encode("utf-8-sig"))
+    yield Shown(sweep_summary(cells), picture, files)
 
 
 def tuning(
-    encounter: Encounter, text: str, target: str, vary: str | None, **options: Unpack[Options]
-) -> Shown:
+    encounter: Encounter, text: str, target: str, vary: list[str] | None, **options: Unpack[Options]
+) -> Iterator[Shown]:
     result = tune(encounter, target, vary, **options)
-    is_partys = encounter.party and any(
-        at[0] == "heroes" for name in result.values for at in find_parameter(encounter, name).addresses
-    )
-    return Shown(
-        tuning_summary(result), tuned=None if is_partys else text_with_values(text, encounter, result.values)
-    )
+    summary, tuned = tuning_summary(result), None
+    try:
+        tuned = text_with_values(text, encounter, result.values)
+    except BelongsToParty as error:
+        summary = summary._replace(notes=[f"{error}: set it on the Party page.", *summary.notes])
+    yield Shown(summary, tuned=tuned)
 
 
-def comparing(first: Encounter, second: Encounter, changes: list[str], **options: Unpack[Options]) -> Shown:
-    return Shown(compare.comparison_summary(compare.compare(first, with_changes(second, changes), **options)))
+def comparing(
+    first: Encounter, second: Encounter, changes: list[str], **options: Unpack[Options]
+) -> Iterator[Shown]:
+    summary = compare.comparison_summary(compare.compare(first, with_changes(second, changes), **options))
+    yield Shown(summary._replace(title=", with ".join([summary.title, *changes])))
 
 
-def weighing(encounter: Encounter, what: str, **options: Unpack[Options]) -> Shown:
-    from affray.lab.charts import as_file, effects_chart
+def weighing_rulings(encounter: Encounter, **options: Unpack[Options]) -> Iterator[Shown]:
+    from affray.lab.charts import effects_chart
 
-    found = (compare.stat_worth if what == "stats" else compare.ruling_weight)(encounter, **options)
-    summary = (compare.stats_summary if what == "stats" else compare.rulings_summary)(found)
+    found = compare.ruling_weight(encounter, **options)
+    summary = compare.rulings_summary(found)
     if not found:
-        return Shown(summary)
-    picture = as_file(effects_chart(f"{encounter.name}: {summary.title.lower()}", found), "png")
-    return Shown(summary, picture, ((f"{what}.png", picture),))
+        yield Shown(summary)
+        return
+    picture = _png(effects_chart(f"{encounter.name}: {summary.title.lower()}", found))
+    yield Shown(summary, picture, (("rulings.png", picture),))
 
 
-def checking(encounter: Encounter, **options: Unpack[Options]) -> Shown:
-    return Shown(findings_summary(check(encounter, **options)))
+def _png(chart: Any) -> bytes:
+    from affray.lab.charts import as_file  # Altair is slow to import, and only a worker draws
 
-
-def reporting(encounter: Encounter, **options: Unpack[Options]) -> Shown:
-    from affray.lab.report import report
-
-    note = "One file, with the odds, the length, each fighter's risk, the checks and the stats' worth."
-    return Shown(
-        Summary("The report is ready", notes=[note]),
-        files=(("report.html", report(encounter, **options).html().encode()),),
-    )
+    return as_file(chart, "png")

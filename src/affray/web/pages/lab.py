@@ -1,219 +1,165 @@
-"""The balance lab."""
-
-import base64
-from collections.abc import Callable
-from functools import partial
-from typing import Any
+"""The balance lab: one encounter, one tool at a time, and that tool's result."""
 
 from nicegui import ui
 
-from affray.encounters.files import Source, find_source
-from affray.engine.job import Progress
 from affray.errors import AffrayError
-from affray.lab.parameters import find_parameter, parameter_names
-from affray.lab.summary import Summary
-from affray.plugins.catalogue import samples
-from affray.web import lab_tasks
-from affray.web.lab_tasks import Shown
-from affray.web.live import Live, Node, node
+from affray.web.lab.fields import Fields
+from affray.web.lab.results import Results
+from affray.web.lab.runs import View, lab_of
+from affray.web.lab.subjects import Subjects, subject_key
+from affray.web.lab.tools import OTHER_SUBJECT, TOOLS, Ask, Context
+from affray.web.live import Live, node, switch
+from affray.web.parts.summaries import progress_nodes, summary_nodes
 from affray.web.tab import Tab
-from affray.web.widgets import box, button, field, menu, panel, text
+from affray.web.widgets import box, button, menu, text
 
-EVERY_ENEMY = "every enemy's HP"
-NOTHING = "nothing"
-ROWS_SHOWN = 200
+__all__ = ["open_in_lab", "page", "progress_nodes", "summary_nodes"]
 
-
-def page(tab: Tab, _: str) -> None:
-    LabPage(tab)
+FIRST_TOOL = next(iter(TOOLS))
 
 
-def summary_nodes(summary: Summary) -> list[Node]:
-    rows = [
-        node("tr", (node("td" if at else "th", cell) for cell in row))
-        for at, row in enumerate(summary.rows[:ROWS_SHOWN])
-    ]
-    return [node(".figures", node("table", node("tbody", rows)), tabindex="0")] * bool(rows) + [
-        node("p", note) for note in summary.notes
-    ]
+def page(tab: Tab, address: str) -> None:
+    LabPage(tab, View(*address.split("-", 1)) if address else lab_of(tab.server).last_view)
 
 
-def progress_nodes(progress: Progress, cancel: Callable[..., Any]) -> list[Node]:
-    count = f": {progress.done:,} of {progress.total:,}" if progress.total else "…"
-    bar = node(
-        "progress",
-        aria_label=progress.stage,
-        **({"max": progress.total, "value": str(progress.done)} if progress.total else {}),
-    )
-    return [
-        node("p", progress.stage + count),
-        bar,
-        node(".row", node("button.button", "Cancel", key="cancel", does=cancel)),
-    ]
+def open_in_lab(tab: Tab, name: str, is_sample: bool = False) -> None:
+    tab.go_to(_address(View(FIRST_TOOL, subject_key(name, is_sample))))
+
+
+def _address(view: View) -> str:
+    return f"lab/{view.tool}-{view.subject}"
 
 
 class LabPage:
-    def __init__(self, tab: Tab) -> None:
-        self.tab, self.campaign = tab, tab.campaign
-        self.sources = [
-            *self.campaign.encounters.saved(),
-            *(find_source(path) for path in samples().values()),
-        ]
-        self.titles = {number: self.title_of(source) for number, source in enumerate(self.sources)}
-        chosen = next((at for at, title in self.titles.items() if title == tab.server.in_the_lab), 0)
+    def __init__(self, tab: Tab, view: View) -> None:
+        self.tab, self.lab, self.encounters = tab, lab_of(tab.server), tab.campaign.encounters
+        self.samples = self.encounters.samples()
+        self.subjects = Subjects(self.encounters, self.samples)
+        self.view = View(view.tool if view.tool in TOOLS else FIRST_TOOL, view.subject)
+        self.ask: Ask | None = None
+        self.form_drawn_from: object = None
+        self.out_of_date: object = None
+        """The run that was last found to be."""
         with box(".row.heading"):
             text("h1.grow", "The lab")
-            self.which = menu(
-                "Encounter", self.titles, chosen, on_change=tab.reads(lambda _: self.offer_tools())
-            ).style("width: 22rem; max-width: 100%")
-        with box(".lab"):
-            self.tools = box(".stack")
-            self.result = Live("section.panel.sticky", aria_label="Result", aria_live="polite")
-        self.result.show(
-            [
-                node("h2", "Is it fair, and do the rules work?"),
-                node("p.note", "Choose an encounter, and a tool."),
-            ]
-        )
-        self.offer_tools()
-
-    def title_of(self, source: Source) -> str:
-        try:
-            return self.campaign.encounters.read(source).name
-        except AffrayError:
-            return source.title
+            self.options = Live(".row")
+            self.chooser = menu("Encounter", self.subjects.titles, with_input=True).classes("subject")
+        self.chooser.on_value_change(tab.reads(lambda *_: self.choose(self.chooser.value)))
+        with box(".stack"):
+            self.tools = Live("nav.tools", aria_label="Tools")
+            self.form = box("section.panel.tool-form")
+            self.results = Results(tab, tab.does(self.run), tab.does(lambda: self.lab.cancel(self.view)))
+        self.lab.on_news[tab] = self.show_run
+        self.turn_to(self.view)
+        tab.draws(self.draw)
 
     @property
-    def source(self) -> Source:
-        return self.sources[int(self.which.value)]
+    def with_party(self) -> bool:
+        return self.view.subject in self.lab.with_party
 
-    def offer_tools(self) -> None:
-        self.tab.server.in_the_lab = self.titles[int(self.which.value)]
-        with self.tools.clear():
+    def choose(self, subject: str | None) -> None:
+        if subject and subject != self.view.subject:
+            self.turn_to(self.view._replace(subject=subject))
+            self.draw()
+
+    def open_tool(self, key: str) -> None:
+        self.turn_to(self.view._replace(tool=key))
+
+    def turn_to(self, view: View) -> None:
+        """Work that nobody asked for stops when its encounter is left."""
+        run, tool = self.lab.runs.get(self.view), TOOLS[self.view.tool]
+        if run and run.progress and not tool.button and view.subject != self.view.subject:
+            self.lab.forget(self.view)
+        self.view = self.lab.last_view = view
+        ui.navigate.history.replace(self.tab.link(_address(view)))
+
+    def draw(self) -> None:
+        self.subjects = Subjects(self.encounters, self.samples)
+        titles = self.subjects.titles
+        if self.view.subject not in titles:
+            if self.view.subject:
+                self.tab.say("The encounter that was open in the lab has been renamed or forgotten.")
+            self.turn_to(self.view._replace(subject=next(iter(titles))))
+        if (self.chooser.options, self.chooser.value) != (titles, self.view.subject):
+            self.chooser.set_options(titles, value=self.view.subject)
+        self.draw_options()
+        self.draw_form()
+        self.bring_run_up_to_date()
+        self.show_run()
+
+    def draw_options(self) -> None:
+        """What holds for every tool."""
+
+        def flip() -> None:
+            self.lab.with_party ^= {self.view.subject}
+
+        try:
+            has_heroes = bool(self.subjects.source(self.view.subject, False).tables.get("heroes"))
+        except AffrayError:
+            has_heroes = False
+        party = switch("With the party", self.with_party, self.tab.does(flip))
+        self.options.show([party] if has_heroes or self.with_party else [])
+
+    def draw_form(self) -> None:
+        """Only if what it offers has changed, so that nobody's typing is disturbed."""
+        view, tool, memory = self.view, TOOLS[self.view.tool], self.lab.forms[self.view]
+        subjects = dict.fromkeys([view.subject, memory.get(OTHER_SUBJECT, view.subject)])
+        digests = self.subjects.digests(subjects, self.with_party)
+        if self.form_drawn_from == (drawn_from := (view, self.with_party, digests, self.subjects.titles)):
+            return
+        self.form_drawn_from, self.ask = drawn_from, None
+        with self.form.clear():
             try:
-                self.encounter = self.campaign.encounters.prepare(self.source)
+                encounter = self.subjects.prepare(view.subject, self.with_party)
             except AffrayError as error:
-                text("p.panel.mistake", str(error))
+                text("p.mistake", str(error)[:1].upper() + str(error)[1:])
                 return
-            self.parameters = list(dict.fromkeys(parameter_names(self.encounter)))
-            with panel("Ask about it"), box(".row"):
-                self.run_button("Check", lab_tasks.checking, lambda: ())
-                self.run_button("Stats' worth", lab_tasks.weighing, lambda: ("stats",))
-                self.run_button("Our rulings", lab_tasks.weighing, lambda: ("rulings",))
-                self.run_button("Report", lab_tasks.reporting, lambda: ())
-            with panel("Sweep"):
-                axes = [
-                    self.parameter_row("Vary", "Values", f"{self.encounter.enemies[0].name}.hp"),
-                    self.parameter_row("And", "Its values"),
-                ]
-                self.run_button(
-                    "Sweep", lab_tasks.sweeping, lambda: (list(filter(None, (axis() for axis in axes))),)
-                )
-            with panel("Tune"):
-                with box(".row"):
-                    parameter = menu("Change", [EVERY_ENEMY, *self.parameters], EVERY_ENEMY).classes("grow")
-                    target = field("For victory of", "75%").classes("narrow")
-                self.run_button(
-                    "Tune",
-                    lab_tasks.tuning,
-                    lambda: (
-                        self.source.text,
-                        target.value,
-                        None if parameter.value == EVERY_ENEMY else parameter.value,
-                    ),
-                )
-            with panel("Compare"):
-                other = menu("With", self.titles, self.which.value)
-                change = self.parameter_row("In which", "Is", single=True)
-                self.run_button(
-                    "Compare", lab_tasks.comparing, lambda: (list(filter(None, [change()])),), other
-                )
+            submit, redraw = self.tab.does(self.run), self.tab.reads(lambda *_: self.draw())
+            if tool.help:
+                text("p.note.help", tool.help)
+            fields = Fields(memory, submit)
+            self.ask = tool.form(
+                Context(fields, self.subjects, view.subject, encounter, self.with_party, redraw)
+            )
+            if tool.button:
+                button(tool.button, submit, "primary")
 
-    def parameter_row(
-        self, label: str, values_label: str, chosen: str = NOTHING, single: bool = False
-    ) -> Callable[[], str | None]:
-        def suggest() -> None:
-            if name.value == NOTHING:
-                values.value = ""
-                return
-            parameter = find_parameter(self.encounter, name.value)
-            now = parameter.value
-            if single or not (parameter.words or type(now) is int):
-                values.value = "" if now is None else str(now).lower()
-            elif parameter.words:
-                values.value = ",".join(map(str, parameter.words)).lower()
-            else:
-                step = max(1, now // 10)
-                values.value = f"{max(min(1, now), now - 5 * step)}..{now + 5 * step}" + f"..{step}" * (
-                    step > 1
-                )
+    def bring_run_up_to_date(self) -> None:
+        run = self.lab.runs.get(self.view)
+        is_current = run and run.digests == self.subjects.digests(run.question.subjects, self.with_party)
+        self.out_of_date = None if is_current else run
+        if run and run.kept and not self.encounters.saved_as(run.kept.title):
+            run.kept = None
+        if not is_current and not TOOLS[self.view.tool].button:
+            self.start() if self.ask else self.lab.forget(self.view)
 
-        with box(".row"):
-            name = menu(label, [NOTHING, *self.parameters], chosen, on_change=suggest).classes("grow")
-            values = field(values_label).style("width: 8.5rem")
-        suggest()
-        return lambda: None if name.value == NOTHING else f"{name.value}={values.value}"
+    def run(self) -> None:
+        self.subjects = Subjects(self.encounters, self.samples)
+        self.start()
+        self.results.bring_into_view()
 
-    def run_button(
-        self,
-        label: str,
-        tool: Callable[..., Shown],
-        more: Callable[[], tuple[Any, ...]],
-        other: ui.select | None = None,
-    ) -> None:
-        def run() -> None:
-            sources = [self.source, *([self.sources[other.value]] if other else [])]
-            self.hear(self.source, Progress("Starting"))
-            self.tab.server.lab_worker.ask(
-                self.tab.client.id,
-                partial(self.hear, self.source),
-                lab_tasks.run_tool,
-                tool,
-                self.campaign.store.path,
-                sources,
-                *more(),
+    def start(self) -> None:
+        if self.ask:
+            question = self.ask(self.subjects)
+            sources = [self.subjects.source(key, self.with_party) for key in question.subjects]
+            self.lab.start(
+                self.view, question, sources, self.subjects.digests(question.subjects, self.with_party)
             )
 
-        button(label, self.tab.does(run))
-
-    def cancel(self) -> None:
-        self.tab.server.lab_worker.drop(self.tab.client.id)
-        self.result.show(
-            [
-                node("h2", "Cancelled"),
-                node("p.note", "A sweep goes on from where it was, if you run it again."),
-            ]
-        )
-
-    def hear(self, source: Source, news: Progress | Shown | str) -> None:
-        if isinstance(news, Progress):
-            self.result.show(progress_nodes(news, self.tab.does(self.cancel)))
-        elif isinstance(news, str):
-            self.result.show([node("h2", "That cannot be done"), node("p.mistake", news)])
-        else:
-            self.result.show(self.result_nodes(source, news))
-
-    def result_nodes(self, source: Source, shown: Shown) -> list[Node | None]:
-        def keep(text: str) -> str:
-            return self.campaign.encounters.save(
-                Source(self.campaign.encounters.unused_title(f"{source.title} tuned"), text)
+    def show_run(self) -> None:
+        tabs = []
+        for key, tool in TOOLS.items():
+            view = self.view._replace(tool=key)
+            is_working = view in self.lab.runs and self.lab.runs[view].progress is not None
+            tabs.append(
+                node(
+                    "button" + ".working" * is_working,
+                    tool.title,
+                    key=key,
+                    does=self.tab.does(self.open_tool, key),
+                    aria_current=view == self.view and "true",
+                )
             )
-
-        actions: dict[str, Callable[[], object]] = {
-            f"Save {name}": partial(ui.download.content, content, name) for name, content in shown.files
-        }
-        if shown.tuned:
-            actions["Keep as a new encounter"] = partial(keep, shown.tuned)
-        picture = shown.picture and f"data:image/png;base64,{base64.b64encode(shown.picture).decode()}"
-        return [
-            node("h2", shown.summary.title),
-            node("img.drawing", src=picture, alt="A chart of the table below") if picture else None,
-            node(
-                ".row",
-                (
-                    node("button.button", label, key=label, does=self.tab.does(does))
-                    for label, does in actions.items()
-                ),
-            ),
-            *summary_nodes(shown.summary),
-        ]
+        self.tools.show(tabs)
+        run, name = self.lab.runs.get(self.view), self.subjects.by_key[self.view.subject].source.title
+        self.results.show(run, name, run is self.out_of_date)

@@ -1,0 +1,52 @@
+"""The encounters that the Lab page can be asked about."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from affray.campaign.encounters import Encounters
+from affray.encounters.digest import digest
+from affray.encounters.encounter import Encounter
+from affray.encounters.files import Source
+from affray.errors import Stale
+
+
+class Subject(NamedTuple):
+    title: str
+    source: Source
+
+
+def subject_key(name: str, is_sample: bool = False) -> str:
+    """Fit for an address. A saved encounter may have a sample's name."""
+    return digest([name, is_sample])[:10]
+
+
+class Subjects:
+    """As the campaign now has them, by key."""
+
+    def __init__(self, encounters: Encounters, samples: Sequence[Source]) -> None:
+        self.encounters, saved = encounters, encounters.saved()
+        taken = {source.title for source in saved}
+        self.by_key = {subject_key(source.title): Subject(source.title, source) for source in saved} | {
+            subject_key(source.title, is_sample=True): Subject(
+                source.title + " (sample)" * (source.title in taken), source
+            )
+            for source in samples
+        }
+
+    @property
+    def titles(self) -> dict[str, str]:
+        return {key: subject.title for key, subject in self.by_key.items()}
+
+    def source(self, key: str, with_party: bool) -> Source:
+        if key not in self.by_key:
+            raise Stale("that encounter has been renamed or forgotten")
+        source = self.by_key[key].source
+        return self.encounters.for_party(source) if with_party else source
+
+    def prepare(self, key: str, with_party: bool) -> Encounter:
+        return self.encounters.prepare(self.source(key, with_party))
+
+    def digests(self, keys: Iterable[str], with_party: bool) -> list[str]:
+        return [
+            self.encounters.digest(self.source(key, with_party)) if key in self.by_key else "" for key in keys
+        ]

@@ -1,0 +1,112 @@
+"""The Lab page's tools. A new one is a task in `lab_tasks`, a form here, and a line in `TOOLS`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from affray.encounters.encounter import Encounter
+from affray.errors import AffrayError
+from affray.lab.parameters import Parameter, usual_parameter
+from affray.lab.variations import suggested_values, value_text
+from affray.web import lab_tasks
+from affray.web.lab.fields import Fields
+from affray.web.lab.runs import Question
+from affray.web.lab.subjects import Subjects
+from affray.web.lab_tasks import Task
+from affray.web.widgets import text
+
+OTHER_SUBJECT = "With"
+"""The label of a form's choice of a second encounter."""
+
+
+@dataclass
+class Context:
+    """What a form is drawn from."""
+
+    fields: Fields
+    subjects: Subjects
+    subject: str
+    encounter: Encounter
+    with_party: bool
+    redraw: Callable[..., None]
+
+
+Ask = Callable[[Subjects], Question]
+"""Gives the question that a form now holds."""
+
+
+class Tool(NamedTuple):
+    title: str
+    help: str
+    form: Callable[[Context], Ask]
+    button: str = ""
+    """With none, it runs as soon as it is opened, and again whenever its encounter changes."""
+
+
+def _no_form(task: Task) -> Callable[[Context], Ask]:
+    return lambda context: lambda _: Question(task, (context.subject,))
+
+
+def _sweep_form(context: Context) -> Ask:
+    fields, encounter = context.fields, context.encounter
+    first = fields.variation(encounter, ("Vary", "Values"), suggested_values, usual_parameter(encounter).name)
+    second = fields.variation(encounter, ("And", "Its values"), suggested_values)
+    return lambda _: Question(lab_tasks.sweeping, (context.subject,), (first() + second(),))
+
+
+def _tune_form(context: Context) -> Ask:
+    def unless_a_number(parameter: Parameter) -> str:
+        return "" if parameter.whole_numbers else suggested_values(parameter)
+
+    def ask(subjects: Subjects) -> Question:
+        written = subjects.source(context.subject, context.with_party).text
+        return Question(lab_tasks.tuning, (context.subject,), (written, target.value, first() + second()))
+
+    fields, encounter = context.fields, context.encounter
+    first = fields.variation(
+        encounter, ("Change", "Values to try"), unless_a_number, if_none="every enemy's HP"
+    )
+    second = fields.variation(encounter, ("And", "Its values"), unless_a_number)
+    target = fields.entry("For victory of", "75%").classes("narrow")
+    return ask
+
+
+def _compare_form(context: Context) -> Ask:
+    def present(parameter: Parameter) -> str:
+        return "" if parameter.value is None else value_text(parameter.value)
+
+    def ask(_: Subjects) -> Question:
+        return Question(lab_tasks.comparing, (context.subject, other.value), (change() if change else [],))
+
+    other, change = context.fields.choice(OTHER_SUBJECT, context.subjects.titles, context.subject), None
+    other.classes("subject").on_value_change(context.redraw)
+    try:
+        second = context.subjects.prepare(other.value, context.with_party)
+        change = context.fields.variation(second, ("In which", "Is"), present, if_none="no change")
+    except AffrayError as error:
+        text("p.mistake", str(error))
+    return ask
+
+
+TOOLS = {
+    "report": Tool("Report", "", _no_form(lab_tasks.reporting)),
+    "sweep": Tool(
+        "Sweep",
+        "The odds for each value of one or two things. Write values as 14..20, 10..50..5 or 0,5,15.",
+        _sweep_form,
+        "Run the sweep",
+    ),
+    "tune": Tool(
+        "Tune",
+        "The values that bring victory nearest to a target. For a number, you need not say which to try.",
+        _tune_form,
+        "Find the values",
+    ),
+    "compare": Tool(
+        "Compare",
+        "This encounter against another, or against itself with a change.",
+        _compare_form,
+        "Compare them",
+    ),
+    "rulings": Tool("Our rulings", "", _no_form(lab_tasks.weighing_rulings)),
+}
