@@ -159,3 +159,10 @@ def test_every_tool_says_that_a_secret_enemy_is_left_out():
     ]
     assert [note in summary.notes for summary in summaries] == [True] * 6
     assert note in command("check", written(tables))
+
+
+def test_a_tool_can_take_the_party_whose_values_are_never_written_to_a_file(campaign):
+    campaign.party.add(read_encounter(DUEL).ruleset, [DUEL["heroes"][0] | {"name": "Zed"}])
+    tune = ["tune", written(DUEL), "--party", "--vary", "Zed.hp=20,30", "--write", "tuned.toml"]
+    assert "Zed.hp belongs to the party" in command(*tune, status=2)
+    assert not Path("tuned.toml").exists()

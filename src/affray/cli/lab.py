@@ -18,6 +18,7 @@ from affray.cli.options import (
     Force,
     HowToSolve,
     Threads,
+    WithParty,
     open_campaign,
 )
 from affray.cli.output import printable, say, say_json, say_summary
@@ -25,6 +26,8 @@ from affray.cli.progress import progress_shown
 from affray.errors import BadInput
 
 if TYPE_CHECKING:
+    from affray.encounters.encounter import Encounter
+    from affray.encounters.files import Source
     from affray.lab.executor import Options
 
 app = typer.Typer()
@@ -39,6 +42,15 @@ def at_work(context: typer.Context, when_stopped: str = "Stopped.") -> Iterator[
             key: context.params.get(key) for key in ("method", "fights", "seed", "threads", "scheduler")
         }
         yield given | {"on_progress": on_progress}
+
+
+def _prepared(context: typer.Context, file: str) -> tuple["Source", "Encounter"]:
+    from affray.encounters.files import mistakes_in
+
+    campaign = context.params["campaign"]
+    with open_campaign(campaign and Path(campaign)) as opened, mistakes_in(file):
+        source = opened.encounters.source(file, context.params["party"])
+        return source, opened.encounters.prepare(source)
 
 
 @app.command()
@@ -59,6 +71,7 @@ def sweep(
     seed: FixedSeed = 0,
     threads: Threads = None,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
+    party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Give the odds for every combination of some values.
@@ -76,7 +89,7 @@ def sweep(
         from affray.lab.summary import left_out_notes
         from affray.lab.sweep import sweep, sweep_csv, sweep_summary, sweep_warnings
 
-        encounter = open_campaign(campaign).load(file)
+        encounter = _prepared(context, file)[1]
         cells = sweep(encounter, vary or [], **options)
     if as_json:
         say_json([cell.as_json() for cell in cells])
@@ -112,19 +125,16 @@ def tune(
     fights: Fights = None,
     seed: FixedSeed = 0,
     threads: Threads = None,
+    party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Find the values that bring the chance of victory nearest to a target."""
     require_free(output, force)
     with at_work(context) as options:
-        from affray.encounters.files import mistakes_in
         from affray.lab.changes import BelongsToParty, text_with_values
         from affray.lab.tune import tune, tuning_summary
 
-        opened = open_campaign(campaign)
-        with mistakes_in(file):
-            source = opened.encounters.source(file)
-            encounter = opened.encounters.prepare(source)
+        source, encounter = _prepared(context, file)
         tuning = tune(encounter, target, vary, **options)
     say_json(tuning.as_json()) if as_json else say_summary(tuning_summary(tuning))
     if output:
@@ -154,20 +164,21 @@ def compare(
     fights: Fights = None,
     seed: FixedSeed = 0,
     threads: Threads = None,
+    party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Compare two encounters, or one with some changes. Given just one, weigh its stats and our rulings."""
     from affray.lab import compare as tools
     from affray.lab.changes import with_changes
 
-    opened, is_pair = open_campaign(campaign), bool(other or second or first)
+    is_pair = bool(other or second or first)
     if is_pair and (stats or rulings):
         raise BadInput("--stats and --rulings are for one encounter as it stands")
-    encounter = opened.load(file)
+    encounter = _prepared(context, file)[1]
     if is_pair:
         versions = (
             with_changes(encounter, first or []),
-            with_changes(opened.load(other) if other else encounter, second or []),
+            with_changes(_prepared(context, other)[1] if other else encounter, second or []),
         )
         with at_work(context) as options:
             comparison = tools.compare(*versions, **options)
@@ -193,13 +204,14 @@ def check(
     fights: Fights = None,
     seed: FixedSeed = 0,
     threads: Threads = None,
+    party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Find what is broken in an encounter: a stalemate, a foregone result, a slog and more."""
     with at_work(context) as options:
         from affray.lab.check import check, findings_summary
 
-        encounter = open_campaign(campaign).load(file)
+        encounter = _prepared(context, file)[1]
         findings = check(encounter, **options)
     left_out = [sheet.name for sheet in encounter.secret]
     if as_json:
@@ -219,6 +231,7 @@ def report(
     fights: Fights = None,
     seed: FixedSeed = 0,
     threads: Threads = None,
+    party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Write one HTML file with an encounter's odds, length, risks, checks and stats' worth."""
@@ -227,7 +240,7 @@ def report(
     with at_work(context) as options:
         from affray.lab.report import report
 
-        result = report(open_campaign(campaign).load(file), **options)
+        result = report(_prepared(context, file)[1], **options)
     if as_json:
         say_json(result.as_json())
     if output:
