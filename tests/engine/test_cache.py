@@ -1,3 +1,4 @@
+import errno
 import json
 import os
 import shutil
@@ -5,7 +6,12 @@ import subprocess
 import sys
 from pathlib import Path
 
+import numba
+import pytest
+
 import affray.rulesets.seppia
+from affray.engine.compiler.fingerprint import Survey
+from affray.engine.compiler.program import Program
 from support import edit
 
 SCRIPT = """
@@ -41,3 +47,71 @@ def test_the_cache_serves_unchanged_rules_and_never_the_old_version_of_edited_on
 
     edit(copied / "numbers.py", "5", "10")
     assert rounds_and_whether_it_compiled(tmp_path) == [40, True]
+
+
+def doubled(number):
+    return 2 * number
+
+
+def whether_it_compiled():
+    announced = []
+    assert Program(None).kernel(doubled).ready(lambda: announced.append(True), 1)(21) == 42
+    return bool(announced)
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr(numba.config, "CACHE_DIR", str(tmp_path / "kernels"))
+    return tmp_path / "kernels"
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [
+        lambda stored: b"",
+        lambda stored: stored[: len(stored) // 2],
+        lambda stored: stored[:200] + bytes(300) + stored[500:],
+    ],
+    ids=["empty", "truncated", "garbled"],
+)
+def test_a_damaged_file_is_compiled_again_and_replaced(cache, damage):
+    assert [whether_it_compiled(), whether_it_compiled()] == [True, False]
+    for file in filter(Path.is_file, cache.rglob("*")):
+        file.write_bytes(damage(file.read_bytes()))
+    assert [whether_it_compiled(), whether_it_compiled()] == [True, False]
+
+
+def test_a_full_disk_costs_only_the_time_to_compile(cache, monkeypatch):
+    def fail(*arguments):
+        raise OSError(errno.ENOSPC, os.strerror(errno.ENOSPC))
+
+    monkeypatch.setattr(os, "replace", fail)
+    assert [whether_it_compiled(), whether_it_compiled()] == [True, True]
+    assert not any(map(Path.is_file, cache.rglob("*")))
+
+
+def test_so_does_a_folder_that_cannot_be_made(cache):
+    cache.touch()
+    assert whether_it_compiled()
+
+
+@pytest.mark.parametrize(
+    "code",
+    [
+        "HELD = {1: lambda: NUMBER}",
+        "HELD = {1: [{2: lambda: NUMBER}]}",
+        "HELD = functools.partial(lambda scale: NUMBER * scale, 2)",
+        "HELD = functools.cache(lambda: NUMBER)",
+        "def HELD(*, bonus=NUMBER): return bonus",
+        "class HELD:\n    bonus = staticmethod(lambda: NUMBER)",
+        "HELD = dataclasses.make_dataclass('Held', [('bonus', int, dataclasses.field(repr=False))])(NUMBER)",
+        "both = [lambda: 1, lambda: 2]\nHELD = both, both[NUMBER]",
+    ],
+)
+def test_the_fingerprint_follows_a_change_wherever_the_rules_can_reach_it(code):
+    def fingerprint(number):
+        names = {"__name__": "mine", "NUMBER": number}
+        exec(f"import dataclasses, functools\n{code}\ndef rule(): return HELD.bonus", names)
+        return Survey([names["rule"]]).fingerprint
+
+    assert fingerprint(0) == fingerprint(0) != fingerprint(1)

@@ -435,3 +435,14 @@ def test_it_raises_both_ways(construct):
 def test_it_does_not_compile(construct):
     with pytest.raises(CannotCompile), pytest.warns(SlowRules, match="test_constructs.py, line"):
         compiled(construct, Program(RULESET))
+
+
+@pytest.mark.filterwarnings("error")
+def test_an_optional_kernel_that_does_not_compile_leaves_the_others_compiled():
+    def kernel(words):
+        return reading_a_name(None, fight_in(words).heroes[0], None)
+
+    program = Program(RULESET)
+    with pytest.raises(CannotCompile):
+        program.kernel(kernel, optional=True).ready(lambda: None, program.pack(new_fight()).words)
+    assert compiled(swaps, program) == plain(swaps)

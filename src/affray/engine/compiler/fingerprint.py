@@ -10,10 +10,11 @@ import hashlib
 import inspect
 import re
 import sys
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import suppress
 from enum import Enum
-from functools import cached_property
-from types import CodeType, FunctionType
+from functools import cached_property, partial
+from types import CodeType, FunctionType, MethodType
 from typing import Any, get_args, get_origin
 
 import numpy as np
@@ -28,6 +29,18 @@ def is_library(module: str) -> bool:
     return module.partition(".")[0] in {*sys.stdlib_module_names, "numpy", "pydantic"} - {"__main__"}
 
 
+def is_designers(function: Callable[..., Any]) -> bool:
+    return not (function.__module__ or "").startswith("affray.")
+
+
+def closure_of(function: FunctionType) -> dict[str, Any]:
+    values = {}
+    for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
+        with suppress(ValueError):  # it has not been given one
+            values[name] = cell.cell_contents
+    return values
+
+
 class Survey:
     """Of `owners`, and of classes and modules met on the way, only attributes that code names count."""
 
@@ -35,7 +48,7 @@ class Survey:
         self.owners = list(owners)
         self.notes: list[str] = []
         self.names: set[str] = set()
-        self.seen: dict[int, object] = {}
+        self.seen: dict[int, tuple[int, object]] = {}
         self.code: list[CodeType] = []
         self.note(list(roots))
         self.follow_attributes()
@@ -54,38 +67,50 @@ class Survey:
 
     def note(self, value: Any) -> None:
         if isinstance(value, FunctionType | type) or inspect.ismodule(value):
-            module = value.__name__ if inspect.ismodule(value) else value.__module__
+            module = value.__name__ if inspect.ismodule(value) else value.__module__ or ""
             self.notes.append(f"{module}.{getattr(value, '__qualname__', '')}")
-            if id(value) not in self.seen and not is_library(module):
-                self.seen[id(value)] = value
+            if not is_library(module) and self.is_new(value):
                 self.note_definition(value)
         elif isinstance(value, CodeType):
-            self.notes.append(repr((value.co_code, value.co_names, value.co_varnames, value.co_argcount)))
-            self.code.append(value)
-            self.names.update(value.co_names)
-            self.note(value.co_consts)
-        elif isinstance(value, property):
-            self.note(value.fget)
-        elif isinstance(value, frozenset):
-            self.notes.append(repr(sorted(map(repr, value))))
+            self.note_code(value)
+        elif isinstance(value, set | frozenset):
+            self.note((type(value), sorted(value, key=repr)))
         elif get_origin(value) is not None:
             self.note((get_origin(value), get_args(value)))
-        elif isinstance(value, tuple | list):
+        elif (parts := _parts_of(value)) is not None:
             self.note(type(value))
-            self.notes.append(str(len(value)))
-            for item in value:
-                self.note(item)
+            self.notes.append(str(len(parts)))
+            for part in parts if isinstance(value, tuple) or self.is_new(value) else ():
+                self.note(part)
         else:
             self.note(type(value))
             text = repr(value.tolist() if isinstance(value, np.ndarray) else value)
             self.notes.append(re.sub(r" at 0x\w+", "", text))
 
+    def is_new(self, value: object) -> bool:
+        """One that was met before is noted by its number, since two may have one name."""
+        is_new = id(value) not in self.seen
+        number, _ = self.seen.setdefault(id(value), (len(self.seen), value))
+        self.notes.append(str(number))
+        return is_new
+
+    def note_code(self, code: CodeType) -> None:
+        parameters = code.co_argcount, code.co_posonlyargcount, code.co_kwonlyargcount, code.co_flags
+        self.notes.append(
+            repr((code.co_code, code.co_exceptiontable, code.co_names, code.co_varnames, parameters))
+        )
+        self.code.append(code)
+        self.names.update(code.co_names)
+        self.note(code.co_consts)
+
     def note_definition(self, value: Any) -> None:
         if isinstance(value, FunctionType):
-            cells = [cell.cell_contents for cell in value.__closure__ or ()]
-            self.note((value.__code__, value.__defaults__, cells))
+            code = value.__code__
+            self.note((code, value.__defaults__, value.__kwdefaults__, closure_of(value)))
             self.notes.append(repr(value.__annotations__.values()))
-            self.note([value.__globals__.get(name) for name in _names_in(value.__code__)])
+            if is_designers(value):  # compiled code names its lines in messages
+                self.notes.append(repr((code.co_filename, code.co_firstlineno, code.co_linetable)))
+            self.note([value.__globals__.get(name) for name in _names_in(code)])
             return
         self.owners.append(value)
         if not isinstance(value, type):
@@ -109,6 +134,28 @@ class Survey:
             followed.update(waiting)
             for number, name in waiting:
                 self.note((name, inspect.getattr_static(self.owners[number], name, None)))
+
+
+def _parts_of(value: Any) -> Sequence[object] | None:
+    """Of a value that may hold code or constants which its repr leaves out."""
+    match value:
+        case tuple() | list():
+            return value
+        case Mapping():
+            return list(value.items())
+        case property():
+            return [value.fget]
+        case staticmethod() | classmethod():
+            return [value.__func__]
+        case MethodType():
+            return [value.__func__, value.__self__]
+        case partial():
+            return [value.func, value.args, value.keywords]
+        case _ if dataclasses.is_dataclass(value):
+            return [getattr(value, field.name, None) for field in dataclasses.fields(value)]
+        case BaseModel():
+            return list(value)
+    return [value.__wrapped__] if callable(value) and hasattr(value, "__wrapped__") else None
 
 
 def _names_in(code: CodeType) -> list[str]:

@@ -2,6 +2,7 @@
 
 import hashlib
 import inspect
+import re
 import threading
 import warnings
 from collections.abc import Callable, Iterator
@@ -14,16 +15,16 @@ from typing import Any
 import numba
 from llvmlite import ir
 from numba import types
-from numba.core.compiler_lock import global_compiler_lock
+from numba.core.errors import TypingError
 from numba.core.imputils import lower_constant
-from platformdirs import user_cache_path
 
 from affray.dice import Table
 from affray.engine.compiler import attributes  # noqa: F401  (it registers itself with Numba)
-from affray.engine.compiler.advice import refuse_other_chance, why_slow
+from affray.engine.compiler.advice import HOW_TO_MAKE_IT_FAST, Obstacle, refuse_other_chance
 from affray.engine.compiler.buffers import calling_back
+from affray.engine.compiler.cache import KernelCache
 from affray.engine.compiler.calls import Callee, Constructor, Inline, Rule
-from affray.engine.compiler.fingerprint import Survey, is_library
+from affray.engine.compiler.fingerprint import Survey, is_designers, is_library
 from affray.engine.compiler.machine import INSTRUCTIONS, WORDS_AT_ONCE, copy_some, do_nothing, first_item, raw
 from affray.engine.compiler.memory import WORD
 from affray.engine.compiler.packing import Packed, pack
@@ -114,7 +115,7 @@ class Program(Shapes):
             LabRunner.announce: Inline(LabRunner.announce, types.none, do_nothing),
         }
         self._callees[rewind] = self.callee(_copy_words)
-        self._obstacle: tuple[Any, BaseException] | None = None
+        self._obstacles: list[Obstacle] = []
         self._is_plain = False
         if ruleset:
             self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), first_item)
@@ -133,22 +134,43 @@ class Program(Shapes):
         except Exception as error:
             if isinstance(error, BadRules) or not (self.ruleset and self.ruleset.own_modules):
                 raise
-            self._is_plain = True
-            warnings.warn(why_slow(*self._obstacle or (self.ruleset.act, error)), SlowRules, stacklevel=1)
+            obstacle = self._obstacle_behind(error) or Obstacle.in_compiling(self.ruleset.act, error)
+            self.keep_to_plain_python(f"{obstacle}\n{HOW_TO_MAKE_IT_FAST}")
+            raise CannotCompile from error
+
+    def keep_to_plain_python(self, warning: str) -> None:
+        self._is_plain = True
+        warnings.warn(warning, SlowRules, stacklevel=1)
+
+    @contextmanager
+    def _or_without_it(self) -> Iterator[None]:
+        if self._is_plain:
+            raise CannotCompile
+        try:
+            yield
+        except Exception as error:
             raise CannotCompile from error
 
     def _compile(self, function: Any, arguments: Any) -> Any:
         try:
             return compile_for_inlining(self._pipeline, function, arguments)
         except Exception as error:
-            if not function.__module__.startswith("affray."):
-                self._obstacle = self._obstacle or (function, error)
-            raise
+            if not is_designers(function) or isinstance(error, BadRules) or self._obstacle_behind(error):
+                raise
+            # On its way out through the callers, only the text of an error is kept.
+            self._obstacles.append(Obstacle.in_compiling(function, error))
+            raise TypingError(f"obstacle #{len(self._obstacles)}: {error}") from error
 
-    def kernel(self, function: Callable[..., Any]) -> "Kernel":
+    def _obstacle_behind(self, error: Exception) -> Obstacle | None:
+        number = re.search(r"obstacle #(\d+)", str(error))
+        return self._obstacles[int(number[1]) - 1] if number else None
+
+    def kernel(self, function: Callable[..., Any], optional: bool = False) -> "Kernel":
+        """If an `optional` one cannot be compiled, it alone raises CannotCompile, and with no warning."""
         if function not in self._kernels:
             name = Survey([function, self.fingerprint, *self._roots], self._owners).fingerprint
-            self._kernels[function] = Kernel(function, name, self._pipeline, self.or_plain_python)
+            guard = self._or_without_it if optional else self.or_plain_python
+            self._kernels[function] = Kernel(function, name, self._pipeline, guard)
         return self._kernels[function]
 
     def define(self, callee: Callee) -> None:
@@ -191,18 +213,13 @@ class Kernel:
         self, function: Any, fingerprint: str, pipeline: type[Pipeline], guard: Callable[[], Any]
     ) -> None:
         self.guard = guard
-        # Numba names a cache file after the function, so each version gets a file of its own.
+        # Machine code is linked by name, so each version needs one of its own.
         copy = FunctionType(function.__code__, function.__globals__, closure=function.__closure__)
         copy.__qualname__ = f"{function.__name__}_{fingerprint}"
         self.dispatcher = numba.njit(
             copy, nogil=True, _nrt=False, no_cfunc_wrapper=True, error_model="numpy", pipeline_class=pipeline
         )
-        with global_compiler_lock:
-            usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, numba.config.CACHE_DIR or cache_folder()
-            try:
-                self.dispatcher.enable_caching()
-            finally:
-                numba.config.CACHE_DIR = usual
+        self.dispatcher._cache = KernelCache(copy.__qualname__)
 
     def ready(self, announce_compiling: Callable[[], None], *arguments: object) -> Callable[..., Any]:
         """The function itself, loaded or compiled for arguments like these."""
@@ -227,10 +244,6 @@ class _OnCompile(numba.core.event.Listener):
         pass
 
 
-def cache_folder() -> str:
-    return str(user_cache_path("affray", appauthor=False))
-
-
 _programs: dict[object, Program] = {}
 
 
@@ -238,7 +251,7 @@ def program_for(ruleset: Ruleset | None) -> Program:
     """A user's code is surveyed each time, since a variable that it reads may have changed."""
     if ruleset is None or not ruleset.own_modules:
         return _programs.get(ruleset) or _programs.setdefault(ruleset, Program(ruleset))
-    key = ruleset.fight, Survey(_roots_of(ruleset), [ruleset]).fingerprint
+    key = ruleset.fight, Survey([*_roots_of(ruleset), ruleset.refusal], [ruleset]).fingerprint
     return _programs.get(key) or _programs.setdefault(key, Program(ruleset))
 
 
