@@ -7,10 +7,12 @@ The environment is the folder .venv beside this file. The system's Python is lef
 """
 
 import os
+import platform
 import shutil
 import signal
 import subprocess
 import sys
+import sysconfig
 import venv
 from pathlib import Path
 
@@ -19,12 +21,36 @@ ENVIRONMENT = PROJECT / ".venv"
 PROGRAMS = ENVIRONMENT / ("Scripts" if os.name == "nt" else "bin")
 
 
+def missing_wheels():  # with no annotation, which a Python too old for Affray could not read
+    """Why pip would have to build a library here, if it would."""
+    system = sysconfig.get_platform()
+    if system.startswith("macosx") and platform.machine() == "x86_64":
+        return (
+            "Affray needs Numba, which is not built for Intel Macs, nor for an Intel Python on Apple silicon: "
+            "there, install Python for Apple silicon."
+        )
+    if system == "win-arm64":
+        return (
+            "Affray needs Numba and vl-convert, which are not both built for Windows on Arm: "
+            "install Python for 64-bit Intel, which Windows 11 can run too."
+        )
+    if (
+        sys.maxsize < 2**32
+        or system == "win32"
+        or "musl" in (sysconfig.get_config_var("HOST_GNU_TYPE") or "")
+    ):
+        return "Affray needs Numba, which is not built for a 32-bit Python, nor for a Linux with musl, such as Alpine."
+    return None
+
+
 def install(target: str) -> None:
     """Install `target`, unless this environment already has it as pyproject.toml now describes it."""
     wanted = (PROJECT / "pyproject.toml").read_bytes()
     receipt = ENVIRONMENT / f"installed{target}.toml"
     if receipt.exists() and receipt.read_bytes() == wanted:
         return
+    if (why := missing_wheels()) and not any(ENVIRONMENT.glob("**/site-packages/numba")):
+        sys.exit(why)
     print(f"Setting up {ENVIRONMENT} (once; this takes a minute or so)", file=sys.stderr)
     if not shutil.which("pip", path=PROGRAMS):
         venv.create(ENVIRONMENT, with_pip=True, symlinks=os.name != "nt")

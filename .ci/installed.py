@@ -24,6 +24,8 @@ def use(affray: str) -> None:
     odds = json.loads(run("odds", "bridge-duel", "--json"))
     assert (odds["method"], round(odds["outcomes"]["victory"], 4)) == ("exact", 0.6991), odds
     assert json.loads(run("odds", "guard-room", "--method", "simulate", "--json"))["fights"] == 100_000
+    Path("camp.csv").write_text("Camp, by night\nName;HP;AC\nWolf, grey;11;13\n", encoding="utf-8")
+    assert "armor_class = 13" in run("import", "camp.csv", "--ruleset", "d20")
     run("new", "ruleset", "mine")
     run("--rules", "mine.py", "start", "mine.toml")
     with subprocess.Popen(
@@ -32,7 +34,7 @@ def use(affray: str) -> None:
         try:
             link, browser = server.stdout.readline().strip(), build_opener(ProxyHandler({}))
             assert b"Duel on the bridge" in browser.open(link).read()
-            assert browser.open(link.partition("/gm/")[0] + "/static/table.css").read()
+            assert browser.open(link.partition("/gm/")[0] + "/static/base.css").read()
         finally:
             server.terminate()
 

@@ -63,3 +63,7 @@ def test_rules_shows_rulings_and_house_rule_keys_with_their_defaults():
 def test_playing_imports_neither_numba_nor_numpy():
     script = "import sys, affray.cli.main, affray.cli.sitting; print({'numba', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
+def test_the_odds_of_one_huge_die_are_listed_in_groups():
+    assert "Mean 500,000.50." in affray("roll", "1d1000000", "--odds")
