@@ -26,13 +26,18 @@ seeds = st.integers(0, 2**64)
 
 def compiled_after(encounter, seed, rounds):
     simulation = Simulation(encounter.new_fight(LabRunner()), Job(), seed, threads=1, round_limit=rounds)
-    simulation.play_up_to(1, 1)
-    return simulation.players[0].words.tolist(), simulation.odds()
+    simulation.play_up_to(1)
+    [worker] = simulation.workers
+    runner = worker.heap.block_of(worker.fight.runner, worker.heap.program.of(LabRunner))
+    return (state_in(worker.packed), runner.array[runner.start]), simulation.odds()
 
 
 def packed(encounter, fight, stream):
-    fight = replace(fight, runner=LabRunner(position=stream.position))
-    return program_for(encounter.ruleset).pack(fight).words.tolist()
+    return state_in(program_for(encounter.ruleset).pack(replace(fight, runner=LabRunner()))), stream.position
+
+
+def state_in(packed):
+    return packed.words[: packed.state_size].tolist()
 
 
 @each_ruleset

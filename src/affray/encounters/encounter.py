@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from affray.errors import BadInput
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side
 from affray.kit.fight import Runner
+from affray.kit.levels import STANDARD, Level, Levels
 from affray.kit.tactics import Tactics, leaning_of, with_tactics
 from affray.spelling import fold_name
 
@@ -31,15 +32,19 @@ class Encounter:
     """Enemies that wait outside the fight."""
     party: tuple[Member, ...] = ()
     """If the heroes are a campaign's, who each of them is there."""
+    levels: Levels = STANDARD
 
-    def played_by(self, tactics: Mapping[str, Tactics] | None) -> "Encounter":
-        """With other tactics for `"heroes"`, `"enemies"` or both."""
-        if not tactics:
-            return self
-        chosen = {Side.named(side): function for side, function in tactics.items()}
-        return replace(
-            self, ruleset=with_tactics(self.ruleset, chosen.get(Side.HEROES), chosen.get(Side.ENEMIES))
+    def played_by(self, tactics: Mapping[str, Tactics | str] | None) -> "Encounter":
+        """With a level of play, or a function of one's own, for `"heroes"`, `"enemies"` or both."""
+        chosen = {Side.named(side): way for side, way in (tactics or {}).items()}
+        own = {side: way for side, way in chosen.items() if callable(way)}
+        levels: Any = {
+            side.key: Level.STANDARD if side in own else Level.named(way) for side, way in chosen.items()
+        }
+        ruleset = (
+            with_tactics(self.ruleset, own.get(Side.HEROES), own.get(Side.ENEMIES)) if own else self.ruleset
         )
+        return replace(self, ruleset=ruleset, levels=replace(self.levels, **levels))
 
     def as_tables(self) -> dict[str, Any]:
         """As a file would hold it."""

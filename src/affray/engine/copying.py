@@ -1,9 +1,11 @@
 """Copies of a fight in plain Python."""
 
 from copy import deepcopy
+from dataclasses import fields, is_dataclass
+from functools import cache
 from typing import Any
 
-from affray.kit import Fight
+from affray.kit import Fight, Form
 from affray.kit.fight import Runner
 
 
@@ -11,3 +13,83 @@ def copy_fight(fight: Fight[Any], runner: Runner) -> Fight[Any]:
     unchanging = [fight.ruleset, fight.rules, fight.scene]
     unchanging += [part for fighter in fight.fighters for part in (fighter.sheet, fighter.leaning)]
     return deepcopy(fight, {id(part): part for part in unchanging} | {id(fight.runner): runner})
+
+
+class Snapshot:
+    """What each changeable object of a fight holds, to be put back in those same objects."""
+
+    def __init__(self, fight: Fight[Any]) -> None:
+        self.numbers: dict[int, int] = {}
+        self.contents: list[tuple[Any, Any]] = []
+        self.outline: list[object] = []
+        self._note(fight)
+
+    def key(self) -> object:
+        """Equal for equal states."""
+        return tuple(self.outline)
+
+    def restore(self) -> None:
+        for holder, content in self.contents:
+            if isinstance(holder, list):
+                holder[:] = content
+            elif isinstance(holder, dict | set):
+                holder.clear()
+                holder.update(content)
+            else:
+                for name, held in zip(_state_in(holder.__class__), content, strict=True):
+                    setattr(holder, name, held)
+
+    def _note(self, value: Any) -> None:
+        kind, outline = type(value), self.outline
+        if isinstance(value, Form):
+            outline.append(_ByValue(value))
+        elif isinstance(value, tuple):
+            outline += (kind, len(value))
+            self._note_all(value)
+        elif id(value) in self.numbers:
+            outline.append((self.numbers[id(value)],))
+        elif isinstance(value, list | dict | set):
+            self.numbers[id(value)] = len(self.contents)
+            self.contents.append((value, value.copy()))
+            outline += (kind, frozenset(value) if isinstance(value, set) else len(value))
+            self._note_all(value.items() if isinstance(value, dict) else () if kind is set else value)
+        elif is_dataclass(value) and not _is_frozen(value):
+            self.numbers[id(value)] = len(self.contents)
+            content = [getattr(value, name) for name in _state_in(value.__class__)]
+            self.contents.append((value, content))
+            outline.append(kind)
+            self._note_all(content)
+        else:
+            outline.append(_ByValue(value) if is_dataclass(kind) else value)
+
+    def _note_all(self, values: Any) -> None:
+        for value in values:
+            if value is None or isinstance(value, int | str):
+                self.outline.append(value)
+            else:
+                self._note(value)
+
+
+class _ByValue:
+    """For what never changes, and may hold a dict that has no hash. A rule may put another in its place."""
+
+    def __init__(self, value: object) -> None:
+        self.value = value
+
+    def __hash__(self) -> int:
+        return hash(
+            tuple([held for held in getattr(self.value, "__dict__", {}).values() if type(held) is int])
+        )
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _ByValue) and (self.value is other.value or self.value == other.value)
+
+
+@cache
+def _state_in(cls: type) -> list[str]:
+    outside = ("ruleset", "runner") if issubclass(cls, Fight) else ()
+    return [field.name for field in fields(cls) if field.name not in outside]
+
+
+def _is_frozen(value: Any) -> bool:
+    return bool(value.__dataclass_params__.frozen)

@@ -37,10 +37,13 @@ class Estimate:
         return self.exact or simulation.odds()
 
     def solve(self) -> Odds | None:
-        from affray.engine.solver import solve_exactly
+        from affray.engine.exact.solver import solve_exactly
+        from affray.engine.methods import allowance_for
 
         with suppress(TooLarge):
-            self.exact = solve_exactly(self.fight, self.job, limits.EXACT_MEGABYTES, STAGES[-1][0])
+            self.exact = solve_exactly(
+                self.fight, self.job, limits.EXACT_MEGABYTES, allowance_for(STAGES[-1][0])
+            ).odds
         return self.exact
 
 

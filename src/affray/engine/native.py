@@ -12,6 +12,9 @@ Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Flags = NDArray[np.int8]
 
+NONE = -1
+"""In place of an index or a number."""
+
 Procedure = Callable[[int], int]
 """A call to code that is compiled apart from its caller, or not at all: how an algorithm reaches the rules."""
 
@@ -43,7 +46,9 @@ def in_python(method: Method) -> Method:
 
 
 def enlarged(array: Array, size: int) -> Array:
-    """With zeros added, which take no memory until they are written to."""
+    """To at least that size, with zeros, which take no memory until they are written to."""
+    if size <= len(array):
+        return array
     larger = np.zeros(size, array.dtype)
     larger[: len(array)] = array
     return cast(Array, larger)

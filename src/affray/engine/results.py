@@ -1,12 +1,15 @@
 """What the odds of a fight are."""
 
 import math
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal
 
 from affray import limits
+from affray.engine.native import Floats
 from affray.engine.tally import Tally
 from affray.kit import Fight, Outcome
+from affray.kit.levels import STANDARD
 
 Z_95 = 1.959963984540054
 
@@ -23,10 +26,30 @@ class FighterOdds:
     max_hp: int
 
 
+@dataclass(frozen=True)
+class MoveUse:
+    place: int
+    """Of the first of the fighters that share this sheet."""
+    move: str
+    uses: float
+    """By all of them together, in a fight on average."""
+
+
+@dataclass(frozen=True)
+class Habits:
+    """What the fighters did."""
+
+    first_out: list[float]
+    """For each fighter, the chance that it is the first of its side to leave the fight."""
+    moves: list[MoveUse]
+
+
 @dataclass(frozen=True, kw_only=True)
 class Odds:
     method: Literal["exact", "simulate"]
     outcomes: dict[str, float]
+    nobody_falls: float
+    """The chance that no hero has been defeated when the fight ends, however it ends."""
     mean_rounds: float | None
     """Over the fights that end. None if none does."""
     margin: float = 0.0
@@ -43,6 +66,14 @@ class Odds:
     round_limit: int | None = None
     cut_off: int | None = None
     """How many fights reached the round limit, and count as stalemates."""
+    levels: dict[str, str] = field(default_factory=STANDARD.as_json)
+    """How well each side plays."""
+    learned_from: int | None = None
+    """The fights that best play was learned from, if it was not solved. The true best is at least as good."""
+    learned_less: bool = False
+    """The fight is so large, or its rules so slow, that there was time to learn from only a few."""
+    habits: Habits | None = None
+    """If they were asked for."""
 
     @property
     def is_practically_endless(self) -> bool:
@@ -50,11 +81,26 @@ class Odds:
         return (self.mean_rounds or 0) > limits.ROUNDS
 
     def as_json(self) -> dict[str, Any]:
-        return vars(self) | {"fighters": [dict(vars(fighter)) for fighter in self.fighters]}
+        fighters = [dict(vars(fighter)) for fighter in self.fighters]
+        return vars(self) | {"fighters": fighters, "habits": self.habits and asdict(self.habits)}
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Odds":
-        return replace(cls(**saved), fighters=[FighterOdds(**fighter) for fighter in saved["fighters"]])
+        habits = saved["habits"]
+        return replace(
+            cls(**saved),
+            fighters=[FighterOdds(**fighter) for fighter in saved["fighters"]],
+            habits=habits and Habits(habits["first_out"], [MoveUse(**use) for use in habits["moves"]]),
+        )
+
+
+def habits_of(
+    fight: Fight[Any], moves: Mapping[tuple[int, str], int], first_out: Floats, uses: Floats
+) -> Habits:
+    listed = [MoveUse(*move, float(uses[number])) for move, number in moves.items() if number < len(uses) - 1]
+    return Habits(
+        first_out[: len(fight.fighters)].tolist(), sorted(listed, key=lambda use: (use.place, use.move))
+    )
 
 
 def outcome_chances(tally: Tally) -> dict[str, float]:

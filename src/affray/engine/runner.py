@@ -1,4 +1,4 @@
-"""The dice of the lab: sampled for the simulator, or taken branch by branch for the solver.
+"""The dice for odds: sampled for the simulator, or taken branch by branch for the solver.
 
 This is rule code, run plain and compiled. One class does both jobs, so that a ruleset is
 type-checked and translated once for the two.
@@ -6,16 +6,18 @@ type-checked and translated once for the two.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from functools import cache
 from typing import Any, TypeVar
 
 import numpy as np
 
-from affray.dice import Dice, Table
+from affray.dice import D6, Dice, Table
 from affray.dice.dice import LOWEST, dice_that_count, lowest_total, with_face
 from affray.dice.distribution import distribution
 from affray.dice.notation import Expression, Term
 from affray.dice.stream import Stream
 from affray.dice.table import Band
+from affray.engine.native import Native, in_python
 from affray.kit import Choice, Fighter
 
 Result = TypeVar("Result")
@@ -33,6 +35,7 @@ class Spread:
     at_least: tuple[float, ...]
 
     @classmethod
+    @cache
     def of(cls, number: int, sides: int, keep: int) -> "Spread":
         dice = Dice(number, sides, keep=keep)
         chances = distribution(
@@ -49,7 +52,7 @@ class Spread:
 
 
 @dataclass(eq=False)
-class LabRunner(Stream):
+class LabRunner(Stream, Native):
     """When `branching`, a step is run once for each way that its rolls can go."""
 
     branching: bool = False
@@ -60,8 +63,8 @@ class LabRunner(Stream):
     way: list[int] = field(default_factory=list)
     """Which way this branch goes at each fork. They are taken from the last down to 0."""
     spreads: tuple[Spread, ...] = ()
-    lacks: Dice | None = None
-    """Compiled code cannot add to `spreads`. It says here which it needed, and the step is run again."""
+    lacks: Dice = D6
+    """The dice whose spread is to be added."""
     too_many_forks: bool = False
 
     def total(self, dice: Dice) -> int:
@@ -143,15 +146,17 @@ class LabRunner(Stream):
     def spread_of(self, dice: Dice) -> Spread | None:
         if dice.number <= 0:
             return None
-        for spread in self.spreads:
-            if (
-                spread.dice.sides == dice.sides
-                and spread.dice.number == dice.number
-                and spread.dice.keep == dice.keep
-            ):
-                return spread
-        self.lacks = dice
-        return None
+        while True:
+            for spread in self.spreads:
+                known = spread.dice
+                if known.sides == dice.sides and known.number == dice.number and known.keep == dice.keep:
+                    return spread
+            self.lacks = dice
+            self.add_spread()
+
+    @in_python
+    def add_spread(self) -> None:
+        self.spreads += (Spread.of(self.lacks.number, self.lacks.sides, self.lacks.keep),)
 
     def fork(self, ways: int) -> int:
         fork = self.forks_passed
@@ -179,8 +184,8 @@ def runner_of(fight: Any) -> LabRunner:
     return runner
 
 
-def branching_runner(spreads: tuple[Spread, ...] = ()) -> LabRunner:
-    return LabRunner(branching=True, way=[0] * FORKS_IN_A_STEP, spreads=spreads)
+def branching_runner() -> LabRunner:
+    return LabRunner(branching=True, way=[0] * FORKS_IN_A_STEP)
 
 
 def each_branch(
@@ -190,10 +195,6 @@ def each_branch(
     runner = runner or branching_runner()
     while True:
         result = step(runner)
-        if (dice := runner.lacks) is not None:
-            runner.spreads += (Spread.of(dice.number, dice.sides, dice.keep),)
-            runner.lacks, runner.chance, runner.forks_passed = None, 1.0, 0
-            continue
         yield runner.chance, result
         if not runner.next_branch():
             return

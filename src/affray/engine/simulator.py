@@ -1,9 +1,8 @@
 """Sampled odds: many fights, played compiled, on every core."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import nullcontext
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -11,14 +10,16 @@ import numpy as np
 
 from affray import limits
 from affray.dice.stream import seed_for_one_fight, wrapping_add
-from affray.engine.compiler.machine import keep_at_hand
-from affray.engine.compiler.program import CannotCompile, Unpacked, fight_in, program_for, rewind
-from affray.engine.copying import copy_fight
+from affray.engine.compiler.heap import Heap
+from affray.engine.compiler.machine import copy_words, keep_at_hand, raw, words_of
+from affray.engine.compiler.packing import Packed
+from affray.engine.compiler.program import CannotCompile, program_for
+from affray.engine.copying import Snapshot, copy_fight
 from affray.engine.job import Job, in_background
-from affray.engine.native import Words
+from affray.engine.native import Native, Words
 from affray.engine.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
 from affray.engine.runner import LabRunner, runner_of
-from affray.engine.tally import Tally, count_ending, empty_tally
+from affray.engine.tally import Tally
 from affray.kit import Fight, Outcome, Phase
 from affray.kit.turns import by_tactics, play_step
 from affray.plugins.tracing import traced
@@ -27,118 +28,167 @@ from affray.referee.trial import how_to_see_it
 USUAL_FIGHTS = 100_000
 FEWEST_FIGHTS = 20
 USUAL_WORK = 4_000_000_000
-"""Unless a number is asked for, long fights are played fewer times. A turn's work is `work_of_a_turn`."""
+"""Unless a number is asked for, long fights are played fewer times. Work is counted, in about nanoseconds."""
 WORK_IN_A_CALL = 20_000_000
 PLAIN_IS_SLOWER = 500
 BATCHES_FOR_A_HELPER = 63
 """Enough that the threads finish at nearly the same time."""
 
-BATCH = np.dtype([(name, np.int64) for name in ("seed", "next", "end", "rounds", "turns")])
-"""Fights `next` up to `end` are to be played. `rounds` of the first have been, or -1 if it has not begun."""
 
-
-def play_fights(words: Any, start: Any, batch: Any, tally: Tally, lengths: Words, turns: int) -> None:
-    """Play about `turns` turns of a batch. `lengths` counts ended fights by rounds, up to the limit."""
-    fight = fight_in(words)
-    rounds, played = batch.rounds, 0
-    while batch.next < batch.end and played < turns:
-        if rounds < 0:
-            rewind(words, start)
-            fight, rounds = fight_in(words), 0
-            runner_of(fight).start(int(batch.seed), int(batch.next))
-        keep_at_hand(fight)
-        while not fight.is_over:
-            if fight.phase is Phase.BETWEEN_ROUNDS:
-                if rounds == len(lengths) - 1 or played >= turns:
-                    break
-                rounds += 1
-            elif played > turns + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN:
-                raise RuntimeError("a turn never ends")
-            runner_of(fight).branching = False  # already so, but now the compiler knows it
-            play_step(fight, by_tactics)
-            played += 1
-        if fight.is_over or rounds == len(lengths) - 1:
-            count_ending(tally, fight, 1.0)
-            lengths[rounds] += fight.is_over
-            batch.next, rounds, played = batch.next + 1, -1, played + 1
-    batch.rounds = rounds
-    batch.turns += played
-
-
-class Player:
+class Worker(Native):
     """One thread's copy of the fight, and the sum of what it has played."""
 
-    def __init__(self, words: Any, start: Any, fighters: int, seed: int, round_limit: int, work: int) -> None:
-        self.batch = np.rec.array([(wrapping_add(seed, 0), 0, 0, -1, 0)], BATCH)[0]
-        self.words, self.tally = words, empty_tally(fighters)
-        self.lengths = np.zeros(round_limit + 1, np.int64)
-        self.arguments = (
-            words,
-            start,
-            self.batch,
-            self.tally,
-            self.lengths,
-            work // work_of_a_turn(fighters),
-        )
+    fight: Fight[Any]
+    start: Words
+    """The fight's state as it was packed."""
+    tally: Tally
+    lengths: Words
+    """How many fights ended in each round, up to the limit."""
+    seed: int
+    next: int
+    end: int
+    """Fights are numbered, and those from `next` up to `end` are to be played."""
+    rounds: int
+    """Of the next fight so far, or -1 if it has not begun."""
+    steps: int
+
+    def __init__(self, fight: Fight[Any], job: Job, seed: int, round_limit: int) -> None:
+        self.fight, self.tally = copy_fight(fight, LabRunner()), Tally(len(fight.fighters))
+        self.lengths, self.seed = np.zeros(round_limit + 1, np.int64), wrapping_add(seed, 0)
+        self.next, self.end, self.rounds, self.steps = 0, 0, -1, 0
+        self.job = job
+        self.packed: Packed | None = None
+
+    def compile(self) -> None:
+        self.heap = Heap(program_for(self.fight.ruleset), self.job)
+        self.packed = self.heap.pack_fight(self.fight)
+        self.start = self.packed.words[: self.packed.state_size].copy()
+        self.connect()
+        self.heap.compile(self.play)
+
+    def run_plainly(self) -> None:
+        self.heap = Heap(program_for(None), self.job)
+        vars(self)["rewind"] = Snapshot(self.fight).restore
+        self.connect()
+
+    def connect(self) -> None:
+        """To whatever else it calls, once it is known whether the rules are compiled."""
+
+    @property
+    def work(self) -> int:
+        return self.steps * work_of_a_step(len(self.fight.fighters))
+
+    def play(self, steps: int) -> int:
+        """For about so many steps, and gives how many it took."""
+        fight, runner = self.fight, runner_of(self.fight)
+        rounds, played, last_round = self.rounds, 0, len(self.lengths) - 1
+        while self.next < self.end and played < steps:
+            if rounds < 0:
+                self.rewind()
+                runner.start(self.seed, self.next)
+                rounds = 0
+            keep_at_hand(fight)
+            while not fight.is_over:
+                if fight.phase is Phase.BETWEEN_ROUNDS:
+                    if rounds == last_round or played >= steps:
+                        break
+                    rounds += 1
+                elif played > steps + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN:
+                    raise RuntimeError("a turn never ends")
+                runner.branching = False  # already so, but now the compiler knows it
+                play_step(fight, self.choose)
+                played += 1
+            if fight.is_over or rounds == last_round:
+                self.tally.count(fight, 1.0)
+                self.lengths[rounds] += fight.is_over
+                self.finish()
+                self.next, rounds, played = self.next + 1, -1, played + 1
+        self.rounds, self.steps = rounds, self.steps + played
+        return played
+
+    def choose(self, fight: Fight[Any]) -> Any:
+        return by_tactics(fight)
+
+    def finish(self) -> None:
+        pass
+
+    def rewind(self) -> None:
+        copy_words(words_of(self.fight), raw(self.start), len(self.start))
 
 
-def work_of_a_turn(fighters: int) -> int:
+def work_of_a_step(fighters: int) -> int:
     return 20 + fighters
 
 
 class Simulation:
-    def __init__(self, fight: Fight[Any], job: Job, seed: int, threads: int, round_limit: int) -> None:
-        self.fight, self.job, self.seed, self.round_limit = fight, job, seed, round_limit
-        self.fights, fight = 0, replace(fight, runner=LabRunner())
-        program, sizes = program_for(fight.ruleset), (len(fight.fighters), seed, round_limit)
+    def __init__(
+        self,
+        fight: Fight[Any],
+        job: Job,
+        seed: int,
+        threads: int,
+        round_limit: int,
+        new_worker: Callable[[Fight[Any], Job, int, int], Worker] = Worker,
+    ) -> None:
+        self.fight, self.job, self.seed, self.round_limit, self.fights = fight, job, seed, round_limit, 0
+        self.workers = [new_worker(fight, job, seed, round_limit) for _ in range(threads)]
         try:
-            packed = program.pack(fight)
-            words, state_size = packed.words, packed.state_size
-            self.players = [
-                Player(words.copy(), words[:state_size], *sizes, WORK_IN_A_CALL) for _ in range(threads)
-            ]
-            self.kernel = program.kernel(play_fights).ready(job.report_compiling, *self.players[0].arguments)
+            for worker in self.workers:
+                worker.compile()
         except CannotCompile:
-            self.players = [Player(Unpacked(fight), fight, *sizes, WORK_IN_A_CALL // PLAIN_IS_SLOWER)]
-            self.kernel = play_fights
+            self.workers = [new_worker(fight, job, seed, round_limit)]
+            self.workers[0].run_plainly()
+        self.slowness = 1 if self.workers[0].packed else PLAIN_IS_SLOWER
 
-    def play_up_to(self, fights: int, expected: int) -> None:
-        size = -(-(fights - self.fights) // (1 + BATCHES_FOR_A_HELPER * (len(self.players) - 1)))
+    def play_up_to(self, fights: int, expected: int | None = None) -> None:
+        size = -(-(fights - self.fights) // (1 + BATCHES_FOR_A_HELPER * (len(self.workers) - 1)))
         batches = iter([(first, min(first + size, fights)) for first in range(self.fights, fights, size)])
-        first, *others = self.players[: fights - self.fights]
-        helpers = [in_background(partial(self._play, player, batches, expected)) for player in others]
+        first, *others = self.workers[: fights - self.fights]
+        helpers = [in_background(partial(self._play, worker, batches, expected)) for worker in others]
         self._play(first, batches, expected)
         for helper in helpers:
             helper.result()
         self.fights = fights
 
-    def play(self, fights: int | None) -> None:
-        """Or as many as the usual work allows. That counts turns, so it is the same on any machine."""
+    def play(self, fights: int | None, work: int = USUAL_WORK, most: int = USUAL_FIGHTS) -> None:
+        """Or as many as so much work allows. That is counted, so it is the same on any machine."""
         if fights is not None:
             self.play_up_to(fights, fights)
             return
-        affordable, fights = USUAL_FIGHTS, FEWEST_FIGHTS
+        affordable, fights = most, FEWEST_FIGHTS
         while fights > self.fights:
             self.play_up_to(fights, affordable)
-            affordable = min(USUAL_FIGHTS, self.fights_for(USUAL_WORK))
+            affordable = min(most, self.fights_for(work))
             fights = min(affordable, 100 * self.fights)
+
+    def play_for(self, work: int) -> None:
+        """Until all that it has played comes to about so much work. It reports no progress."""
+        while self.work < 0.97 * work or not self.fights:
+            affordable = work * self.fights // self.work if self.fights else 1
+            self.play_up_to(max(self.fights + 1, min(affordable, 30 * self.fights)))
+
+    @property
+    def work(self) -> int:
+        return sum(worker.work for worker in self.workers)
 
     def fights_for(self, work: int) -> int:
         """A round number of fights that would take so much work, going by those played so far."""
-        turns = sum(int(player.batch.turns) for player in self.players)
-        return int(float(f"{work * self.fights // (turns * work_of_a_turn(len(self.fight.fighters))):.1g}"))
+        return int(float(f"{work * self.fights // self.work:.1g}"))
 
-    def _play(self, player: Player, batches: Iterator[tuple[int, int]], expected: int) -> None:
-        batch = player.batch
-        for batch.next, batch.end in batches:
-            while batch.next < batch.end:
-                played = sum(int(each.tally.outcomes.sum()) for each in self.players)
-                self.job.report("Simulating fights", played, expected)
+    def _play(self, worker: Worker, batches: Iterator[tuple[int, int]], expected: int | None) -> None:
+        steps = WORK_IN_A_CALL // self.slowness // work_of_a_step(len(self.fight.fighters)) + 1
+        for worker.next, worker.end in batches:
+            while worker.next < worker.end:
+                if expected:
+                    played = sum(int(each.tally.outcomes.sum()) for each in self.workers)
+                    self.job.report("Simulating fights", played, expected)
+                else:
+                    self.job.report(*self.job.progress)
                 try:
-                    with traced(self.fight.ruleset) if self.kernel is play_fights else nullcontext():
-                        self.kernel(*player.arguments)
+                    with nullcontext() if worker.packed else traced(self.fight.ruleset):
+                        worker.heap.call(worker.play, steps) if worker.packed else worker.play(steps)
                 except Exception:
-                    self._find_the_line(int(batch.next))
+                    self._find_the_line(worker.next)
                     raise
 
     def _find_the_line(self, number: int) -> None:
@@ -153,18 +203,17 @@ class Simulation:
 
     def lengths(self) -> Words:
         """How many fights ended in each round."""
-        lengths: Words = np.sum([player.lengths for player in self.players], axis=0)
+        lengths: Words = np.sum([worker.lengths for worker in self.workers], axis=0)
         return lengths
 
     def odds(self) -> Odds:
-        tally = Tally(
-            *(np.sum(sums, axis=0) for sums in zip(*(player.tally for player in self.players), strict=True))
-        )
+        tally = Tally.sum_of([worker.tally for worker in self.workers])
         outcomes = outcome_chances(tally)
         mean_rounds, mean_rounds_margin = mean_and_margin(self.lengths())
         return Odds(
             method="simulate",
             outcomes=outcomes,
+            nobody_falls=tally.nobody_falls / self.fights,
             margin=max(margin_of(chance, self.fights) for chance in outcomes.values()),
             mean_rounds=mean_rounds,
             mean_rounds_margin=mean_rounds_margin,

@@ -1,32 +1,45 @@
 """Adding up how fights ended. The simulator weighs each by 1, and the solver by its chance."""
 
-from typing import Any, NamedTuple
+from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from affray.engine.native import Floats, Native
 from affray.kit import Fight, Outcome, Status
 
-Sums = NDArray[np.float64]
 
-
-class Tally(NamedTuple):
-    outcomes: Sums
+class Tally(Native):
+    outcomes: Floats
     """By the value of each Outcome."""
-    standing: Sums
+    nobody_falls: float
+    standing: Floats
     """This and the rest, by each fighter's place."""
-    fled: Sums
-    hp: Sums
+    fled: Floats
+    hp: Floats
+
+    def __init__(self, fighters: int) -> None:
+        self.outcomes, self.nobody_falls = np.zeros(max(Outcome) + 1), 0.0
+        self.standing, self.fled, self.hp = np.zeros((3, fighters))
+
+    def count(self, fight: Fight[Any], weight: float) -> None:
+        self.outcomes[outcome_of(fight).value] += weight
+        hero_fell = False
+        for fighter in fight.fighters:
+            self.standing[fighter.place] += weight * fighter.in_fight
+            self.fled[fighter.place] += weight * (fighter.status is Status.FLED)
+            self.hp[fighter.place] += weight * fighter.hp * (fighter.status is not Status.DEFEATED)
+            hero_fell |= fighter.is_hero & (fighter.status is Status.DEFEATED)
+        self.nobody_falls += weight * (not hero_fell)
+
+    @classmethod
+    def sum_of(cls, tallies: Sequence["Tally"]) -> "Tally":
+        whole = cls(0)
+        for name in vars(whole):
+            setattr(whole, name, sum(getattr(tally, name) for tally in tallies))
+        return whole
 
 
-def empty_tally(fighters: int) -> Tally:
-    return Tally(np.zeros(max(Outcome) + 1), *np.zeros((3, fighters)))
-
-
-def count_ending(tally: Tally, fight: Fight[Any], weight: float) -> None:
+def outcome_of(fight: Fight[Any]) -> Outcome:
     outcome = fight.outcome
-    tally.outcomes[Outcome.STALEMATE.value if outcome is None else outcome.value] += weight
-    for fighter in fight.fighters:
-        tally.standing[fighter.place] += weight * fighter.in_fight
-        tally.fled[fighter.place] += weight * (fighter.status is Status.FLED)
-        tally.hp[fighter.place] += weight * fighter.hp * (fighter.status is not Status.DEFEATED)
+    return Outcome.STALEMATE if outcome is None else outcome

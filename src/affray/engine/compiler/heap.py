@@ -41,6 +41,8 @@ class Heap(Packer):
         super().__init__()
         self.program, self.job = program, job
         self._procedures: list[Procedure] = []
+        self._roots: dict[int, Native] = {}
+        self._native_blocks: dict[int, Block] = {}
         self._failure: BaseException | None = None
         self._callbacks = [_callback(self._call_method), _callback(self._call_procedure)]
         self._addresses = [ctypes.cast(each, ctypes.c_void_p).value or 0 for each in self._callbacks]
@@ -51,11 +53,10 @@ class Heap(Packer):
             return self.pack(fight, self.program.of(type(fight)), fight.runner, self.program.survey.assigned)
 
     def call(self, method: Callable[..., Any], *argument: int) -> Any:
-        """Run a method that knows no ruleset, compiled."""
-        assert isinstance(method, MethodType)
-        address = self._address_of(method.__self__)
-        kernel = _kernel(program_for(None), method).ready(self.job.report_compiling, address, *argument)
-        self._copy_in(method.__self__)
+        """Run a method of a Native, compiled."""
+        kernel, address = self._ready(method, argument)
+        for root in self._roots.values():
+            self._copy_in(root)
         try:
             return kernel(address, *argument)
         except RuntimeError:
@@ -64,24 +65,29 @@ class Heap(Packer):
                 raise
             raise failure from failure.__cause__
         finally:
-            self._copy_out(method.__self__)
+            for root in self._roots.values():
+                self._copy_out(root)
 
-    def compile(self, method: Procedure) -> Procedure:
-        """A method that runs the rules, for compiled code to call."""
-        assert isinstance(method, MethodType)
-        address = self._address_of(method.__self__)
-        kernel: Any = _kernel(self.program, method).ready(self.job.report_compiling, address, 0)
+    def compile(self, method: Procedure, optional: bool = False) -> Procedure:
+        """A method of a Native, for other compiled code to call."""
+        kernel, address = self._ready(method, (0,), optional)
         [compiled] = kernel.overloads.values()
-        return CompiledProcedure(
-            compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name), address
-        )
+        function = compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
+        return CompiledProcedure(function, address)
 
-    def read_back(self, native: Native) -> None:
-        """After compiled code has run one of its methods as a Procedure."""
-        self._copy_out(native)
+    def _ready(self, method: Any, argument: tuple[int, ...], optional: bool = False) -> tuple[Any, int]:
+        """One that holds no fight is compiled once for all rulesets."""
+        native = method.__self__
+        program = self.program if hasattr(native, "fight") else program_for(None)
+        kernel = _kernel(program, method, optional).ready(self.job.report_compiling, 0, *argument)
+        self._roots[id(native)] = native
+        return kernel, self._address_of(native)
 
     def header(self, block: Block) -> int:
-        return self._addresses[0] if isinstance(block.value, Native) else 0
+        if not isinstance(block.value, Native):
+            return 0
+        self._native_blocks[id(block.value)] = block
+        return self._addresses[0]
 
     def embedded(self, value: Any) -> list[int]:
         if isinstance(value, np.ndarray):
@@ -99,7 +105,7 @@ class Heap(Packer):
         return BYTES * block.address
 
     def _blocks_within(self, native: Any) -> Iterator[Block]:
-        if block := self.blocks.get((id(native), self.program.of(type(native)))):
+        if block := self._native_blocks.get(id(native)):
             yield block
         for held in list(vars(native).values()):
             if isinstance(held, Native):
@@ -127,10 +133,10 @@ class Heap(Packer):
 
     def _call_procedure(self, number: int, argument: int) -> int:
         procedure = self._procedures[number]
-        assert isinstance(procedure, MethodType)
-        self._copy_out(procedure.__self__)
+        owner = getattr(procedure, "__self__", procedure)
+        self._copy_out(owner)
         result: int = procedure(argument)
-        self._copy_in(procedure.__self__)
+        self._copy_in(owner)
         return result
 
 
@@ -165,7 +171,7 @@ def _enter_with(address: int, argument: int) -> Any:
 _entries: dict[object, FunctionType] = {}
 
 
-def _kernel(program: Program, bound: MethodType) -> Kernel:
+def _kernel(program: Program, bound: MethodType, optional: bool) -> Kernel:
     cls, function = type(bound.__self__), bound.__func__
 
     def native_at(address: int) -> type:

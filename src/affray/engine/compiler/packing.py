@@ -57,10 +57,13 @@ class Packed:
     assigned: Container[str]
 
     @cached_property
+    def all_parts(self) -> list[Part]:
+        return [part for block in self.state for part in parts_of(block)]
+
+    @cached_property
     def parts(self) -> list[Part]:
         """Those of the state that the rules have code to change."""
-        parts = (part for block in self.state for part in parts_of(block))
-        return [part for part in parts if isinstance(part.key, int) or part.key in self.assigned]
+        return [part for part in self.all_parts if isinstance(part.key, int) or part.key in self.assigned]
 
     @cached_property
     def changeable(self) -> Words:
@@ -125,7 +128,7 @@ class Packer:
             if isinstance(part.key, int):
                 part.owner[part.key] = value
             else:
-                vars(part.owner)[part.key] = value
+                setattr(part.owner, part.key, value)
 
     def header(self, block: Block) -> int:
         """The word before an object whose shape has one."""
