@@ -16,7 +16,8 @@ from affray.errors import AffrayError, BadInput
 from affray.kit import Phase
 from affray.kit.forms import bounds
 from affray.kit.turns import by_tactics, play_step
-from affray.lab.parameters import find_parameter, parameter_names, varied
+from affray.lab.changes import varied
+from affray.lab.parameters import find_parameter, parameter_names
 from affray.lab.sweep import _axes
 from affray.referee import hand, steps
 from affray.referee.runner import DiceSource, Referee

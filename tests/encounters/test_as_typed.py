@@ -38,7 +38,7 @@ def test_another_encoding_is_refused_with_its_line():
 @pytest.mark.parametrize("typed", ["12", " 12 ", "+12", 12.0, "12.0", "12,00", "1.2E+01", "\uff11\uff12"])
 def test_a_number(typed):
     assert read_encounter(seppia([{"hp": typed}])).heroes[0].hp == 12
-    assert read_encounter(ubber([knows(damage=typed)])).heroes[0].abilities[0].damage == Dice(0, 1, 12)
+    assert read_encounter(ubber([knows(damage=typed)])).heroes[0].abilities[0].damage.first == Dice(0, 1, 12)
 
 
 @pytest.mark.parametrize("typed", ["1.000", "1,000", "12.500"])

@@ -58,7 +58,7 @@ def test_short_headings_give_the_same_odds_as_the_keys():
         "name*,Faction,How many?,HP (avg),armor_class,Atk. Bonus",
     ],
 )
-@pytest.mark.parametrize(("hero", "enemy"), [("PC", "Monster"), ("player", "FOE"), ("Party", "enemies")])
+@pytest.mark.parametrize(("hero", "enemy"), [("PC", "Monster"), ("player", "FÓE"), ("Party", "enemies")])
 def test_headings_and_sides_may_be_in_everyday_words(headings, hero, enemy):
     assert read(f"{headings}\nAsh,{hero},1,20,15,+4\nRat,{enemy},3,2,10,0").tables == {
         "ruleset": "d20",
@@ -125,6 +125,10 @@ def test_each_other_name_is_of_one_key_that_the_sheet_has(ruleset):
         ("Damage", "Bite: d6", "1d6"),
         ("Damage", "1 piercing", "1"),
         ("Damage", "1d6 + -1", "1d6-1"),
+        ("Damage", "1d8+2d6+3", "1d8+2d6+3"),
+        ("Damage", "1d10!", "1d10!"),
+        ("Damage", "1d8+1 slashing + 1d6 fire", "1d8+1d6+1"),
+        ("Damage", "17 (2d10 + 6) piercing damage plus 4 (1d8) acid damage", "2d10+1d8+6"),
     ],
 )
 def test_a_stat_block_cell_is_read_as_a_person_reads_it(heading, cell, value):
@@ -213,6 +217,19 @@ def test_a_column_whose_cells_belie_its_heading_is_left_out_and_named():
     assert roster.notes[3].startswith(
         "at their defaults: armor_class 10, initiative, to_hit, damage 1d6, attacks 1"
     )
+
+
+def test_an_empty_cell_is_named_where_its_default_is_a_figure():
+    assert read("Name,Qty,HP,To hit,Damage\nRat,,1,,1\nFrog,,1,,N/A", into=Into.BESTIARY).notes[0] == (
+        "empty, so damage 1d6: row 3"
+    )
+
+
+@pytest.mark.parametrize(
+    "text", ["Name,HP\nRat,3", '[{"name": "Rat", "hp": 3}]', '// rats\n[\n{"name": "Rat", "hp": 3}]']
+)
+def test_a_list_may_be_pasted_with_the_backticks_around_it(text):
+    assert sheets(f"```text\n{text}\n```\n") == [{"name": "Rat", "hp": 3}]
 
 
 def test_columns_can_be_named_by_heading_or_letter():

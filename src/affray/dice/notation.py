@@ -29,6 +29,14 @@ class Term:
     kept: int
     keeps_highest: bool
 
+    @property
+    def is_plain(self) -> bool:
+        return not self.explodes and self.kept == self.dice.number
+
+    def __str__(self) -> str:
+        keeping = f"{'k' if self.keeps_highest else 'kl'}{self.kept}" if self.kept < self.dice.number else ""
+        return f"{self.dice}{'!' * self.explodes}{keeping}"
+
 
 @dataclass(frozen=True)
 class Expression:
@@ -54,16 +62,24 @@ def parse(text: str) -> Expression:
     return Expression(tuple(terms), constant)
 
 
-def parse_dice(text: str) -> Dice:
-    """What a sheet or a house rule may hold: `NdS`, `NdS+K`, `NdS-K` or a number."""
+def parse_for_a_sheet(text: str) -> Expression:
+    """Within the limits of a sheet or a house rule, which are tighter than those of a free roll."""
     expression = parse(text)
     _at_most(str(abs(expression.constant)), limits.STAT, "for a number in a roll")
+    number = sum(term.dice.number for term in expression.terms)
+    _at_most(str(number), limits.DICE_ON_A_SHEET, "dice in one roll of a fight")
+    for term in expression.terms:
+        _at_most(str(term.dice.sides), limits.SIDES_ON_A_SHEET, "sides for a die in a fight")
+    return expression
+
+
+def parse_dice(text: str) -> Dice:
+    """`NdS`, `NdS+K`, `NdS-K` or a number."""
+    expression = parse_for_a_sheet(text)
     match expression.terms:
         case ():
             return Dice(0, 1, expression.constant)
-        case (Term(dice, sign=1, explodes=False, kept=kept),) if kept == dice.number:
-            _at_most(str(dice.number), limits.DICE_ON_A_SHEET, "dice in one roll of a fight")
-            _at_most(str(dice.sides), limits.SIDES_ON_A_SHEET, "sides for a die in a fight")
+        case (Term(dice, sign=1) as term,) if term.is_plain:
             return dice._replace(bonus=expression.constant)
     raise BadInput(f"{quoted(text)} is too much here: write like dice and a number, such as 2d6 or 1d8+2")
 

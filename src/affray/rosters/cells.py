@@ -11,8 +11,7 @@ from typing import Any, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from affray.dice import Dice
-from affray.dice.notation import Expression
+from affray.dice import Dice, DiceSum
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.spelling import plain_characters, quoted
@@ -43,7 +42,7 @@ _PART_OF_DAMAGE = re.compile(
 
 
 def is_blank(cell: str, field: FieldInfo | None = None) -> bool:
-    has_figures = field is not None and bool(_kinds(field) & {int, bool, Dice, Expression})
+    has_figures = field is not None and bool(_kinds(field) & {int, bool, Dice, DiceSum})
     return cell in _BLANKS or (has_figures and cell.casefold() in _NO_FIGURE)
 
 
@@ -75,7 +74,7 @@ def read_cell(cell: str, field: FieldInfo) -> object:
         return _nested(cell)
     if len(cell) > LONGEST_STAT:
         return cell
-    if kinds & {Dice, Expression}:
+    if kinds & {Dice, DiceSum}:
         return _dice(cell)
     if int in kinds:
         return _number(cell)

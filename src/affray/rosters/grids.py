@@ -15,6 +15,9 @@ ROWS_ABOVE_HEADINGS = 50
 SEPARATORS = "\t;|,"
 """The likelier first, where headings have more than one: a comma may be only punctuation."""
 
+_AROUND_THE_LIST = re.compile(r"^(?:```\w*|// .*)\r?$", re.MULTILINE)
+"""The fence of a list copied from a forum, and a comment in JSON."""
+
 IsKnown = Callable[[str], bool]
 """Whether a heading names a key."""
 
@@ -44,7 +47,7 @@ def read_grids(content: bytes, is_known: IsKnown, encoding: str | None = None) -
 
         return [_grid(title, rows, is_known) for title, rows in read_worksheets(content)]
     used = encoding or usual_encoding(content)
-    text = decode(content, used)
+    text = _AROUND_THE_LIST.sub("", decode(content, used))
     if re.match(r'\s*(?:\[\s*(?:[{\[]|\]\s*$)|\{\s*["}])', text):
         from affray.rosters.json_lists import read_lists
 

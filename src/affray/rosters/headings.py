@@ -1,6 +1,7 @@
 """What a list's headings and its words for a side mean, by the names that a ruleset's sheet declares."""
 
 import re
+import unicodedata
 from difflib import get_close_matches
 from typing import NamedTuple
 
@@ -29,7 +30,8 @@ class Meaning(NamedTuple):
 
 
 def fold_heading(heading: str) -> str:
-    """`Armour-Class`, `armorClass` and `ARMOR CLASS:` are alike."""
+    """`Armour-Class`, `armorClass` and `ARMOR CLASS:` are alike, with accents or without."""
+    heading = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading))
     words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
     return fold_key(words).replace("_", "")
 

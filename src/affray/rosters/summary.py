@@ -18,6 +18,16 @@ def about_rows(rows: Sequence[ReadRow]) -> Iterator[str]:
         yield f"left out, {why}: {row_numbers([row for row in rows if row.passed_over == why])}"
 
 
+def about_empty_cells(
+    rows: Sequence[ReadRow], columns: Sequence[Column], vocabulary: Vocabulary
+) -> Iterator[str]:
+    """Only where the default is a figure that nobody would take an empty cell for."""
+    figures = _defaults(vocabulary)
+    for key in (column.key for column in columns if column.key and figures.get(column.key)):
+        if empty := [row for row in rows if row.fighter and key not in row.fighter.sheet]:
+            yield f"empty, so {key} {figures[key]}: {row_numbers(empty)}"
+
+
 def about_columns(columns: Sequence[Column], vocabulary: Vocabulary) -> Iterator[str]:
     renamed = [each for each in columns if each.key and fold_heading(each.heading) != fold_heading(each.key)]
     if renamed:
@@ -25,7 +35,11 @@ def about_columns(columns: Sequence[Column], vocabulary: Vocabulary) -> Iterator
     if left_out := sorted((each for each in columns if not each.key), key=lambda each: not each.why_not):
         labels = [each.label + (f" ({each.why_not})" if each.why_not else "") for each in left_out]
         yield COLUMNS_LEFT_OUT + _some(labels, COLUMNS_TOLD)
-        if defaults := list(_defaults(vocabulary, {column.key for column in columns})):
+        read = {column.key for column in columns}
+        defaults = [
+            f"{key} {figure}".strip() for key, figure in _defaults(vocabulary).items() if key not in read
+        ]
+        if defaults:
             yield f"at their defaults: {_some(defaults, KEYS_TOLD)}"
 
 
@@ -33,12 +47,17 @@ def row_numbers(rows: Sequence[ReadRow], most: int = ROWS_TOLD) -> str:
     return f"row{'s' * (len(rows) > 1)} {_some([str(each.row.number) for each in rows], most)}"
 
 
-def _defaults(vocabulary: Vocabulary, read: set[str | None]) -> Iterator[str]:
-    """Of the system's own keys, each with its figure unless that is nothing."""
-    for key, field in vocabulary.fields.items():
-        if key not in read and not field.is_required() and (key == "hp" or key not in Sheet.model_fields):
-            default = None if left_out_means(field) else default_of(field)
-            yield f"{key} {default}" if default and isinstance(default, int | str) else key
+def _defaults(vocabulary: Vocabulary) -> dict[str, str]:
+    """The system's own keys that have a default, each with its figure unless that is nothing."""
+    defaults = {
+        key: None if left_out_means(field) else default_of(field)
+        for key, field in vocabulary.fields.items()
+        if not field.is_required() and (key == "hp" or key not in Sheet.model_fields)
+    }
+    return {
+        key: str(value) if value and isinstance(value, int | str) and value != "none" else ""
+        for key, value in defaults.items()
+    }
 
 
 def _some(words: Sequence[str], most: int) -> str:

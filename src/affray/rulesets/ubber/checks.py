@@ -73,8 +73,6 @@ def check_holds(fight: Fight, holder: Fighter, foes: list[Fighter]) -> Iterator[
 def is_floored(fight: Fight, attacker: Fighter, target: Fighter) -> bool:
     for ability in attacker.sheet.all_abilities:
         bonus, armor = bonus_and_armor(attacker, ability, target)
-        if (
-            dice := ability.damage
-        ) and dice.number * dice.sides + dice.bonus + bonus - armor > fight.rules.minimum_damage:
+        if (dice := ability.damage) and dice.highest + bonus - armor > fight.rules.minimum_damage:
             return False
     return True

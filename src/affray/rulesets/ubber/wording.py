@@ -73,7 +73,7 @@ def struck(event: events.Struck) -> str:
     assert dice is not None
     magic = event.ability.kind is Kind.MAGIC
     terms = [
-        (dice.bonus if dice.number else 0, ""),
+        (dice.bonus if dice.has_dice else 0, ""),
         (event.bonus, " spell damage" if magic else f" {event.user.sheet.damage_stat.name}"),
         (-event.armor, " magic armor" if magic else " armor"),
         (-event.parry, " parry"),
@@ -82,7 +82,7 @@ def struck(event: events.Struck) -> str:
     floored = event.rolled + event.bonus - event.armor - event.parry != event.damage
     working += ", at least {damage}" if floored else " = {damage}"
     parry = "{target} parries. " if event.parry else ""
-    if not dice.number:
+    if not dice.has_dice:
         return then(parry + "[Damage: {rolled}" + working + ".]")
     return then(parry + "Damage roll: {dice}[" + working + "].")
 
@@ -133,7 +133,7 @@ def struggled(event: events.Struggled) -> str:
 
 def drained(event: events.Drained) -> str:
     roll = ": {dice}" + (f" {event.dice_rolled.bonus:+}" if event.dice_rolled.bonus else "")
-    return "{holder} drains {held}'s willpower" + (roll if event.dice_rolled.number else "") + "."
+    return "{holder} drains {held}'s willpower" + (roll if event.dice_rolled.has_dice else "") + "."
 
 
 def looked(event: events.Looked) -> str:
