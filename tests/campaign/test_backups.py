@@ -91,6 +91,11 @@ def test_reading_a_damaged_campaign_points_to_restore(played, campaign_path, kin
         log_in(campaign_path)
 
 
+def test_a_command_that_trips_on_a_changed_key_points_to_restore(played):
+    damage(Path(shutil.copy(GOOD, "bad.db")), "a key")
+    assert "bad.db is damaged" in affray("show", "--campaign", "bad.db", status=1)
+
+
 def test_the_commands_need_not_open_the_campaign(played, campaign_path):
     damage(campaign_path, "garbled pages")
     assert "was not copied" in affray("backup", GOOD, "--force", status=1)

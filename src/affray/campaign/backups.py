@@ -4,7 +4,7 @@ import os
 import shutil
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from hashlib import sha256
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -13,7 +13,7 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.history import History, transfers_of
 from affray.campaign.schema import APPLICATION_ID, JSON_COLUMNS
 from affray.campaign.store import Damaged, Store, beside, connect, copy_pages, explained, format_of, from_json
-from affray.errors import BadInput, CannotStore
+from affray.errors import AffrayError, BadInput, CannotStore
 
 SECONDS_TO_WAIT = 4
 
@@ -48,6 +48,17 @@ def restore(path: Path, backup: Path) -> Path | None:
         with _cleared(path) as (target, kept), closing(connect(sound)) as source:
             copy_pages(source, target)
     return kept
+
+
+def damage_in(path: Path) -> Damaged | None:
+    """For after a failure that nothing else explains. It reads the whole campaign."""
+    with TemporaryDirectory() as folder, suppress(AffrayError):
+        try:
+            if path.exists() and path.stat().st_size:
+                _checked_copy(path, Path(folder))
+        except Damaged as damage:
+            return Damaged(damage.cause, path)
+    return None
 
 
 @contextmanager

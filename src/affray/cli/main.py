@@ -71,13 +71,34 @@ def before_any_command(
         serve.serve()
 
 
+def run_command() -> None:
+    try:
+        app(prog_name="affray", windows_expand_args=False)  # or "***" would become a list of files
+    except (LookupError, TypeError, ValueError, AttributeError) as error:
+        # A bad byte can leave a stored value as good JSON of the wrong shape.
+        if not isinstance(error, AffrayError) and (damage := damage_in_the_campaign()):
+            raise damage from error
+        raise
+
+
+def damage_in_the_campaign() -> CannotStore | None:
+    from argparse import ArgumentParser
+
+    from affray.campaign.backups import damage_in
+    from affray.campaign.store import usual_path
+
+    options = ArgumentParser(add_help=False, allow_abbrev=False)
+    options.add_argument("--campaign", type=Path, default=usual_path())
+    return damage_in(options.parse_known_args()[0].campaign)
+
+
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="replace")  # a Windows pipe has no "→" otherwise
     warnings.formatwarning = lambda message, *_, **__: f"affray: {message}\n"
     try:
-        app(prog_name="affray", windows_expand_args=False)  # or "***" would become a list of files
+        run_command()
     except AffrayError as error:
         from affray.cli.output import complain
 
