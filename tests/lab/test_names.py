@@ -63,7 +63,7 @@ def test_a_name_that_could_mean_either_is_asked_about_and_each_answer_means_one(
 
 
 def test_a_fighter_named_like_the_rules_hides_no_house_rule():
-    changed = with_changes(named(["Rules"], ["Ties"]), ["rules.hp=7", "rules.parry=1", "Ties.hp=8"])
+    changed = with_changes(named(["Rules"], ["Derived"]), ["rules.hp=7", "derived.hp=8"])
     assert all_hp(changed) == [7, 8]
     changed = with_changes(changed, ["rules.escape_speed=3", "ties=target"])
     assert (changed.rules.escape_speed, changed.rules.ties.key) == (3, "target")

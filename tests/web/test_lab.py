@@ -97,6 +97,9 @@ def test_a_result_is_redone_or_marked_when_what_it_came_from_changes_elsewhere(t
     expect(report.get_by_label("Result")).to_contain_text(victory())
     campaign.encounters.forget("Duel")
     expect(report.get_by_label("Result")).not_to_contain_text("Duel")
+    report.get_by_role("switch", name="With the party").click()
+    expect(report.get_by_label("Result")).to_contain_text("Save report.html")
+    expect(report.get_by_label("Result")).not_to_contain_text("Bryn")
 
 
 def test_a_running_sweep_outlasts_its_page_does_not_stall_a_fight_and_can_be_cancelled(table, campaign):

@@ -1,22 +1,20 @@
 """Working out odds on a Dask cluster, whose workers read each encounter with their own copy of the rules."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import replace
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from affray.encounters.encounter import Encounter, Member
-from affray.encounters.reading import outline_of, read_outline
+from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.errors import AffrayError, BadInput, BadRules
+from affray.lab.portable import PortableEncounter
 from affray.lab.versions import version_of
 
 SECONDS_TO_REACH_A_SCHEDULER = 10
 
 
 class Request(NamedTuple):
-    tables: dict[str, Any]
-    party: tuple[Member, ...]
+    encounter: PortableEncounter
     version: str
 
 
@@ -33,7 +31,7 @@ def odds_on_cluster(
     except (OSError, ValueError) as error:
         raise BadInput(f"cannot reach a Dask scheduler at {scheduler}: {error}") from None
     with client:
-        requests = [Request(each.as_tables(), each.party, version_of(each)) for each in encounters]
+        requests = [Request(PortableEncounter.of(each), version_of(each)) for each in encounters]
         futures = client.map(partial(answer, odds_of), requests, pure=False)
         numbers = {future: number for number, future in enumerate(futures)}
         for future in as_completed(numbers, loop=client.loop):
@@ -44,7 +42,7 @@ def answer(odds_of: Callable[[Encounter], Odds], request: Request) -> Odds:
     """On a worker."""
     advice = "install the same Affray and the same rules on every worker, and start them again"
     try:
-        encounter = replace(read_outline(*outline_of(request.tables), fresh=False), party=request.party)
+        encounter = request.encounter.read()
     except BadInput as error:
         raise BadRules(f"a worker of the cluster cannot read the encounter ({error}): {advice}") from None
     if version_of(encounter) != request.version:

@@ -53,7 +53,7 @@ def find_parameter(encounter: Encounter, name: str) -> Parameter:
     name, owners = name.strip(), owners_in(encounter)
     parts, meanings, mistakes = name.split("."), list[Parameter](), list[BadInput]()
     readings = list(_owners_named(parts, owners.all))
-    if fold_key(parts[0]) in encounter.rules.keys_by_fold():
+    if not readings and fold_key(parts[0]) in encounter.rules.keys_by_fold():
         readings.append((owners.rules, parts))  # a house rule needs no owner
     for owner, keys in readings:
         try:

@@ -1,6 +1,8 @@
 """A digest of the rules as they are loaded, and of an encounter under them."""
 
 import hashlib
+import json
+from collections.abc import Set
 
 from affray.encounters.encounter import Encounter
 
@@ -13,5 +15,10 @@ def version_of(encounter: Encounter) -> str:
     for module in encounter.ruleset.own_modules:
         code = code.replace(module, "")  # a rule file's module is named after its path
     forms = (encounter.rules, encounter.scene, *encounter.heroes, *encounter.enemies, *encounter.secret)
-    values = [form.model_dump(mode="json") for form in forms]
-    return hashlib.sha256(repr((code, values, encounter.party)).encode()).hexdigest()
+    values = [form.model_dump() for form in forms]
+    return hashlib.sha256(json.dumps([code, values, encounter.party], default=_in_order).encode()).hexdigest()
+
+
+def _in_order(value: object) -> object:
+    """A set's own order differs from one process to the next."""
+    return sorted(map(repr, value)) if isinstance(value, Set) else repr(value)

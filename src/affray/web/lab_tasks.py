@@ -8,11 +8,9 @@ from pathlib import Path
 from typing import Any, NamedTuple, Unpack
 
 from affray.campaign.campaign import Campaign
-from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.engine.job import Job, Progress, in_background
-from affray.errors import Stale
 from affray.lab import compare
 from affray.lab.changes import BelongsToParty, text_with_values, with_changes
 from affray.lab.executor import Options
@@ -37,14 +35,16 @@ Task = Callable[..., Iterator[Shown]]
 
 
 def run_tool(
-    job: Job, task: Task, campaign: Path, sources: Sequence[Source], *more: Any, digests: Sequence[str] = ()
+    job: Job, task: Task, campaign: Path, sources: Sequence[Source], *more: Any
 ) -> Iterator[Progress | Shown]:
-    """With `digests`, the encounters must still be what they were when the task was asked for."""
+    """On those encounters, as the campaign has them when the work begins."""
     with Campaign(campaign, create=False) as opened:
         encounters = [opened.encounters.prepare(source) for source in sources]
-    if digests and list(digests) != [digest_of(encounter) for encounter in encounters]:
-        raise Stale("The encounter, the party or a house rule changed just as this began.")
-    parts = task(*encounters, *more, on_progress=lambda progress: job.report(*progress))
+    yield from with_progress(job, task, *encounters, *more)
+
+
+def with_progress(job: Job, task: Task, *arguments: Any) -> Iterator[Progress | Shown]:
+    parts = task(*arguments, on_progress=lambda progress: job.report(*progress))
     while True:
         future = in_background(partial(next, parts, None))
         while not wait([future], SECONDS_BETWEEN_REPORTS).done:

@@ -4,12 +4,14 @@ from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
-from pathlib import Path
 from typing import Any, NamedTuple
 
+from affray.encounters.digest import digest_of
+from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.engine.job import Job, Progress
-from affray.web.lab_tasks import Shown, Task, run_tool
+from affray.lab.portable import PortableEncounter
+from affray.web.lab_tasks import Shown, Task, with_progress
 from affray.web.tab import Tab
 from affray.web.table_server import TableServer
 
@@ -54,15 +56,13 @@ class LabState:
         self.runs: dict[View, Run] = {}
         self.on_news: dict[Tab, Callable[[], None]] = {}
 
-    def start(self, view: View, question: Question, sources: Sequence[Source], digests: list[str]) -> None:
+    def start(self, view: View, question: Question, encounters: Sequence[Encounter]) -> None:
         self.runs.pop(view, None)
-        self.runs[view] = run = Run(question, digests)
+        self.runs[view] = run = Run(question, [digest_of(encounter) for encounter in encounters])
         for oldest in list(self.runs)[:-RUNS_KEPT]:
             self.forget(oldest)
-        campaign = self.server.campaign.store.path
-        self.server.lab_worker.ask(
-            view, partial(self._hear, run), _answer, campaign, question, sources, digests
-        )
+        portable = [PortableEncounter.of(encounter) for encounter in encounters]
+        self.server.lab_worker.ask(view, partial(self._hear, run), _answer, question, portable)
 
     def cancel(self, view: View) -> None:
         self.server.lab_worker.drop(view)
@@ -91,8 +91,8 @@ def lab_of(server: TableServer) -> LabState:
 
 
 def _answer(
-    job: Job, campaign: Path, question: Question, sources: Sequence[Source], digests: list[str]
+    job: Job, question: Question, encounters: Sequence[PortableEncounter]
 ) -> Iterator[Progress | Shown | None]:
     """In the worker. None says that there is no more."""
-    yield from run_tool(job, question.task, campaign, sources, *question.arguments, digests=digests)
+    yield from with_progress(job, question.task, *(each.read() for each in encounters), *question.arguments)
     yield None

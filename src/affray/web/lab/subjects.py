@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from affray.campaign.encounters import Encounters
-from affray.encounters.digest import digest
+from affray.encounters.digest import digest, digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
-from affray.errors import Stale
+from affray.errors import AffrayError, Stale
 
 
 class Subject(NamedTuple):
@@ -47,6 +47,11 @@ class Subjects:
         return self.encounters.prepare(self.source(key, with_party))
 
     def digests(self, keys: Iterable[str], with_party: bool) -> list[str]:
-        return [
-            self.encounters.digest(self.source(key, with_party)) if key in self.by_key else "" for key in keys
-        ]
+        """Of all that each one's odds depend on or, if it cannot be fought, of why not."""
+        found = []
+        for key in keys:
+            try:
+                found.append(digest_of(self.prepare(key, with_party)))
+            except AffrayError as error:
+                found.append(digest(str(error)))
+        return found

@@ -131,7 +131,8 @@ class LabPage:
         if run and run.kept and not self.encounters.saved_as(run.kept.title):
             run.kept = None
         if not is_current and not TOOLS[self.view.tool].button:
-            self.start() if self.ask else self.lab.forget(self.view)
+            self.lab.forget(self.view)
+            self.start()
 
     def run(self) -> None:
         self.subjects = Subjects(self.encounters, self.samples)
@@ -141,10 +142,8 @@ class LabPage:
     def start(self) -> None:
         if self.ask:
             question = self.ask(self.subjects)
-            sources = [self.subjects.source(key, self.with_party) for key in question.subjects]
-            self.lab.start(
-                self.view, question, sources, self.subjects.digests(question.subjects, self.with_party)
-            )
+            encounters = [self.subjects.prepare(key, self.with_party) for key in question.subjects]
+            self.lab.start(self.view, question, encounters)
 
     def show_run(self) -> None:
         tabs = []

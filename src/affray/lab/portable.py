@@ -1,0 +1,19 @@
+"""An encounter as plain data, for a process that has its own copy of the rules."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from affray.encounters.encounter import Encounter, Member
+from affray.encounters.reading import outline_of, read_outline
+
+
+class PortableEncounter(NamedTuple):
+    tables: dict[str, Any]
+    party: tuple[Member, ...]
+
+    @classmethod
+    def of(cls, encounter: Encounter) -> "PortableEncounter":
+        return cls(encounter.as_tables(), encounter.party)
+
+    def read(self) -> Encounter:
+        return replace(read_outline(*outline_of(self.tables), fresh=False), party=self.party)
