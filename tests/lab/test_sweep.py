@@ -152,6 +152,9 @@ def test_a_worker_with_another_version_of_the_rules_is_refused_and_one_with_a_co
                 sweep(scheduler=cluster.scheduler_address)
         own_rules(path="copy.py")
         assert sweep(scheduler=cluster.scheduler_address) == sweep()
+        encounter = read_encounter(seppia([{"hp": 9}], [{"name": "Bandit"}, {"hp": 9}]))
+        encounter = encounter.played_by({"heroes": "careless"})
+        assert sweep(scheduler=cluster.scheduler_address) == sweep()
 
 
 @pytest.mark.parametrize(
@@ -197,3 +200,15 @@ def test_a_key_that_makes_no_difference_is_said_to_change_nothing():
         tuning_summary(affray.tune(encounter, 0.5, vary)),
     ):
         assert [note.split()[0] for note in summary.notes if "changes nothing" in note] == ["Ash.level"]
+
+
+@pytest.mark.parametrize("level", ["careless", "best"])
+def test_a_level_of_play_holds_in_every_cell_however_it_is_given(level):
+    tactics, encounter = {"heroes": level}, read_encounter(seppia([{"hp": 12}], [{"hp": 9}, {"hp": 20}]))
+    expected = affray.odds(encounter, tactics=tactics).outcomes
+    assert expected != affray.odds(encounter).outcomes
+    [asked] = affray.sweep(encounter, ["Guard.hp=9"], tactics=tactics)
+    [kept] = affray.sweep(encounter.played_by(tactics), ["Guard.hp=9"])
+    assert asked.outcomes == kept.outcomes == expected
+    assert f"The level of play is {level} for the heroes." in sweep_summary([kept]).notes
+    assert affray.ruling_weight(encounter.played_by(tactics))[0].second.levels["heroes"] == level

@@ -55,9 +55,8 @@ def with_values(encounter: Encounter, settings: Settings) -> Encounter:
         values = ", ".join(f"{parameter.name} = {value_text(value)}" for parameter, value in settings)
         raise BadInput(f"with {values}: {error}") from None
     members = zip(encounter.party, encounter.heroes, changed.heroes, strict=False)
-    return replace(
-        changed, party=tuple(one._replace(hp=max(1, one.hp + new.hp - old.hp)) for one, old, new in members)
-    )
+    party = tuple(one._replace(hp=max(1, one.hp + new.hp - old.hp)) for one, old, new in members)
+    return replace(changed, party=party, levels=encounter.levels)
 
 
 def text_with_values(text: str, encounter: Encounter, values: Mapping[str, Any]) -> str:

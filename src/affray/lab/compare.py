@@ -92,6 +92,7 @@ def ruling_weight(encounter: Encounter, **options: Unpack[Options]) -> list[Comp
         changed[question] = replace(
             read_outline(ruleset, Outline.model_validate(tables | {"house_rules": rules}), fresh=False),
             party=encounter.party,
+            levels=encounter.levels,
         )
     return execute(
         lambda executor: _against(executor, encounter, changed, "Trying each ruling"),

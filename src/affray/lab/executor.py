@@ -10,6 +10,8 @@ from affray.encounters.encounter import Encounter
 from affray.engine.job import Job, in_background, run_with_progress
 from affray.engine.odds import Effort, Method, OnProgress, threads_to_use, work_out
 from affray.engine.results import Odds
+from affray.kit import Ruleset
+from affray.kit.levels import STANDARD
 from affray.kit.tactics import Tactics
 from affray.lab.cluster import odds_on_cluster
 
@@ -31,7 +33,7 @@ class Options(TypedDict, total=False):
     threads: int | None
     scheduler: str | None
     """The address of a Dask cluster."""
-    tactics: Mapping[str, Tactics] | None
+    tactics: Mapping[str, Tactics | str] | None
     on_progress: OnProgress
 
 
@@ -42,7 +44,7 @@ class Executor:
     """For when the effort names no number. None leaves it to the simulator."""
     threads: int
     scheduler: str | None
-    tactics: Mapping[str, Tactics] | None
+    tactics: Mapping[str, Tactics | str] | None
     job: Job
 
     def odds(self, encounter: Encounter) -> Odds:
@@ -69,9 +71,11 @@ class Executor:
             self.job.report(stage, done, total)
 
     def _on_threads(self, encounters: Sequence[Encounter]) -> Iterator[tuple[int, Odds]]:
-        rulesets = {each.ruleset: each for each in encounters}
-        played = {ruleset: each.played_by(self.tactics).ruleset for ruleset, each in rulesets.items()}
-        encounters = [replace(each, ruleset=played[each.ruleset]) for each in encounters]
+        # Those that share a ruleset share its copy with other tactics too, so that it is tried out only once.
+        encounters, rulesets = list(encounters), dict[Ruleset, Ruleset]()
+        for number, each in enumerate(encounters):
+            played = each.played_by(self.tactics)
+            encounters[number] = replace(played, ruleset=rulesets.setdefault(each.ruleset, played.ruleset))
         waiting, finished = enumerate(encounters), SimpleQueue[tuple[int, Odds | BaseException]]()
         at_once = min(self.threads, len(encounters))
 
@@ -94,7 +98,10 @@ class Executor:
 
 
 def _odds_on_a_worker(
-    tactics: Mapping[str, Tactics] | None, effort: Effort, usual_fights: int | None, encounter: Encounter
+    tactics: Mapping[str, Tactics | str] | None,
+    effort: Effort,
+    usual_fights: int | None,
+    encounter: Encounter,
 ) -> Odds:
     return _bounded_odds(encounter.played_by(tactics), effort, usual_fights, 1, Job())
 
@@ -105,13 +112,17 @@ def _bounded_odds(
     """If they are not exact, a few fights first show how long a fight is, and so how many can be afforded."""
     if effort.fights or not usual_fights:
         return work_out(encounter, effort, threads, job)
-    pilot = work_out(encounter, replace(effort, fights=PILOT_FIGHTS), threads, job)
-    if pilot.method == "exact":
+    few = replace(effort, fights=PILOT_FIGHTS)
+    if encounter.levels.anyone_is_best:  # which takes too long to work out twice
+        pilot = work_out(replace(encounter, levels=STANDARD), replace(few, method="simulate"), threads, job)
+    elif (pilot := work_out(encounter, few, threads, job)).method == "exact":
         return pilot
+    else:
+        effort = replace(effort, method="simulate")
     cut_off = (pilot.cut_off or 0) / PILOT_FIGHTS
     rounds = cut_off * effort.round_limit + (1 - cut_off) * (pilot.mean_rounds or 0)
     fights = max(PILOT_FIGHTS, int(usual_fights * ROUNDS_AFFORDED / max(rounds, ROUNDS_AFFORDED)))
-    return work_out(encounter, replace(effort, method="simulate", fights=fights), threads, job)
+    return work_out(encounter, replace(effort, fights=fights), threads, job)
 
 
 def execute(work: Callable[[Executor], Result], options: Options, usual_fights: int | None) -> Result:

@@ -5,15 +5,18 @@ from typing import Any, NamedTuple
 
 from affray.encounters.encounter import Encounter, Member
 from affray.encounters.reading import outline_of, read_outline
+from affray.kit.levels import Levels
 
 
 class PortableEncounter(NamedTuple):
     tables: dict[str, Any]
     party: tuple[Member, ...]
+    levels: Levels
 
     @classmethod
     def of(cls, encounter: Encounter) -> "PortableEncounter":
-        return cls(encounter.as_tables(), encounter.party)
+        return cls(encounter.as_tables(), encounter.party, encounter.levels)
 
     def read(self) -> Encounter:
-        return replace(read_outline(*outline_of(self.tables), fresh=False), party=self.party)
+        encounter = read_outline(*outline_of(self.tables), fresh=False)
+        return replace(encounter, party=self.party, levels=self.levels)

@@ -9,6 +9,7 @@ from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
 from affray.kit import Finding
+from affray.kit.levels import STANDARD
 from affray.lab import charts
 from affray.lab.check import Evidence, findings_from, findings_summary
 from affray.lab.compare import Comparison, stats_summary, weigh_stats
@@ -61,9 +62,10 @@ class Report:
 
     def html(self) -> str:
         encounter = self.encounter
+        tactics = ", by standard tactics" * (self.odds.levels == STANDARD.as_json())
         parts = [
             f"<h1>{escape(encounter.name)}</h1>",
-            f"<p>{escape(f'{encounter.description} {encounter.ruleset.name}, by standard tactics.')}</p>",
+            f"<p>{escape(f'{encounter.description} {encounter.ruleset.name}{tactics}.')}</p>",
             *map(_section_html, self.sections()),
         ]
         return charts.page(encounter.name, "\n".join(parts))
@@ -91,7 +93,10 @@ def report_in_stages(encounter: Encounter, **options: Unpack[Options]) -> Iterat
 def _lengths(executor: Executor, encounter: Encounter, odds: Odds) -> list[int]:
     from affray.engine.simulator import Simulation
 
-    effort, fight = executor.effort, encounter.played_by(executor.tactics).new_fight(LabRunner())
+    played = encounter.played_by(executor.tactics)
+    if played.levels != STANDARD:
+        return []  # the simulator alone knows only standard tactics
+    effort, fight = executor.effort, played.new_fight(LabRunner())
     simulation = Simulation(fight, executor.job, effort.seed, executor.threads, effort.round_limit)
     ends = odds.mean_rounds and not odds.is_practically_endless
     simulation.play(effort.fights or odds.fights or executor.usual_fights if ends else 1)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from affray.chances import percent, plus_or_minus
 from affray.engine.results import Odds
+from affray.kit.levels import Level
 
 
 class Summary(NamedTuple):
@@ -39,7 +40,13 @@ def left_out_notes(names: Iterable[str]) -> list[str]:
 
 def basis_notes(results: Sequence[Odds]) -> list[str]:
     """What some odds rest on. Every tool's summary ends with these."""
-    return [*left_out_notes(name for odds in results for name in odds.left_out), method_note(results)]
+    left_out = left_out_notes(name for odds in results for name in odds.left_out)
+    return [*left_out, *dict.fromkeys(filter(None, map(_levels_note, results))), method_note(results)]
+
+
+def _levels_note(odds: Odds) -> str:
+    others = [f"{level} for the {side}" for side, level in odds.levels.items() if level != Level.STANDARD.key]
+    return f"The level of play is {' and '.join(others)}." if others else ""
 
 
 def no_effect_note(name: str) -> str:

@@ -82,10 +82,9 @@ def _axes(encounter: Encounter, vary: Mapping[str, Iterable[Any]] | Sequence[str
 
 
 def _journal(executor: Executor, encounter: Encounter, axes: Sequence[Variation]) -> Journal:
-    levels = {side: how for side, how in (executor.tactics or {}).items() if not callable(how)}
-    version = version_of(encounter.played_by(executor.tactics))
+    played = encounter.played_by(executor.tactics)
     varying = [(parameter.addresses, values) for parameter, values in axes]
-    return Journal((version, encounter.as_tables(), varying, executor.effort, levels))
+    return Journal((version_of(played), played.as_tables(), played.levels, varying, executor.effort))
 
 
 def without_effect(names: Sequence[str], results: Mapping[Any, Odds]) -> list[str]:

@@ -11,7 +11,9 @@ def version_of(encounter: Encounter) -> str:
     """It differs if the rule code, Affray's compiler, or any key's value does, and not with where files lie."""
     from affray.engine.compiler.program import program_for  # imports Numba, which takes a moment
 
-    code = "\n".join(program_for(encounter.ruleset).survey.notes)
+    survey = program_for(encounter.ruleset).survey
+    positions = tuple({f"({code.co_filename!r}," for code in survey.code})  # the notes of files and lines
+    code = "\n".join(note for note in survey.notes if not note.startswith(positions))
     for module in encounter.ruleset.own_modules:
         code = code.replace(module, "")  # a rule file's module is named after its path
     forms = (encounter.rules, encounter.scene, *encounter.heroes, *encounter.enemies, *encounter.secret)
