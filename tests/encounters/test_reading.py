@@ -83,9 +83,7 @@ def test_a_missing_file_gets_the_nearest_file_or_sample():
 def test_keys_and_words_in_any_case_and_either_spelling():
     typed = ubber([{"CLASS": "Knight", "STR": "4", "Magic Armour": 2}], scene={"Light": "Pitch Black"})
     clean = ubber([{"class": "knight", "str": 4, "magic_armor": 2}], scene={"light": "pitch_black"})
-    Path("fight.toml").write_bytes(
-        toml_of(typed).replace("Magic Armour", '"Magic Armour"').replace("\n", "\r\n").encode("utf-8-sig")
-    )
+    Path("fight.toml").write_bytes(toml_of(typed).replace("\n", "\r\n").encode("utf-8-sig"))
     assert affray.load("fight.toml") == read_encounter(clean, "fight")
 
 

@@ -7,12 +7,13 @@ from contextlib import suppress
 from copy import deepcopy
 from dataclasses import dataclass, replace
 from difflib import get_close_matches
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from typing import Any
 
 from affray.campaign.holdings import Transfer
 from affray.campaign.party import Change, Party
 from affray.campaign.saved import all_saved, storing, unused_name
+from affray.encounters.digest import digest
 from affray.encounters.files import Source, find_source
 from affray.encounters.reading import (
     FROM,
@@ -49,14 +50,31 @@ class Monster:
         """No two in a bestiary have the same."""
         return f"{self.sheet['name']} ({self.origin})" if self.shares_its_name else str(self.sheet["name"])
 
-    def matches(self, search: str) -> bool:
-        """Whether each word is somewhere in its name, tags, notes or origin."""
-        known = "\n".join(map(fold_name, (self.name, *self.tags, self.notes, self.origin)))
-        return all(fold_name(word) in known for word in search.split())
+    @cached_property
+    def folded_name(self) -> str:
+        return fold_name(self.name)
+
+    @cached_property
+    def folded_words(self) -> str:
+        return "\n".join(map(fold_name, (self.name, *self.tags, self.notes, self.origin)))
+
+    @cached_property
+    def digest(self) -> str:
+        """Of its sheet."""
+        return digest(self.sheet)
 
     def as_fighter(self) -> dict[str, Any]:
         """For an encounter. The campaign's own are named, so that a change to one reaches its encounters."""
         return deepcopy(self.sheet) if self.origin else {FROM: self.name}
+
+
+def best_matches(monsters: Sequence[Monster], typed: str) -> list[Monster]:
+    """Those with each word somewhere: first those whose name begins so, then those whose name has it."""
+    words, whole = list(map(fold_name, typed.split())), fold_name(typed)
+    found = [monster for monster in monsters if all(word in monster.folded_words for word in words)]
+    return sorted(
+        found, key=lambda each: (not each.folded_name.startswith(whole), whole not in each.folded_name)
+    )
 
 
 def read_tags(typed: str | Iterable[str]) -> tuple[str, ...]:
@@ -73,19 +91,18 @@ class Bestiary:
     def own(self, ruleset: Ruleset) -> list[Monster]:
         return [_from_json(stored) for stored in self.holdings.under(f"monster/{ruleset.id}").values()]
 
-    def monsters(self, ruleset: Ruleset, search: str = "") -> list[Monster]:
+    def systems_in_use(self) -> list[str]:
+        """The ids of those that the party plays or, with no party, of those that have monsters."""
+        ids = [hero.ruleset for hero in self.party.heroes()]
+        return list(dict.fromkeys(ids or (key.split("/")[1] for key in self.holdings.under("monster"))))
+
+    def monsters(self, ruleset: Ruleset) -> list[Monster]:
         """The campaign's own and those on offer, by name."""
         own = self.own(ruleset)
-        found = [monster for monster in own + self._offered(ruleset, own) if monster.matches(search)]
-        return sorted(found, key=lambda monster: fold_name(monster.name))
+        return sorted(own + self._offered(ruleset, own), key=lambda monster: monster.folded_name)
 
     def search(self, ruleset: Ruleset, typed: str) -> list[Monster]:
-        """The likeliest first: by the start of the name, then by any part of it, then by the rest."""
-        start = fold_name(typed)
-        return sorted(
-            self.monsters(ruleset, typed),
-            key=lambda monster: (not (name := fold_name(monster.name)).startswith(start), start not in name),
-        )
+        return best_matches(self.monsters(ruleset), typed)
 
     def named(self, ruleset: Ruleset, name: str) -> Monster:
         """By its whole name, as a file must give it."""
@@ -93,7 +110,7 @@ class Bestiary:
             return monster
         monsters = self.monsters(ruleset)
         for monster in monsters:
-            if fold_name(monster.name) == fold_name(name):
+            if monster.folded_name == fold_name(name):
                 return monster
         if alike := [each.name for each in monsters if fold_name(each.sheet["name"]) == fold_name(name)]:
             raise Ambiguous(f"{quoted(name)} could be {listing(alike)}")
@@ -127,6 +144,11 @@ class Bestiary:
             return self.party.record(
                 f"Added to the {ruleset.name} bestiary: {_some_names(changing)}{in_place}.", changing
             )
+
+    def copy(self, ruleset: Ruleset, monster: Monster) -> str:
+        with self.store.transaction():
+            name = unused_name(monster.sheet["name"], (other.name for other in self.monsters(ruleset)))
+            return self.add(ruleset, [Monster(monster.sheet | {"name": name}, monster.tags, monster.notes)])
 
     def rewrite(self, ruleset: Ruleset, old: Monster, new: Monster) -> str:
         """One that is only on offer becomes the campaign's own. Saved encounters follow a new name."""
@@ -200,7 +222,7 @@ class Bestiary:
         saved = enemies(each.source for each in all_saved(self.holdings))
         by_name: defaultdict[str, list[Monster]] = defaultdict(list)
         for monster in (*own, *samples, *saved):
-            alike = by_name[fold_name(monster.name)]
+            alike = by_name[monster.folded_name]
             if not any(other.sheet == monster.sheet or other.origin == monster.origin for other in alike):
                 alike.append(monster)
         return [
@@ -216,7 +238,7 @@ class Bestiary:
         monsters: Sequence[Monster],
         change: Callable[[dict[str, Any], Monster], dict[str, Any]],
     ) -> Iterator[Transfer]:
-        by_name = {fold_name(monster.name): monster for monster in monsters}
+        by_name = {monster.folded_name: monster for monster in monsters}
 
         def changed(table: dict[str, Any]) -> dict[str, Any]:
             used = by_name.get(fold_name(name_in_bestiary(ruleset, table) or ""))
@@ -288,7 +310,7 @@ def _each_with_its_own_name(monsters: Sequence[Monster]) -> Iterator[Monster]:
     names = {monster.name for monster in monsters}
     seen: defaultdict[str, list[Monster]] = defaultdict(list)
     for monster in monsters:
-        if monster in (earlier := seen[fold_name(monster.name)]):
+        if monster in (earlier := seen[monster.folded_name]):
             continue
         name = unused_name(monster.name, names) if earlier else monster.name
         earlier.append(monster)

@@ -34,7 +34,7 @@ class Draft:
     notes: tuple[str, ...] = ()
     """For whoever works on it, such as what an import left out."""
     revision: str = field(default_factory=lambda: secrets.token_hex(8))
-    time: str = field(default_factory=lambda: datetime.now(UTC).isoformat())
+    time: datetime = field(default_factory=lambda: datetime.now(UTC))
 
     @property
     def name(self) -> str:
@@ -52,6 +52,12 @@ class Draft:
     @property
     def is_renamed(self) -> bool:
         return self.original is not None and fold_name(self.original.title) != fold_name(self.name)
+
+    def to_try(self) -> Source:
+        """For odds, which are wanted at each keystroke."""
+        from affray.encounters.writing import as_lines
+
+        return Source(self.name, as_lines(self.tables))
 
     def source(self) -> Source:
         """With the comments and layout of what it began as."""
@@ -86,13 +92,8 @@ class Drafts:
                 return replace(draft, tables=_tables_of(now), began_as=now)
         return draft
 
-    def blank(self, ruleset: Ruleset, enemies: Sequence[Mapping[str, Any]] = ()) -> Draft:
-        tables = {
-            "ruleset": ruleset.id,
-            "name": self.encounters.unused_name(UNNAMED),
-            "enemies": list(enemies),
-        }
-        return self._new(_filled_in(tables), has_changes=bool(enemies))
+    def blank(self, ruleset: Ruleset) -> Draft:
+        return self._new({"ruleset": ruleset.id, "name": self.encounters.unused_name(UNNAMED)})
 
     def begin(self, tables: Mapping[str, Any], notes: Sequence[str] = ()) -> Draft:
         """From tables whose sheets may have mistakes."""
@@ -167,7 +168,8 @@ class Drafts:
 
     def _put(self, draft: Draft, **changes: Any) -> Draft:
         fields = {key: value for key, value in vars(draft).items() if key not in ("revision", "time")}
-        self.holdings.put(_key(draft.id), vars(Draft(**fields | changes)))
+        new = Draft(**fields | changes)
+        self.holdings.put(_key(draft.id), vars(new) | {"time": new.time.isoformat()})
         return self.get(draft.id)
 
     def _require_unchanged(self, draft: Draft) -> None:
@@ -181,7 +183,8 @@ def _key(draft_id: str) -> str:
 
 def _from_json(stored: Mapping[str, Any]) -> Draft:
     began_as = stored["began_as"] and Source(*stored["began_as"])
-    return Draft(**{**stored, "began_as": began_as, "notes": tuple(stored["notes"])})
+    time = datetime.fromisoformat(stored["time"])
+    return Draft(**{**stored, "began_as": began_as, "notes": tuple(stored["notes"]), "time": time})
 
 
 def _filled_in(tables: Mapping[str, Any]) -> dict[str, Any]:

@@ -17,6 +17,7 @@ from affray.encounters.reading import (
     as_declared,
     names_a_foe,
     outline_of,
+    read_form,
     read_name,
     read_outline,
     require_known_favourites,
@@ -31,6 +32,10 @@ from affray.spelling import fold_name
 
 class NoHeroes(BadInput):
     """An encounter is for the party, and none of the party can fight it."""
+
+    def __init__(self, why: str) -> None:
+        super().__init__(f"there are no heroes, as {why}")
+        self.why = why
 
 
 class Encounters:
@@ -75,31 +80,12 @@ class Encounters:
     def prepare(self, source: Source) -> Encounter:
         """As `read` gives it and, if it has no heroes, with the party."""
         encounter = self.read(source)
-        if encounter.heroes:
-            return encounter
-        heroes = self._heroes(encounter.ruleset)
-        if not (ready := [hero for hero in heroes if not hero.why_it_sits_out]):
-            why = "; ".join(self.sitting_out(encounter.ruleset))
-            raise NoHeroes(
-                "there are no heroes: it has none of its own, and "
-                + (
-                    f"none of the party can fight ({why})"
-                    if why
-                    else f"the party has no {encounter.ruleset.name} hero yet"
-                )
-            )
-        if len(ready) + sum(sheet.count for sheet in encounter.enemies + encounter.secret) > limits.FIGHTERS:
-            raise BadInput(
-                f"with the party there are too many fighters: the limit is {limits.FIGHTERS} in a fight"
-            )
-        require_known_favourites(
-            encounter.enemies, [self.party.sheet_of(hero, encounter.rules) for hero in heroes]
-        )
-        sheets = tuple(self.party.sheet_of(hero, encounter.rules) for hero in ready)
-        party = tuple(
-            Member(hero.key, hero.hp_out_of(sheet.hp)) for hero, sheet in zip(ready, sheets, strict=True)
-        )
-        return replace(encounter, heroes=sheets, party=party)
+        return encounter if encounter.heroes else self._with_party(encounter)
+
+    def party_alone(self, ruleset: Ruleset) -> Encounter:
+        """The party as it would now fight, with no enemy yet."""
+        scene = read_form(ruleset.scene, {}, "scene")
+        return self._with_party(Encounter(ruleset, "The party", "", self.party.rules(ruleset), scene, (), ()))
 
     def sitting_out(self, ruleset: Ruleset) -> list[str]:
         """A clause for each of the party's heroes that cannot fight now."""
@@ -145,8 +131,6 @@ class Encounters:
 
     def unused_name(self, name: str) -> str:
         return unused_name(name, (saved.name for saved in all_saved(self.holdings)))
-
-    unused_title = unused_name
 
     def save(self, source: Source, overwrite: bool = False) -> str:
         """Under its name. If that is not its title, as with a file that states one, the title finds it too."""
@@ -205,6 +189,29 @@ class Encounters:
         """The saved encounter that `typed` names, or whose name it begins."""
         by_name = {source.title: source for source in self.saved()}
         return self._saved_called(typed) or by_name[pick(typed, by_name, "saved encounter")]
+
+    def _with_party(self, encounter: Encounter) -> Encounter:
+        heroes = self._heroes(encounter.ruleset)
+        if not (ready := [hero for hero in heroes if not hero.why_it_sits_out]):
+            why = "; ".join(self.sitting_out(encounter.ruleset))
+            lack = (
+                f"none of the party can fight: {why}"
+                if why
+                else f"the party has no {encounter.ruleset.name} hero yet"
+            )
+            raise NoHeroes(lack)
+        if len(ready) + sum(sheet.count for sheet in encounter.enemies + encounter.secret) > limits.FIGHTERS:
+            raise BadInput(
+                f"with the party there are too many fighters: the limit is {limits.FIGHTERS} in a fight"
+            )
+        require_known_favourites(
+            encounter.enemies, [self.party.sheet_of(hero, encounter.rules) for hero in heroes]
+        )
+        sheets = tuple(self.party.sheet_of(hero, encounter.rules) for hero in ready)
+        party = tuple(
+            Member(hero.key, hero.hp_out_of(sheet.hp)) for hero, sheet in zip(ready, sheets, strict=True)
+        )
+        return replace(encounter, heroes=sheets, party=party)
 
     def _find(self, where: str | os.PathLike[str]) -> Source:
         if is_file(where):

@@ -4,12 +4,12 @@ Every change to one is a Transfer, kept with the entry that made it, so that und
 Only what is typed into a draft is stored without one.
 """
 
-import json
+import hashlib
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
 from affray import limits
-from affray.campaign.store import Store, to_json
+from affray.campaign.store import Store, from_json, to_json
 from affray.errors import Illegal
 
 PURSE = "purse"
@@ -31,15 +31,20 @@ class Holdings:
 
     def get(self, key: str) -> Any:
         row = self.store.row("SELECT value FROM holdings WHERE key = ?", key)
-        return row and json.loads(row["value"])
+        return row and from_json(row["value"])
 
     def under(self, kind: str) -> dict[str, Any]:
         rows = self.store.rows("SELECT * FROM holdings WHERE key GLOB ? ORDER BY key", f"{kind}/*")
-        return {row["key"]: json.loads(row["value"]) for row in rows}
+        return {row["key"]: from_json(row["value"]) for row in rows}
 
     @property
     def purse(self) -> int:
         return int(self.get(PURSE) or 0)
+
+    def revision(self) -> str:
+        """It changes whenever any holding but a draft does."""
+        rows = self.store.rows("SELECT key || value FROM holdings WHERE key NOT GLOB 'draft/*' ORDER BY key")
+        return hashlib.sha256("".join(row[0] for row in rows).encode()).hexdigest()
 
     def becoming(self, key: str, value: Any) -> Transfer:
         return Transfer(key, self.get(key), value)

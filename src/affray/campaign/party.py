@@ -1,5 +1,6 @@
 """Between fights: the heroes, the purse and the house rules. Every change can be undone."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -9,6 +10,7 @@ from affray.campaign.fights import SavedFight, enrolment_key
 from affray.campaign.heroes import Hero, hero_key
 from affray.campaign.history import BETWEEN_FIGHTS, History, lines_in
 from affray.campaign.holdings import PURSE, Holdings, Transfer
+from affray.campaign.saved import unused_name
 from affray.campaign.store import Store
 from affray.encounters.encounter import numbered
 from affray.encounters.reading import read_form, read_sheet
@@ -21,7 +23,7 @@ from affray.referee.game import Game
 from affray.referee.log import Sentence
 from affray.referee.steps import Command
 from affray.referee.view import Line
-from affray.spelling import listing
+from affray.spelling import listing, plain_characters, quoted
 
 
 class Change(str):
@@ -78,6 +80,10 @@ class Party:
     def purse(self) -> int:
         return self.holdings.purse
 
+    def revision(self) -> str:
+        """It changes with any hero, house rule, monster or saved encounter."""
+        return self.holdings.revision()
+
     def house_rules(self, ruleset: Ruleset) -> dict[str, Any]:
         return self.holdings.get(f"house_rules/{ruleset.id}") or {}
 
@@ -94,6 +100,11 @@ class Party:
                 for sheet, name in zip(each, names, strict=True)
             ]
             return self.record(f"Joined the party: {listing(names, 'and')}.", self._joining(heroes))
+
+    def copy(self, hero: Hero) -> str:
+        with self.store.transaction():
+            name = unused_name(hero.name, (other.name for other in self.heroes()))
+            return self.add(ruleset_named(hero.ruleset), [self.hero(hero).sheet | {"name": name}])
 
     def enrol(self, fight: SavedFight) -> str:
         """The heroes of a finished one-off join, with their wounds and all that they earned."""
@@ -202,6 +213,11 @@ class Party:
                 [self.holdings.becoming(f"house_rules/{ruleset.id}", house_rules or None)],
             )
 
+    def reset_house_rule(self, ruleset: Ruleset, key: str, read: Mapping[str, Any]) -> Change:
+        change = self.set_house_rules(ruleset, {each: read[each] for each in read if each != key}, read)
+        assert isinstance(change, Change)
+        return change
+
     def log(self, last: int = -1) -> list[Line]:
         return self.history.lines(last=last)
 
@@ -282,6 +298,14 @@ class Party:
         if hero.fight is not None:
             raise Illegal(f"{hero.name} is in fight {hero.fight}: change it there, or end that fight first")
         return hero
+
+
+def read_gold(typed: str) -> int:
+    """Gold is whole, so a mark before three digits can only be for thousands."""
+    text = plain_characters(typed).strip()
+    if not re.fullmatch(r"[-+]?(?:[0-9]{1,20}|[1-9][0-9]{0,2}(?:[,.'\s][0-9]{3}){1,5})", text):
+        raise BadInput(f"the gold should be a whole number, not {quoted(typed)}")
+    return int(re.sub(r"[,.'\s]", "", text))
 
 
 def _step(entry: Any) -> Step | None:

@@ -9,6 +9,7 @@ import typer
 
 from affray.cli import (
     backups,
+    bestiary,
     campaign,
     designing,
     gm,
@@ -38,6 +39,7 @@ for commands in (serve, play, odds, lab, roll, rules, rosters, designing, posts)
     app.add_typer(commands.app)
 app.add_typer(gm.app, name="gm")
 app.add_typer(party.app, name="party")
+app.add_typer(bestiary.app, name="bestiary")
 app.add_typer(campaign.app)
 app.add_typer(backups.app)
 

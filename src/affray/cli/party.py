@@ -1,16 +1,24 @@
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from affray.cli.options import AsJson, CampaignFile, Settings, WhichFight, open_campaign
 from affray.cli.output import say, say_json, say_table
+from affray.cli.rosters import Columns, Encoding, ListFile, SkipBad, Worksheet, read_list
 from affray.errors import BadInput
+
+if TYPE_CHECKING:
+    from affray.campaign.party import Party
+    from affray.kit import Ruleset
 
 app = typer.Typer(help="Show the party, or change it between fights.", invoke_without_command=True)
 
 Hero = Annotated[str, typer.Argument(metavar="HERO")]
 Heroes = Annotated[list[str], typer.Argument(metavar="HERO...", show_default=False)]
-Gold = Annotated[int, typer.Argument(min=1)]
+System = Annotated[
+    str | None, typer.Option("--ruleset", metavar="ID", help="Needed for the party's first hero.")
+]
+Gold = Annotated[str, typer.Argument(metavar="GOLD")]
 Reason = Annotated[list[str] | None, typer.Argument(metavar="[WHAT FOR]", show_default=False)]
 
 
@@ -60,17 +68,13 @@ def party(context: typer.Context, as_json: AsJson = False, campaign: CampaignFil
 def add(
     name: Annotated[str, typer.Argument(metavar="NAME | FILE")],
     sheet: Settings = None,
-    ruleset: Annotated[
-        str | None, typer.Option(metavar="ID", help="Needed for the party's first hero.")
-    ] = None,
+    ruleset: System = None,
     campaign: CampaignFile = None,
 ) -> None:
     """Add a hero with its sheet, or all the heroes of an encounter."""
     from affray.encounters.files import mistakes_in
     from affray.encounters.reading import outline_of
     from affray.encounters.settings import read_settings
-    from affray.plugins.catalogue import ruleset_ids, ruleset_named
-    from affray.spelling import listing
 
     opened = open_campaign(campaign, create=True)
     if not sheet and ruleset is None:
@@ -80,10 +84,40 @@ def add(
                 raise BadInput("there are no heroes in it")
             say(opened.party.add(system, outline.heroes))
         return
-    in_use = {ruleset} if ruleset else {hero.ruleset for hero in opened.party.heroes()}
+    say(
+        opened.party.add(
+            system_for(opened.party, name, ruleset), [read_settings(sheet or []) | {"name": name}]
+        )
+    )
+
+
+@app.command("import")
+def import_list(
+    file: ListFile,
+    ruleset: System = None,
+    column: Columns = None,
+    encoding: Encoding = None,
+    worksheet: Worksheet = None,
+    skip_bad: SkipBad = False,
+    campaign: CampaignFile = None,
+) -> None:
+    """Add the heroes of a spreadsheet or a list."""
+    from affray.rosters.reading import Into
+
+    party = open_campaign(campaign, create=True).party
+    system = system_for(party, str(file), ruleset)
+    listed = read_list(file, system, party.rules(system), Into.PARTY, column, encoding, worksheet, skip_bad)
+    say(party.add(system, [each.sheet for each in listed.fighters]))
+
+
+def system_for(party: "Party", newcomer: str, ruleset_id: str | None) -> "Ruleset":
+    from affray.plugins.catalogue import ruleset_ids, ruleset_named
+    from affray.spelling import listing
+
+    in_use = {ruleset_id} if ruleset_id else {hero.ruleset for hero in party.heroes()}
     if len(in_use) != 1:
-        raise BadInput(f"say which system {name} is for, with --ruleset {listing(ruleset_ids())}")
-    say(opened.party.add(ruleset_named(in_use.pop()), [read_settings(sheet or []) | {"name": name}]))
+        raise BadInput(f"say which system {newcomer} is for, with --ruleset {listing(ruleset_ids())}")
+    return ruleset_named(in_use.pop())
 
 
 @app.command()
@@ -134,13 +168,13 @@ def remove(hero: Hero, campaign: CampaignFile = None) -> None:
 @app.command()
 def spend(gold: Gold, reason: Reason = None, campaign: CampaignFile = None) -> None:
     """Take gold from the purse."""
-    say(open_campaign(campaign).party.gain(-gold, " ".join(reason or [])))
+    say(open_campaign(campaign).party.gain(-amount_of(gold), " ".join(reason or [])))
 
 
 @app.command()
 def gain(gold: Gold, reason: Reason = None, campaign: CampaignFile = None) -> None:
     """Put gold in the purse."""
-    say(open_campaign(campaign, create=True).party.gain(gold, " ".join(reason or [])))
+    say(open_campaign(campaign, create=True).party.gain(amount_of(gold), " ".join(reason or [])))
 
 
 @app.command()
@@ -165,3 +199,11 @@ def redo(campaign: CampaignFile = None) -> None:
     from affray.cli.screen import show_lines
 
     show_lines(open_campaign(campaign).party.redo())
+
+
+def amount_of(gold: str) -> int:
+    from affray.campaign.party import read_gold
+
+    if (amount := read_gold(gold)) < 0:
+        raise BadInput("give the gold without a sign: `spend` takes it away, and `gain` adds it")
+    return amount

@@ -16,7 +16,7 @@ from affray.errors import BadInput
 from affray.plugins.catalogue import samples
 from affray.spelling import suggestion
 
-ROSTER_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods")
+ROSTER_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".json")
 
 
 class Source(NamedTuple):
@@ -72,7 +72,7 @@ def find_source(where: str | os.PathLike[str], other_names: Iterable[str] = ()) 
     if not is_file(path):
         path = samples().get(str(path).casefold()) or _not_found(path, other_names)
     if path.suffix.lower() in ROSTER_SUFFIXES:
-        raise BadInput("this is a spreadsheet: make an encounter file of it with affray import")
+        raise BadInput("this is a spreadsheet or a list: make an encounter file of it with affray import")
     return Source(path.stem, read_text(read_bytes(path)))
 
 

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Mapping
+from copy import deepcopy
 from typing import Any, get_origin
 
 from affray.dice import Table
@@ -54,6 +55,14 @@ def merged(base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any
         both_are_tables = isinstance(value, Mapping) and isinstance(result.get(key), Mapping)
         result[key] = merged(result[key], value) if both_are_tables else value
     return result
+
+
+def rebased(mine: Any, read: Any, theirs: Any) -> Any:
+    """`theirs`, with each change that `mine` made to what both of them `read`."""
+    if not all(isinstance(each, dict) for each in (mine, read, theirs)):
+        return deepcopy(theirs if mine == read else mine)
+    both = {key: rebased(mine.get(key), read.get(key), theirs.get(key)) for key in theirs | mine}
+    return {key: value for key, value in both.items() if value is not None}
 
 
 def house_rules_over(ruleset: Ruleset, base: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -8,10 +8,16 @@ import tomlkit
 
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
+from affray.plugins.manual import as_toml
 
 
 def as_text(tables: Mapping[str, Any]) -> str:
     return tomlkit.dumps(tables)
+
+
+def as_lines(tables: Mapping[str, Any]) -> str:
+    """Far quicker than `as_text`, and not for people to read."""
+    return "\n".join(f"{key} = {as_toml(value)}" for key, value in tables.items())
 
 
 def rewritten(text: str, tables: Mapping[str, Any]) -> str:

@@ -1,36 +1,67 @@
-"""The odds of encounters that have not begun, for a page that waits for them."""
+"""Odds for a page that waits for them. Each comes with the digest of what it was worked out from."""
 
+import time
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray.campaign.campaign import Campaign
+from affray.encounters.digest import digest, digest_of
 from affray.encounters.files import Source
 from affray.engine.estimate import STAGES, Estimate
 from affray.engine.job import Job
 from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
 from affray.errors import AffrayError
-from affray.kit import Fight
+from affray.lab.threat import Threat, threats_of
+from affray.plugins.catalogue import ruleset_named
 from affray.referee.trial import try_out
 
-
-def forecast_source(job: Job, campaign: Path, source: Source) -> Iterator[Odds]:
-    estimate = Estimate(_opening(campaign, source), job)
-    yield estimate.refine(*STAGES[0])
-    yield estimate.solve() or estimate.refine(*STAGES[-1])
+SECONDS_BETWEEN_THREATS = 0.4
 
 
-def forecast_sources(job: Job, campaign: Path, sources: list[Source]) -> Iterator[tuple[Source, float]]:
-    """Roughly, the chance of victory in each of those that can be fought."""
+class Forecast(NamedTuple):
+    digest: str
+    odds: Odds
+
+
+class Threats(NamedTuple):
+    party_digest: str
+    by_sheet_digest: dict[str, Threat | None]
+
+
+def forecast_source(job: Job, campaign: Path, source: Source) -> Iterator[Forecast]:
+    basis, estimate = _estimate(job, campaign, source)
+    yield Forecast(basis, estimate.refine(*STAGES[0]))
+    yield Forecast(basis, estimate.solve() or estimate.refine(*STAGES[-1]))
+
+
+def forecast_sources(job: Job, campaign: Path, sources: list[Source]) -> Iterator[Forecast]:
+    """Roughly, for each of those that can be fought."""
     for source in sources:
         with suppress(AffrayError):
-            yield source, Estimate(_opening(campaign, source), job).refine(*STAGES[0]).outcomes["victory"]
+            basis, estimate = _estimate(job, campaign, source)
+            yield Forecast(basis, estimate.refine(*STAGES[0]))
 
 
-def _opening(campaign: Path, source: Source) -> Fight[Any]:
+def forecast_threats(
+    job: Job, campaign: Path, ruleset_id: str, sheets: list[dict[str, Any]]
+) -> Iterator[Threats]:
+    """In batches, so that a long list is not drawn again for each."""
     with Campaign(campaign, create=False) as opened:
+        party = opened.encounters.party_alone(ruleset_named(ruleset_id))
+    batch, began = Threats(digest_of(party), {}), time.monotonic()
+    for sheet, threat in zip(sheets, threats_of(sheets, party, job), strict=True):
+        batch.by_sheet_digest[digest(sheet)] = threat
+        if time.monotonic() - began > SECONDS_BETWEEN_THREATS:
+            yield batch
+            batch, began = batch._replace(by_sheet_digest={}), time.monotonic()
+    yield batch
+
+
+def _estimate(job: Job, campaign: Path, source: Source) -> tuple[str, Estimate]:
+    with Campaign(campaign, create=False) as opened, opened.store.transaction(writes=False):
         encounter = opened.encounters.prepare(source)
     try_out(encounter)
-    return encounter.new_fight(LabRunner())
+    return digest_of(encounter), Estimate(encounter.new_fight(LabRunner()), job)

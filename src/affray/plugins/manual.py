@@ -1,13 +1,16 @@
 """A ruleset's rule book, with tables of its keys drawn from what it declares."""
 
 import json
-from collections.abc import Iterator, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from typing import Any, get_args
 
-from pydantic import TypeAdapter
+from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
 from affray.kit import Choice, Form, Ruleset
+from affray.kit.forms import fold_keys
+from affray.spelling import fold_key
 
 
 def manual(ruleset: Ruleset, house_rules: Mapping[str, Any] | None = None) -> str:
@@ -20,18 +23,67 @@ def manual(ruleset: Ruleset, house_rules: Mapping[str, Any] | None = None) -> st
         *_key_tables("Scene keys", ruleset.scene),
         *_key_tables("House-rule keys", ruleset.house_rules),
     ]
-    if house_rules:
-        in_force = "\n".join(f"{key} = {as_toml(value)}" for key, value in house_rules.items())
-        sections.append(f"## House rules of this campaign\n\n```toml\n{in_force}\n```")
-    return "\n\n".join(sections) + "\n"
+    text = "\n\n".join(sections) + "\n"
+    if not house_rules:
+        return text
+    marked = with_changes_marked(text, changes_in_force(ruleset, house_rules), lambda words: f"(`{words}`)")
+    stated = "\n".join(f"{key} = {as_toml(value)}" for key, value in house_rules.items())
+    return f"{marked}\n## House rules of this campaign\n\n```toml\n{stated}\n```\n"
+
+
+def changes_in_force(ruleset: Ruleset, house_rules: Mapping[str, Any]) -> dict[str, Any]:
+    """The value of each folded key that they state: of a table of rows, the whole of each row that they state."""
+    try:
+        whole = fold_keys(ruleset.house_rules.model_validate(house_rules).model_dump(mode="json"))
+    except ValidationError:
+        return fold_keys(house_rules)
+    return {
+        key: {row: value for row, value in whole[key].items() if fold_key(row) in fold_keys(stated)}
+        if isinstance(stated, Mapping) and isinstance(whole[key], Mapping)
+        else whole[key]
+        for key, stated in fold_keys(house_rules).items()
+    }
+
+
+def with_changes_marked(text: str, changes: Mapping[str, Any], mark: Callable[[str], str]) -> str:
+    """Wherever the book names a house rule that is changed, the figure in force follows."""
+
+    def marked(mention: re.Match[str]) -> str:
+        value = changes.get(fold_key(mention["key"]))
+        if isinstance(value, Mapping) and mention["row"] and not mention["example"]:
+            value = value.get(mention["row"])
+        return mention[0] if value is None else f"{mention[0]} {mark(f'house rule: {in_words(value)}')}"
+
+    return re.sub(r"`(?P<key>\w+)(?:\.(?P<row>\w+))?(?P<example> = [^`]*)?`", marked, text)
 
 
 def as_toml(value: Any) -> str:
     if isinstance(value, Mapping):
-        return "{ " + ", ".join(f"{key} = {as_toml(item)}" for key, item in value.items()) + " }"
+        return "{ " + ", ".join(f"{_as_key(key)} = {as_toml(item)}" for key, item in value.items()) + " }"
     if isinstance(value, list | tuple):
         return f"[{', '.join(map(as_toml, value))}]"
     return json.dumps(value, ensure_ascii=False)
+
+
+def in_words(value: Any) -> str:
+    """For reading, where `as_toml` is for typing."""
+    if isinstance(value, Mapping):
+        between = "; " if any(isinstance(item, Mapping) for item in value.values()) else ", "
+        return between.join(
+            f"{in_words(key)}{':' * isinstance(item, Mapping)} {in_words(item)}"
+            for key, item in value.items()
+        )
+    if isinstance(value, list | tuple):
+        names = (item.get("name", item) if isinstance(item, Mapping) else item for item in value)
+        return ", ".join(map(in_words, names)) or "none"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return str(value).replace("_", " ")
+
+
+def in_brief(sheet: Mapping[str, Any]) -> str:
+    """All that a sheet states but its name, on one line."""
+    return " · ".join(f"{in_words(key)} {in_words(value)}" for key, value in sheet.items() if key != "name")
 
 
 def choices_in(annotation: Any) -> list[str]:
@@ -44,13 +96,19 @@ def choices_in(annotation: Any) -> list[str]:
 
 def default_of(field: FieldInfo) -> Any:
     """As a file would hold it."""
-    return TypeAdapter(field.rebuild_annotation()).dump_python(field.default, mode="json")
+    return TypeAdapter(field.rebuild_annotation()).dump_python(
+        field.get_default(call_default_factory=True), mode="json"
+    )
 
 
 def left_out_means(field: FieldInfo) -> str | None:
     """For a key whose default is no plain value."""
     extra = field.json_schema_extra
     return str(extra["left_out"]) if isinstance(extra, dict) and "left_out" in extra else None
+
+
+def _as_key(key: str) -> str:
+    return key if re.fullmatch(r"[A-Za-z0-9_-]+", key) else as_toml(key)
 
 
 def _key_tables(title: str, form: type[Form]) -> Iterator[str]:

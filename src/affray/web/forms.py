@@ -1,33 +1,44 @@
 """Fields for any form that a ruleset declares, with each mistake shown beside its field."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from functools import cache, partial
+from types import NoneType
 from typing import Any, get_args, get_origin
 
-from nicegui import ui
+from pydantic import BeforeValidator
 from pydantic.fields import FieldInfo
 
 from affray.dice import Table
+from affray.dice.dice import faces_of
 from affray.encounters.reading import BadForm
-from affray.encounters.settings import read_value
 from affray.errors import BadInput
-from affray.kit import Form
-from affray.plugins.manual import as_toml, choices_in, default_of, left_out_means
+from affray.kit import Form, Ranges
+from affray.plugins.manual import choices_in, default_of, in_words, left_out_means
 from affray.spelling import fold_key
-from affray.web.widgets import box, button, field, menu, text
+from affray.web.controls import (
+    Control,
+    Entry,
+    ListEntry,
+    Menu,
+    Mistakes,
+    Several,
+    Slot,
+    as_typed,
+    label_of,
+    sentence,
+    told,
+)
+from affray.web.widgets import box, button, field, text
 
-Path = tuple[str | int, ...]
-
-
-def label_of(key: str) -> str:
-    return key.upper() if len(key) <= 3 else key.replace("_", " ").capitalize()
-
-
-def as_typed(value: Any) -> str:
-    return "" if value is None else value if isinstance(value, str) else as_toml(value)
+__all__ = ["Editor", "as_typed", "label_of"]
 
 
 class Editor:
-    """Edits `table` in place, as a file would hold it. An empty field is a key that is left out."""
+    """Edits `table` in place, as a file would hold it. An empty field is a key that is left out.
+
+    `under` has what holds for those, where it is not the form's default.
+    """
 
     def __init__(
         self,
@@ -35,18 +46,26 @@ class Editor:
         table: dict[str, Any],
         on_change: Callable[[], object] = lambda: None,
         leave_out: tuple[str, ...] = (),
+        under: Mapping[str, Any] | None = None,
+        labels: Mapping[str, str] | None = None,
     ) -> None:
-        self.table, self.on_change = table, on_change
-        self.entries: dict[str, ui.input | ui.select] = {}
-        self.lists: dict[str, list[Editor]] = {}
-        self.fields = {
-            key: form.model_fields[name] for key, name in form.field_names().items() if key not in leave_out
+        self.form, self.table, self.on_change = form, table, on_change
+        fields = {key: form.model_fields[name] for key, name in form.field_names().items()}
+        stated = {self._declared(written): value for written, value in table.items()}
+        strays = {
+            key: FieldInfo(description="no key of this form: empty it") for key in stated if key not in fields
         }
-        for written in list(table):
-            table[form.keys_by_fold().get(fold_key(written), written)] = table.pop(written)
+        usual = _defaults(form) | dict(under or {})
+        self.controls: dict[str, Control] = {}
         with box(".fields"):
-            for key, info in self.fields.items():
-                self._add_field(key, info)
+            for key, info in (fields | strays).items():
+                if key not in leave_out:
+                    label = (labels or {}).get(key, label_of(key))
+                    slot = Slot(label, info, stated.get(key), usual.get(key), partial(self._put, key))
+                    self.controls[key] = control_for(slot)
+        for control in self.controls.values():
+            if isinstance(control, Group):
+                control.frame.move()  # to the end, so that no field seems to belong to the group above it
         self.mistake = text("p.mistake").props("role=alert")
         self.show(None)
 
@@ -60,110 +79,255 @@ class Editor:
         self.show(result.model_dump(mode="json"), {}, rules)
         return result
 
-    def show(
-        self,
-        whole: Mapping[str, Any] | None,
-        mistakes: Mapping[Path, str] | None = None,
-        rules: Form | None = None,
-    ) -> None:
-        mistakes = mistakes or {}
-        for key, entry in self.entries.items():
-            info = self.fields[key]
-            own = [
-                ": ".join([*map(str, path[1:]), why]) for path, why in mistakes.items() if path[:1] == (key,)
-            ]
-            implied = as_typed(whole.get(key)) if whole else "" if left_out_means(info) else _usual(info)
-            entry.props.update({"error": bool(own), "error-message": " ".join(own).capitalize()})
-            if isinstance(entry, ui.select):
-                named = isinstance(extra := info.json_schema_extra, dict) and extra.get("one_of_house_rule")
-                if named and rules is not None:
-                    entry.set_options(_choices(getattr(rules, str(named)), entry.value))
-                entry.props["display-value"] = _spoken(entry.value or implied)
-                entry.classes(**{"remove" if entry.value else "add": "implied"})
-            elif isinstance(entry, ui.input):
-                entry.props["placeholder"] = implied if len(implied) < 200 else _example(info)
-        for key, editors in self.lists.items():
-            for number, editor in enumerate(editors):
-                inner = {path[2:]: why for path, why in mistakes.items() if path[:2] == (key, number)}
-                editor.show(whole and whole[key][number], inner)
-        elsewhere = [
-            why
-            for path, why in mistakes.items()
-            if not path or (path[0] not in self.entries and len(path) == 1)
-        ]
-        self.mistake.text = " ".join(elsewhere)
+    def show(self, in_force: Any, mistakes: Mistakes | None = None, rules: Form | None = None) -> None:
+        self.mistake.text = _show_parts(self.controls, in_force, mistakes or {}, rules)
 
-    def _add_field(self, key: str, info: FieldInfo) -> None:
-        item = next(iter(get_args(info.annotation)), None)
-        if get_origin(info.annotation) is tuple and isinstance(item, type) and issubclass(item, Form):
-            self._add_list(key, item)
-            return
-        words = ["true", "false"] if info.annotation is bool else choices_in(info.annotation)
-        written = as_typed(self.table.get(key))
-        if words or "one_of_house_rule" in (info.json_schema_extra or {}):  # type: ignore[operator]
-            chosen = fold_key(written)
-            entry: ui.input | ui.select = menu(label_of(key), _choices(words, chosen), chosen)
-        else:
-            entry = field(label_of(key), written)
-            is_table = get_origin(info.annotation) in (dict, Table)
-            entry.classes("whole-row" if is_table else "wide" if info.annotation is str else "")
-            if is_table:
-                entry.props("autogrow type=textarea")
-        entry.without_auto_validation()  # it would clear the mistake that `show` has just set
-        entry.props["title"] = info.description or ""
-        entry.on_value_change(lambda change: self._set(key, (change.value or "").strip()))
-        self.entries[key] = entry
+    def _declared(self, written: str) -> str:
+        return self.form.keys_by_fold().get(fold_key(written), written)
 
-    def _set(self, key: str, typed: str) -> None:
-        self.table.pop(key, None)
-        if typed:
-            try:
-                self.table[key] = typed if self.fields[key].annotation is str else read_value(typed)
-            except BadInput:
-                self.table[key] = typed  # the form says what is wrong with it
+    def _put(self, key: str, value: Any) -> None:
+        _put_in(self.table, key, value, self._declared)
         self.on_change()
 
-    def _add_list(self, key: str, form: type[Form]) -> None:
-        rows, editors = self.table.setdefault(key, []), self.lists.setdefault(key, [])
-        what = form.__name__.lower()
 
-        def add(row: dict[str, Any]) -> None:
-            with holder, box(".inset") as inset:
-                editors.append(editor := Editor(form, row, self.on_change))
-                button(f"Remove {what}", lambda: remove(editor, inset), "quiet")
-
-        def remove(editor: Editor, inset: ui.element) -> None:
-            del rows[editors.index(editor)]
-            editors.remove(editor)
-            inset.delete()
-            self.on_change()
-
-        def add_new() -> None:
-            rows.append(
-                {"name": f"{what.capitalize()} {len(rows) + 1}"} if "name" in form.model_fields else {}
-            )
-            add(rows[-1])
-            self.on_change()
-
-        with box(".whole-row.stack"):
-            holder = box(".stack")
-            button(f"Add {what}", add_new, "quiet")
-        for row in rows:
-            add(row)
+def control_for(slot: Slot) -> Control:
+    kind, extra = _without_none(slot.info.annotation), slot.info.json_schema_extra
+    origin, inner = (
+        get_origin(kind),
+        [FieldInfo.from_annotation(each) for each in get_args(kind) if each is not ...],
+    )
+    if isinstance(extra, dict) and "one_of_house_rule" in extra:
+        return Menu(slot, (), str(extra["one_of_house_rule"]))
+    if kind is bool or choices_in(kind):
+        return Menu(slot, choices_in(kind) or [True, False])
+    if _is_form(kind):
+        return Part(slot)
+    if origin is Table and any(isinstance(mark, Ranges) for mark in slot.info.metadata):
+        return RollTable(slot)
+    if origin is Table and isinstance(slot.usual, list):
+        return Several(slot, faces_of(slot.info.default.die))
+    if origin is dict and inner:
+        return Rows(slot, choices_in(inner[0].annotation), inner[1])
+    if origin in (tuple, list) and inner:
+        item = inner[0].annotation
+        if _is_form(item):
+            return Items(slot, item)
+        return Several(slot, choices_in(item)) if choices_in(item) else ListEntry(slot, item is str)
+    return Entry(slot, kind is str)
 
 
-def _spoken(word: str) -> str:
-    return {"true": "yes", "false": "no"}.get(word, word.replace("_", " "))
+class Group:
+    """A key that takes several fields. It can be reset, and what that or a removal took can be put back."""
+
+    def __init__(self, slot: Slot) -> None:
+        self.slot, self.stated = slot, deepcopy(slot.stated)
+        self.parts: dict[Any, Control] = {}
+        self._before: Any = None
+        self._shown: tuple[Any, Mistakes, Form | None] = None, {}, None
+        with box(".whole-row.group").props("role=group") as self.frame:
+            self.frame.props["aria-label"] = slot.label
+            with box(".row"):
+                text("h3", slot.label)
+                text("span.note.grow", slot.info.description or "")
+                self.reset = button(
+                    "Reset", lambda: self.replace(None, f"Reset {slot.label}."), "quiet", slot.label
+                )
+            self.body = box(".stack")
+            with box(".row").props("role=status") as self.undoing:
+                self.undone = text("span.note")
+                button("Undo", lambda: self.replace(self._before), "quiet", slot.label)
+            self.mistake = text("p.mistake").props("role=alert")
+        self._fill_afresh()
+        self.undoing.visible = False
+
+    def fill(self) -> None:
+        """Make the `parts`."""
+        raise NotImplementedError
+
+    def value(self, kind: type) -> Any:
+        """A copy of what is stated or, failing that, of what is usual."""
+        return deepcopy(
+            next((each for each in (self.stated, self.slot.usual) if isinstance(each, kind)), kind())
+        )
+
+    def put(self, value: Any) -> None:
+        self.stated = None if value == self.slot.usual else deepcopy(value)
+        self.undoing.visible = False
+        self.slot.put(deepcopy(self.stated))
+        self.show(*self._shown)
+
+    def replace(self, value: Any, removal: str = "") -> None:
+        """With other fields than before."""
+        self._before, self._shown = self.stated, (None, {}, self._shown[2])
+        self.put(value)
+        self._fill_afresh()
+        self.undone.text, self.undoing.visible = removal, bool(removal)
+
+    def show(self, in_force: Any, mistakes: Mistakes, rules: Form | None) -> None:
+        self._shown = in_force, mistakes, rules
+        self.reset.visible = self.stated is not None and bool(self.slot.usual or mistakes.get(()))
+        self.frame.classes(**{"remove" if self.stated is not None else "add": "as-usual"})
+        self.mistake.text = _show_parts(self.parts, in_force, mistakes, rules)
+
+    def _fill_afresh(self) -> None:
+        self.parts = {}
+        with self.body.clear():
+            self.fill()
+        self.show(*self._shown)
 
 
-def _choices(words: Iterable[str], chosen: str) -> dict[str, str]:
-    return {"": "(the usual)"} | {word: _spoken(word) for word in [*words, chosen] if word}
+class RollTable(Group):
+    """It is stated whole, since its bands must fit together. An empty band is never rolled."""
+
+    def fill(self) -> None:
+        ranges = {fold_key(band): faces for band, faces in self.value(dict).items()}
+
+        def put(band: str, faces: str | None) -> None:
+            _put_in(ranges, band, faces, fold_key)
+            self.put(ranges)
+
+        with box(".fields.bands"):
+            for band in choices_in(get_args(self.slot.info.annotation)[0]):
+                slot = Slot(
+                    sentence(in_words(band)), FieldInfo(), ranges.get(band), "never", partial(put, band)
+                )
+                self.parts[band] = Entry(slot, is_text=True)
 
 
-def _usual(info: FieldInfo) -> str:
-    return "" if info.is_required() else as_typed(default_of(info))
+class Part(Group):
+    """A form within a form."""
+
+    def fill(self) -> None:
+        table = self.value(dict) if self.stated is not None else {}
+        form = _without_none(self.slot.info.annotation)
+        self.editor = Editor(form, table, lambda: self.put(table or None), under=self.slot.usual)
+
+    def show(self, in_force: Any, mistakes: Mistakes, rules: Form | None) -> None:
+        super().show(None, {}, rules)
+        self.editor.show(in_force, mistakes, rules)
 
 
-def _example(info: FieldInfo) -> str:
-    key, row = next(iter(default_of(info).items()))
-    return f"only what differs, such as {as_toml({key: row})}"
+class Rows(Group):
+    """A value for each of some words, or for names of the user's own."""
+
+    def __init__(self, slot: Slot, words: list[str], row: FieldInfo) -> None:
+        self.words, self.row = words, row
+        self.states_only_changes = any(isinstance(mark, BeforeValidator) for mark in slot.info.metadata)
+        super().__init__(slot)
+
+    def rows(self) -> dict[str, Any]:
+        rows = {} if self.states_only_changes and self.stated is None else self.value(dict)
+        return dict(rows)
+
+    def key_of(self, name: str) -> str:
+        return fold_key(name) if self.words or self.states_only_changes else name
+
+    def fill(self) -> None:
+        usual = self.slot.usual or {} if self.states_only_changes else {}
+        stated = {self.key_of(name): row for name, row in self.rows().items()}
+        with box(".fields"):
+            for name in dict.fromkeys([*self.words, *usual, *stated]):
+                is_own = not self.words and name not in usual
+                label = sentence(in_words(name))
+                put = partial(self.put_row, name, self.new_row() if is_own else None)
+                self.parts[name] = part = control_for(
+                    Slot(label, self.row, stated.get(name), usual.get(name), put)
+                )
+                if is_own:
+                    with part.reset.parent_slot if isinstance(part, Group) else box():  # type: ignore[union-attr]
+                        button("Remove", partial(self.remove, name), "quiet", label)
+        if not self.words:
+            with box(".row.own-enter"):
+                name_field = field(
+                    f"Add to {self.slot.label.lower()}", on_enter=lambda: self.add(name_field.value)
+                )
+                button("Add", lambda: self.add(name_field.value), "", self.slot.label)
+
+    def new_row(self) -> Any:
+        return {} if _is_form(self.row.annotation) else ""
+
+    def put_row(self, name: str, if_emptied: Any, row: Any) -> None:
+        rows = self.rows()
+        _put_in(rows, name, if_emptied if row is None else row, self.key_of)
+        self.put(rows or None)
+
+    def add(self, typed: str) -> None:
+        name = self.key_of(typed.strip())
+        if name and name not in self.parts:
+            self.replace(self.rows() | {name: self.new_row()})
+        else:
+            self.mistake.text = f"There is already one named {typed}." if name else "Type its name first."
+
+    def remove(self, name: str) -> None:
+        rows = {key: row for key, row in self.rows().items() if self.key_of(key) != name}
+        self.replace(rows or (None if self.states_only_changes else {}), f"Removed {in_words(name)}.")
+
+
+class Items(Group):
+    """A list of forms, such as abilities."""
+
+    def __init__(self, slot: Slot, form: Any) -> None:
+        self.form, self.what = form, form.__name__.lower()
+        super().__init__(slot)
+
+    def fill(self) -> None:
+        self.items = [item if isinstance(item, dict) else {"name": item} for item in self.value(list)]
+        for number, item in enumerate(self.items):
+            with box(".inset"):
+                self.parts[number] = Editor(self.form, item, lambda: self.put(self.items))
+                with box(".row"):
+                    if number:
+                        button("Move up", partial(self.move_up, number), "quiet", f"{self.what} {number + 1}")
+                    button(f"Remove {self.what}", partial(self.remove, number), "quiet")
+        button(f"Add {self.what}", self.add, "quiet")
+
+    def add(self) -> None:
+        named = {"name": f"{self.what.capitalize()} {len(self.items) + 1}"}
+        self.replace([*self.items, named if "name" in self.form.model_fields else {}])
+
+    def move_up(self, number: int) -> None:
+        self.items.insert(number - 1, self.items.pop(number))
+        self.replace(self.items)
+
+    def remove(self, number: int) -> None:
+        removed = self.items.pop(number)
+        self.replace(self.items, f"Removed {removed.get('name', self.what)}.")
+
+
+def _show_parts(parts: Mapping[Any, Control], in_force: Any, mistakes: Mistakes, rules: Form | None) -> str:
+    """Gives the mistakes that belong to none of the parts."""
+    values = dict(enumerate(in_force)) if isinstance(in_force, list) else in_force or {}
+    for key, part in parts.items():
+        part.show(
+            values.get(key), {path[1:]: why for path, why in mistakes.items() if path[:1] == (key,)}, rules
+        )
+    return told({path: why for path, why in mistakes.items() if not path or path[0] not in parts})
+
+
+def _put_in(table: dict[str, Any], key: str, value: Any, spelled: Callable[[str], str]) -> None:
+    """Under the spelling that the table has already, if any."""
+    written = next((each for each in table if spelled(each) == key), key)
+    if value is None:
+        table.pop(written, None)
+    else:
+        table[written] = value
+
+
+@cache
+def _defaults(form: type[Form]) -> dict[str, Any]:
+    fields = {key: form.model_fields[name] for key, name in form.field_names().items()}
+    return {
+        key: default_of(info)
+        for key, info in fields.items()
+        if not (info.is_required() or left_out_means(info))
+    }
+
+
+def _without_none(annotation: Any) -> Any:
+    kinds = [kind for kind in get_args(annotation) if kind is not NoneType]
+    is_optional = NoneType in get_args(annotation) and len(kinds) == 1
+    return FieldInfo.from_annotation(kinds[0]).annotation if is_optional else annotation
+
+
+def _is_form(annotation: Any) -> bool:
+    return isinstance(annotation, type) and issubclass(annotation, Form)

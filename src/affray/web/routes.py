@@ -12,15 +12,16 @@ from nicegui import app, background_tasks, ui
 from affray.errors import AffrayError
 from affray.web.campaign_access import IN_USE
 from affray.web.gate import Gate
-from affray.web.pages import builder, encounters, fight, invite, lab, party, roster, rules, seat
+from affray.web.pages import bestiary, builder, encounters, fight, invite, lab, party, roster, rules, seat
 from affray.web.tab import Tab
 from affray.web.table_server import TableServer
 from affray.web.widgets import box, button, text
 
 STATIC = Path(__file__).with_name("static")
-NAVIGATION = {"": "Encounters", "party": "Party", "lab": "Lab", "rules": "Rules"}
+NAVIGATION = {"": "Encounters", "party": "Party", "bestiary": "Bestiary", "lab": "Lab", "rules": "Rules"}
 GM_PAGES: dict[str, Callable[..., None]] = {
     "": encounters.page,
+    "bestiary": bestiary.page,
     "build": builder.page,
     "fight": fight.page,
     "import": roster.page,

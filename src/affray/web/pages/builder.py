@@ -1,226 +1,244 @@
-"""Building an encounter, with its odds beside it."""
+"""Building an encounter, with its odds beside it. All that is typed is stored, as a draft."""
 
-import re
-import secrets
-from collections.abc import Sequence
+import asyncio
+from collections.abc import Callable, Sequence
 from copy import deepcopy
-from functools import partial
 from typing import Any
 
-import tomlkit
-from nicegui import ui
+from nicegui import background_tasks
 
+from affray.campaign.drafts import Draft
+from affray.campaign.encounters import NoHeroes
+from affray.encounters.digest import digest_of
 from affray.encounters.files import Source
-from affray.encounters.reading import outline_of, read_form, read_sheet
-from affray.encounters.settings import house_rules_over
 from affray.encounters.toml_text import read_toml
 from affray.engine.job import Progress
-from affray.engine.results import Odds
 from affray.errors import AffrayError, BadInput
-from affray.kit import Ruleset, Side
-from affray.lab.forecast import forecast_source
-from affray.web.forms import Editor
+from affray.lab.forecast import Forecast, forecast_source
+from affray.web.controls import sentence
 from affray.web.lab_tasks import Shown, run_tool, tuning
-from affray.web.live import Live, node
-from affray.web.pages.lab import progress_nodes, summary_nodes
+from affray.web.live import Live, Node, node
 from affray.web.parts import odds
+from affray.web.parts.encounter_form import EncounterForm
+from affray.web.parts.files import download_encounter
+from affray.web.parts.summaries import progress_nodes, summary_nodes
 from affray.web.tab import Tab
-from affray.web.widgets import box, button, field, panel, text
+from affray.web.undoing import offer_undo, undoable
+from affray.web.widgets import box, button, dialog, field, panel, text
+
+SECONDS_OF_PAUSE = 0.1
+"""In typing, after which the form is checked and every tab is drawn again."""
 
 
-def blank(ruleset: Ruleset) -> dict[str, Any]:
-    return {"ruleset": ruleset.id, "name": "New encounter", "heroes": [], "enemies": [{"name": "Enemy"}]}
+def go_to_draft(tab: Tab, draft: Draft) -> None:
+    tab.go_to(f"build/{draft.id}")
 
 
-def open_draft(
-    tab: Tab, tables: dict[str, Any], saved_as: str | None = None, notes: Sequence[str] = ()
-) -> None:
-    draft = secrets.token_hex(4)
-    outline = outline_of(deepcopy(tables))[1].model_dump()
-    sides = {side.key: list(outline[side.key]) for side in Side}
-    tab.server.drafts[draft] = {
-        "tables": outline | sides | {"name": outline["name"] or saved_as},
-        "saved_as": saved_as,
-        "notes": notes,
-    }
-    tab.go_to(f"build/{draft}")
+def open_draft(tab: Tab, tables: dict[str, Any], notes: Sequence[str] = ()) -> None:
+    go_to_draft(tab, tab.campaign.drafts.begin(tables, notes))
 
 
-def page(tab: Tab, draft: str) -> None:
-    if draft not in tab.server.drafts:
-        raise BadInput(
-            "This draft is gone, as the table has been restarted. What was saved is under Encounters."
-        )
-    Builder(tab, tab.server.drafts[draft])
-
-
-def without_blanks(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: without_blanks(item) for key, item in value.items() if item not in (None, "", [], {})}
-    return [without_blanks(item) for item in value] if isinstance(value, list) else value
+def page(tab: Tab, draft_id: str) -> None:
+    Builder(tab, tab.campaign.drafts.get(draft_id))
 
 
 class Builder:
-    def __init__(self, tab: Tab, draft: dict[str, Any]) -> None:
-        self.tab, self.draft, self.tables = tab, draft, draft["tables"]
-        self.on_change = tab.reads(self.check)
-        self.ruleset = outline_of(self.tables)[0]
-        self.sheets: dict[Side, list[tuple[Editor, Any]]] = {side: [] for side in Side}
-        with box(".builder"):
+    def __init__(self, tab: Tab, draft: Draft) -> None:
+        self.tab, self.campaign, self.drafts, self.draft = tab, tab.campaign, tab.campaign.drafts, draft
+        self.edits = 0
+        self.checked: object = None
+        self.digest: str | None = None
+        """Of the encounter as it stands, if it can be fought."""
+        self.tuned_to: str | None = None
+        self.notes: list[str] = []
+        self.gone = text("p.panel.mistake")
+        with box(".builder") as self.whole:
             with box(".stack"):
-                for note in draft["notes"]:
-                    text("p.panel.mistake", note[:1].upper() + note[1:])
-                with panel(f"{self.ruleset.name} encounter"):
-                    for key in ("name", "description"):
-                        field(key.capitalize(), self.tables[key] or "", on_change=partial(self.retitle, key))
-                    self.scene = Editor(self.ruleset.scene, self.tables["scene"], self.on_change)
-                    with box("details"):
-                        text("summary", "House rules for this encounter")
-                        self.rules = Editor(
-                            self.ruleset.house_rules, self.tables["house_rules"], self.on_change
-                        )
-                for side in Side:
-                    self.add_side(side)
+                self.warnings = Live(".stack", role="alert")
+                self.form = EncounterForm(tab, draft.ruleset, deepcopy(draft.tables), self.edited)
             with box("aside.stack.sticky"), panel("Odds"):
-                self.odds = Live(".odds", role="status")
+                self.odds = Live(".odds.reserved", role="status")
+                self.remarks = Live(".odds")
                 with box(".row"):
-                    self.target = field("For victory of", "75%").classes("narrow")
+                    self.target = field("For victory of", "75%", on_enter=tab.does(self.tune)).classes(
+                        "narrow"
+                    )
                     button("Tune the enemies", tab.does(self.tune))
                 self.tuning = Live(".stack")
-                self.tuning.show(draft.pop("tuning", []))
                 with box(".row"):
-                    button("Save and fight", tab.does(self.fight), "primary")
+                    button("Save and fight", tab.does(self.save, self.fight), "primary")
                     button("Save", tab.does(self.save))
                     button("Download", tab.does(self.download))
-        self.check()
+                with box(".row"):
+                    self.state = text("span.note.grow")
+                    self.discard = button(
+                        "Discard",
+                        tab.does(undoable(tab, lambda: self.drafts.discard(self.stored()))),
+                        "quiet",
+                    )
+        tab.draws(self.draw)
 
-    def add_side(self, side: Side) -> None:
-        def add() -> None:
-            self.tables[side.key].append({"name": f"{one.capitalize()} {len(self.tables[side.key]) + 1}"})
-            with holder:
-                self.add_sheet(side, self.tables[side.key][-1], is_open=True)
-            self.check()
+    def edited(self) -> None:
+        async def store(edit: int) -> None:
+            try:
+                await self.tab.server.access.write(self.stored)
+            except AffrayError as error:
+                self.tab.refuse(error)
+            await asyncio.sleep(SECONDS_OF_PAUSE)
+            if edit == self.edits:
+                await self.tab.server.refresh()
 
-        one = "hero" if side is Side.HEROES else "enemy"
-        with panel(side.name.capitalize()):
-            holder = box(".stack")
-            with box(".row"):
-                button(f"Add {'a' if side is Side.HEROES else 'an'} {one}", self.tab.does(add))
-                if side is Side.HEROES:
-                    text("span.note", "With no heroes here, the party fights.")
-        with holder:
-            for table in self.tables[side.key]:
-                self.add_sheet(side, table, is_open=len(self.tables[side.key]) == 1)
+        self.edits += 1
+        background_tasks.create(store(self.edits))
 
-    def add_sheet(self, side: Side, table: dict[str, Any], is_open: bool) -> None:
-        def remove() -> None:
-            del self.tables[side.key][self.sheets[side].index(entry)]
-            self.sheets[side].remove(entry)
-            card.delete()
-            self.check()
+    def stored(self) -> Draft:
+        """The draft, with all that has been typed."""
+        self.draft = self.drafts.write(self.draft, self.form.tables)
+        return self.draft
 
-        with box(f"details.card.{side.key}").props("open" if is_open else "") as card:
-            summary = text("summary")
-            editor = Editor(
-                self.ruleset.sheet, table, self.on_change, leave_out=("secret",) * (side is Side.HEROES)
-            )
-            button("Remove", self.tab.does(remove), "quiet")
-        self.sheets[side].append(entry := (editor, summary))
-
-    def retitle(self, key: str, change: Any) -> None:
-        self.tables[key] = change.value
-
-    def check(self) -> None:
-        ruleset, campaign = self.ruleset, self.tab.campaign
-        self.scene.check(lambda: read_form(ruleset.scene, self.tables["scene"]))
-        campaigns_own = campaign.party.house_rules(ruleset)
-        rules = self.rules.check(
-            lambda: read_form(
-                ruleset.house_rules, house_rules_over(ruleset, campaigns_own, self.tables["house_rules"])
-            )
-        )
-        usable = rules or campaign.party.rules(ruleset)
-        for side, sheets in self.sheets.items():
-            for editor, summary in sheets:
-                sheet = editor.check(partial(read_sheet, ruleset, usable, side, editor.table), usable)
-                name, count = editor.table.get("name", "Unnamed"), editor.table.get("count", 1)
-                state = f"{getattr(sheet, 'hp', 0)} HP" if sheet else "not finished"
-                summary.text = f"{name}{f' ×{count}' if count != 1 else ''} · {state}"
-        self.forecast()
-
-    def forecast(self) -> None:
-        def hear(news: Odds | str) -> None:
-            shown = (
-                odds.headline(None, news)
-                if isinstance(news, str)
-                else odds.headline(news) + odds.outlook(news)
-            )
-            self.odds.show([node(".current", shown, node("p.note", note))])
-
-        worker, channel = self.tab.server.worker, self.tab.client.id
+    def draw(self) -> None:
         try:
-            secret = self.tab.campaign.encounters.prepare(self.source()).secret
-        except AffrayError as error:
-            worker.drop(channel)
-            self.odds.show([node("p.note", "No odds yet:"), node("p.mistake", str(error).splitlines()[0])])
+            latest = self.drafts.get(self.draft.id)
+        except BadInput:
+            self.whole.visible, self.gone.text = False, "This draft has been discarded."
             return
-        note = "By standard tactics." + " Secret enemies are left out." * bool(secret)
-        worker.ask(channel, hear, forecast_source, self.tab.campaign.store.path, self.source())
+        self.whole.visible, self.gone.text = True, ""
+        if latest.tables != self.draft.tables:
+            self.form.show(deepcopy(latest.tables))
+        self.draft = latest
+        if self.checked != (now := (latest, self.campaign.party.revision())):
+            self.checked = now
+            self.show_state()
+            self.forecast(self.form.check())
+
+    def show_state(self) -> None:
+        draft = self.draft
+        notes = [sentence(note) for note in draft.notes]
+        if draft.original and self.drafts.is_outdated(draft):
+            notes.append(f"{draft.original.title} has been changed elsewhere since this was opened.")
+        self.warnings.show(node("p.panel.warning", note) for note in notes)
+        self.state.text = (
+            "Kept as a draft until you save." if draft.has_changes else "Saved." * draft.replaces
+        )
+        self.discard.visible = draft.has_changes
+
+    def forecast(self, lack: str | None) -> None:
+        encounters, source, digest = self.campaign.encounters, self.draft.to_try(), None
+        remarks = ["By standard tactics."]
+        try:
+            if not lack:
+                encounter = encounters.prepare(source)
+                digest = digest_of(encounter)
+                remarks += ["Secret enemies are left out."] * bool(encounter.secret)
+                absent = encounters.sitting_out(encounter.ruleset) if encounter.party else []
+                self.remarks.show(
+                    [node("p.note", " ".join(remarks)), *(node("p.warning", f"{each}.") for each in absent)]
+                )
+        except NoHeroes as error:
+            lack = f"Add a hero: {error.why}."
+        except AffrayError as error:
+            lack = sentence(str(error).splitlines()[0])
+        if self.tuned_to and self.tuned_to != digest:
+            self.tuned_to = None
+            self.tuning.show([])
+        worker, channel = self.tab.server.worker, self.tab.client.id
+        if lack:
+            worker.drop(channel)
+            self.odds.show([node("p.note", "No odds yet."), node("p.mistake", lack)])
+            self.remarks.show([])
+        elif digest != self.digest:
+            self.odds.show(odds.headline(None))
+            worker.ask(channel, self.hear_odds, forecast_source, self.campaign.store.path, source)
+        self.digest = digest
+
+    def hear_odds(self, news: Forecast | str) -> None:
+        if isinstance(news, str):
+            self.odds.show(odds.headline(None, news))
+        elif news.digest == self.digest:
+            self.odds.show(odds.headline(news.odds) + odds.outlook(news.odds))
 
     def tune(self) -> None:
         def hear(news: Progress | Shown | str) -> None:
             if isinstance(news, Progress):
                 self.tuning.show(progress_nodes(news, self.tab.does(stop)))
-            elif isinstance(news, str) or source != self.source():
-                self.tuning.show(
-                    [node("p.mistake", news if isinstance(news, str) else "It was edited meanwhile.")]
-                )
-            elif news.tuned:
-                self.tables["enemies"] = read_toml(news.tuned)["enemies"]
-                self.draft["tuning"] = [
-                    node("p", news.summary.title),
-                    *summary_nodes(news.summary._replace(notes=())),
-                ]
-                with self.tab.client:
-                    ui.navigate.reload()
+            elif isinstance(news, str):
+                self.tuning.show([node("p.mistake", sentence(news))])
+            else:
+                background_tasks.create(self.tab.does(self.take_tuning, source, digest, news)())
 
         def stop() -> None:
             worker.drop(channel)
             self.tuning.show([])
 
-        source, worker, channel = self.source(), self.tab.server.lab_worker, self.tab.client.id
+        if self.digest is None:
+            raise BadInput("there are no odds to tune yet")
+        source, digest, self.tuned_to = self.stored().to_try(), self.digest, None
+        worker, channel, path = self.tab.server.lab_worker, self.tab.client.id, self.campaign.store.path
         hear(Progress("Tuning"))
-        worker.ask(
-            channel,
-            hear,
-            run_tool,
-            tuning,
-            self.tab.campaign.store.path,
-            [source],
-            source.text,
-            self.target.value,
-            None,
-        )
+        worker.ask(channel, hear, run_tool, tuning, path, [source], source.text, self.target.value, None)
 
-    def source(self) -> Source:
-        return Source(self.tables["name"] or "Encounter", tomlkit.dumps(without_blanks(self.tables)))
+    def take_tuning(self, source: Source, digest: str, result: Shown) -> None:
+        if (source, digest) != (self.stored().to_try(), self.digest) or not result.tuned:
+            self.tuning.show([node("p.mistake", "It was changed meanwhile: tune it again.")])
+            return
+        before = self.draft.tables["enemies"]
+        self.set_enemies(read_toml(result.tuned)["enemies"])
+        self.tuned_to = self.campaign.encounters.digest(self.draft.to_try())
+        summary: list[Node | None] = [*summary_nodes(result.summary._replace(notes=()))]
+        self.tuning.show([node("p", result.summary.title), *summary])
+        offer_undo(self.tab, "Tuned the enemies.", lambda: self.set_enemies(before))
 
-    def save(self) -> str:
-        campaign, source, saved_as = self.tab.campaign, self.source(), self.draft["saved_as"]
-        title = saved_as or campaign.encounters.unused_title(source.title)
-        told = campaign.encounters.save(source._replace(title=title), overwrite=bool(saved_as))
-        self.draft["saved_as"] = title
+    def set_enemies(self, enemies: list[dict[str, Any]]) -> None:
+        self.form.show(self.form.tables | {"enemies": deepcopy(enemies)})
+        self.stored()
+
+    def save(self, then: Callable[[], None] = lambda: None) -> str | None:
+        """Where that could lose another encounter, or somebody else's change, it asks first."""
+        draft, drafts = self.stored(), self.drafts
+        if lack := self.form.check():
+            raise BadInput(lack)
+        name, original = draft.name, draft.original
+        namesake = self.campaign.encounters.saved_as(name)
+        choices: dict[str, Callable[[], tuple[Draft, str]]] = {"Keep both": lambda: drafts.save_as_new(draft)}
+        if namesake and namesake != original:
+            was_ours = original and not draft.is_renamed
+            question = (
+                f"{name} has been changed elsewhere" if was_ours else f"Another encounter is named {name}"
+            )
+            choices["Replace it"] = lambda: drafts.save_over(draft, namesake)
+        elif original and drafts.is_outdated(draft):
+            return self.saved(drafts.save_as_new(draft), then)
+        elif original and draft.is_renamed:
+            question = f"Rename {original.title} to {name}, or keep both?"
+            choices["Rename it"] = lambda: drafts.save(draft)
+        else:
+            return self.saved(drafts.save(draft), then)
+        self.ask(question, choices, then)
+        return None
+
+    def ask(
+        self, question: str, choices: dict[str, Callable[[], tuple[Draft, str]]], then: Callable[[], None]
+    ) -> None:
+        def choose(save: Callable[[], tuple[Draft, str]]) -> str | None:
+            if not opened.value:
+                return None
+            opened.close()
+            return self.saved(save(), then)
+
+        with dialog(question) as opened, box(".row"):
+            for number, (label, save) in enumerate(choices.items()):
+                button(label, self.tab.does(choose, save), "" if number else "primary")
+
+    def saved(self, result: tuple[Draft, str], then: Callable[[], None]) -> str:
+        draft, told = result
+        if draft.tables != self.draft.tables:
+            self.form.show(deepcopy(draft.tables))
+        self.draft = draft
+        then()
         return told
 
     def fight(self) -> None:
-        self.save()
-        self.tab.go_to(f"fight/{self.tab.server.start(self.source())}")
+        self.tab.go_to(f"fight/{self.tab.server.start(self.draft.source())}")
 
     def download(self) -> None:
-        download(self.source())
-
-
-def download(source: Source) -> None:
-    ui.download.content(
-        source.text, re.sub(r"[^\w-]+", "-", source.title).strip("-") + ".toml", "application/toml"
-    )
+        download_encounter(self.tab, self.stored().source())

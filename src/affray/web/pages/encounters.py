@@ -1,29 +1,50 @@
-"""The first page: fights to resume, saved encounters and samples."""
+"""The first page: fights to resume, drafts, saved encounters and samples."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from functools import partial
 from pathlib import PurePath
-
-from nicegui import ui
-from nicegui.events import UploadEventArguments
+from typing import NamedTuple
 
 from affray import limits
 from affray.campaign.campaign import FightSummary
+from affray.campaign.drafts import Draft
+from affray.campaign.encounters import Encounters, NoHeroes
 from affray.chances import percent
+from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
-from affray.encounters.files import ROSTER_SUFFIXES, Source, find_source, mistakes_in, read_text
-from affray.encounters.toml_text import read_toml
+from affray.encounters.files import Source, mistakes_in, read_text
+from affray.engine.results import Odds
 from affray.errors import AffrayError
 from affray.kit import Ruleset, Sheet
-from affray.lab.forecast import forecast_sources
-from affray.plugins.catalogue import rule_files, rulesets, samples
+from affray.lab.forecast import Forecast, forecast_sources
+from affray.plugins.catalogue import rule_files, rulesets
 from affray.plugins.rule_files import load_ruleset
-from affray.rosters.reading import read_roster
+from affray.web.controls import full_sentence
 from affray.web.live import Live, Node, node
-from affray.web.pages import builder, tools
+from affray.web.pages import builder, lab, roster, tools
+from affray.web.parts.actions import action
+from affray.web.parts.files import download_encounter, upload_button
 from affray.web.tab import Tab
+from affray.web.undoing import undoable
 from affray.web.widgets import box, button, dialog, field, text
+
+
+class Lineup(NamedTuple):
+    """An encounter with heroes that can fight it now."""
+
+    source: Source
+    digest: str
+
+
+class Card(NamedTuple):
+    source: Source
+    is_saved: bool
+    encounter: Encounter | None
+    as_written: Lineup | None
+    with_party: Lineup | None
+    notes: list[str]
 
 
 def fight_card(tab: Tab, fight: FightSummary) -> Node:
@@ -35,154 +56,185 @@ def fight_card(tab: Tab, fight: FightSummary) -> Node:
     return node(
         ".card",
         node("h3", fight.name),
-        node("p.note.grow", f"{state} · {fight.last_played[:10]}"),
+        node("p.note.grow", f"Fight {fight.id} · {state} · {fight.when}"),
         node(".row", link),
     )
 
 
 def page(tab: Tab, _: str) -> None:
-    campaign = tab.campaign
-    chances: dict[Source, float] = {}
-    sample_sources = [find_source(path) for path in samples().values()]
+    EncountersPage(tab)
 
-    def card(source: Source, is_saved: bool) -> Node:
-        def action(label: str, does: Callable[[], object], kind: str = "quiet") -> Node:
-            key = f"{label} {is_saved} {source.title}"
-            return node(
-                f"button.button.{kind}", label, key=key, does=tab.does(does), aria_label=f"{label}: {name}"
+
+class EncountersPage:
+    def __init__(self, tab: Tab) -> None:
+        self.tab, self.campaign = tab, tab.campaign
+        self.revision = ""
+        self.cards: list[Card] = []
+        self.odds: dict[str, Odds] = {}
+        """By the digest of what they were worked out from."""
+        for path in rule_files():
+            try:
+                load_ruleset(path)
+            except AffrayError as error:
+                text("p.panel.mistake", str(error))
+        with box(".row.heading"):
+            text("h1.grow", "Choose a fight")
+            for ruleset in rulesets():
+                button(f"New {ruleset.name} encounter", tab.does(self.build_new, ruleset))
+            upload_button(tab, "Upload a file", self.take_file)
+            button("Dice tray", tab.does(tools.dice_tray, tab))
+        self.listed = Live(".stack")
+        tab.draws(self.draw)
+
+    def draw(self) -> None:
+        def section(title: str, cards: list[Node]) -> Node | None:
+            return (
+                node("section", node("h2.title", title), node(".cards", cards), key=title) if cards else None
             )
 
-        try:
-            encounter = campaign.encounters.read(source)
-            name, about = encounter.name, list(_about(encounter, chances.get(source)))
-        except AffrayError as error:
-            name, about = source.title, [node("p.mistake", str(error))]
-        return node(
-            ".card",
-            node("h3", name),
-            about,
-            node(
-                ".row",
-                action("Fight", lambda: tab.go_to(f"fight/{tab.server.start(source)}"), "primary"),
-                action(
-                    "Edit",
-                    lambda: builder.open_draft(
-                        tab, read_toml(source.text), source.title if is_saved else None
-                    ),
-                ),
-                action("Download", partial(builder.download, source)),
-                is_saved and action("Forget", partial(campaign.encounters.forget, source.title)),
-            ),
-        )
-
-    def section(title: str, cards: list[Node]) -> Node | None:
-        return node("section", node("h2.title", title), node(".cards", cards)) if cards else None
-
-    def draw() -> None:
-        resumable = [fight_card(tab, fight) for fight in reversed(tab.server.fights) if not fight.outcome]
-        saved = [card(source, True) for source in campaign.encounters.saved()]
-        listed.show(
+        if self.revision != (revision := self.campaign.party.revision()):
+            self.revision = revision
+            self.read_cards()
+        open_fights = [fight for fight in reversed(self.tab.server.fights) if not fight.outcome]
+        self.listed.show(
             [
-                section("Fights to resume", resumable),
-                section("Your encounters", saved),
-                section("Samples", [card(source, False) for source in sample_sources]),
+                section("Fights to resume", [fight_card(self.tab, fight) for fight in open_fights]),
+                section("Drafts", [self.draft_card(draft) for draft in self.campaign.drafts.unsaved()]),
+                section("Your encounters", [self.card(card) for card in self.cards if card.is_saved]),
+                section("Samples", [self.card(card) for card in self.cards if not card.is_saved]),
             ]
         )
 
-    def hear(news: object) -> None:
-        if isinstance(news, tuple):
-            chances[news[0]] = news[1]
-            draw()
+    def read_cards(self) -> None:
+        encounters = self.campaign.encounters
+        self.cards = [_read_card(encounters, source, True) for source in encounters.saved()]
+        self.cards += [_read_card(encounters, source, False) for source in encounters.samples()]
+        lineups = [each for card in self.cards for each in (card.as_written, card.with_party) if each]
+        unknown = {each.digest: each.source for each in lineups if each.digest not in self.odds}
+        hear, path = self.tab.reads(self.hear), self.campaign.store.path
+        self.tab.server.worker.ask(self.tab.client.id, hear, forecast_sources, path, list(unknown.values()))
 
-    async def take(upload: UploadEventArguments) -> str | None:
-        uploader.reset()
-        file, content = PurePath(upload.file.name), await upload.file.read()
-        if _is_roster(file, content):
-            await tab.server.access.read(lambda: ask_about_roster(tab, file, content))
+    def hear(self, news: Forecast | str) -> None:
+        if isinstance(news, Forecast):
+            self.odds[news.digest] = news.odds
+            self.draw()
+
+    def chance(self, lineup: Lineup | None) -> str:
+        odds = lineup and self.odds.get(lineup.digest)
+        if not odds:
+            return ""
+        figure = percent(odds.outcomes["victory"], 0)
+        return f" · {'about ' * figure[0].isdigit()}{figure} victory"
+
+    def card(self, card: Card) -> Node:
+        tab, source, encounters = self.tab, card.source, self.campaign.encounters
+
+        def offer(label: str, does: Callable[[], object], kind: str = "quiet") -> Node:
+            return action(tab, label, source.title, does, kind, read=(source, card.is_saved))
+
+        about = _about(card.encounter, self.chance(card.as_written)) if card.encounter else None
+        notes = [node("p.warning" if card.encounter else "p.mistake", note) for note in card.notes]
+        with_party = card.with_party and node(
+            ".with-party",
+            offer("Fight with the party", partial(self.fight, card.with_party.source)),
+            node("span.note", self.chance(card.with_party)),
+            notes,
+        )
+        return node(
+            ".card",
+            node("h3", source.title),
+            about,
+            with_party or notes,
+            node(
+                ".row.actions",
+                offer("Fight", partial(self.fight, source), "primary"),
+                offer("Edit", lambda: builder.go_to_draft(tab, self.campaign.drafts.open(source))),
+                offer("Lab", partial(lab.open_in_lab, tab, source.title, not card.is_saved)),
+                offer("Copy", lambda: encounters.keep(source)[1]),
+                card.is_saved and offer("Rename", partial(self.ask_for_name, source)),
+                offer("Download", partial(download_encounter, tab, source)),
+                card.is_saved and offer("Forget", undoable(tab, encounters.forget, source)),
+            ),
+        )
+
+    def draft_card(self, draft: Draft) -> Node:
+        tab, name = self.tab, draft.name[: limits.NAME_LENGTH]
+        changing = f"Unsaved changes to {draft.original.title}" if draft.original else "Not saved yet"
+        link = tab.link(f"build/{draft.id}")
+        return node(
+            ".card.draft",
+            node("h3", name),
+            node("p.note.grow", f"{changing} · {draft.time.astimezone():%Y-%m-%d %H:%M}"),
+            node(
+                ".row",
+                node("a.button.primary", "Carry on", href=link, aria_label=f"Carry on: {name}"),
+                action(
+                    tab,
+                    "Discard",
+                    name,
+                    undoable(tab, self.campaign.drafts.discard, draft),
+                    read=draft.revision,
+                ),
+            ),
+        )
+
+    def fight(self, source: Source) -> None:
+        self.tab.go_to(f"fight/{self.tab.server.start(source)}")
+
+    def build_new(self, ruleset: Ruleset) -> None:
+        builder.go_to_draft(self.tab, self.campaign.drafts.blank(ruleset))
+
+    def ask_for_name(self, source: Source) -> None:
+        def rename() -> str | None:
+            if not opened.value:
+                return None
+            told = self.campaign.encounters.rename(source, name.value)
+            opened.close()
+            return told
+
+        with dialog(f"Rename {source.title}") as opened:
+            name = field("Name", source.title, on_enter=self.tab.does(rename)).props("autofocus")
+            button("Rename", self.tab.does(rename), "primary")
+
+    async def take_file(self, name: str, content: bytes) -> str | None:
+        if roster.is_list(name, content):
+            await roster.open_list(self.tab, name, content)
             return None
-        return await tab.server.change(lambda: save(file, content))
-
-    def save(file: PurePath, content: bytes) -> str:
+        file = PurePath(name)
         with mistakes_in(file):
             source = Source(file.stem, read_text(content))
-            told = campaign.encounters.save(
-                source._replace(title=campaign.encounters.unused_title(source.title))
-            )
-        ask_for_odds()
-        return told
-
-    def ask_for_odds() -> None:
-        sources = [*campaign.encounters.saved(), *sample_sources]
-        tab.server.worker.ask(tab.client.id, tab.reads(hear), forecast_sources, campaign.store.path, sources)
-
-    for path in rule_files():
-        try:
-            load_ruleset(path)
-        except AffrayError as error:
-            text("p.panel.mistake", str(error))
-    with box(".row.heading"):
-        text("h1.grow", "Choose a fight")
-        for ruleset in rulesets():
-            button(
-                f"New {ruleset.name} encounter",
-                tab.does(builder.open_draft, tab, builder.blank(ruleset)),
-            )
-        uploader = ui.upload(
-            auto_upload=True,
-            max_file_size=limits.FILE_BYTES,
-            on_upload=lambda upload: tab.does(take, upload)(),
-            on_rejected=lambda: ui.notify(
-                f"That file is past the limit of {limits.FILE_BYTES:,} bytes.", type="negative"
-            ),
-        ).style("display: none")
-        text("button.button", "Upload a file").on(
-            "click", js_handler=f"() => getElement({uploader.id}).$refs.qRef.pickFiles()"
-        )
-        button("Dice tray", tab.does(tools.dice_tray, tab))
-    listed = Live(".stack")
-    tab.draws(draw)
-    ask_for_odds()
+            return (await self.tab.server.change(lambda: self.campaign.encounters.keep(source)))[1]
 
 
-def ask_about_roster(tab: Tab, file: PurePath, content: bytes) -> None:
-    def read_as(ruleset: Ruleset) -> None:
-        rules = tab.campaign.party.rules(ruleset)
-        try:
-            with mistakes_in(file):
-                roster = read_roster(content, ruleset, rules, encoding.value.strip(), worksheet.value.strip())
-        except AffrayError as error:
-            mistakes.show([node("p.mistake", line) for line in str(error).splitlines()])
-        else:
-            name = file.stem[: limits.NAME_LENGTH]
-            builder.open_draft(tab, roster.tables | {"name": name}, notes=roster.notes)
+def _read_card(encounters: Encounters, source: Source, is_saved: bool) -> Card:
+    def lineup(fought: Source) -> Lineup:
+        return Lineup(fought, digest_of(encounters.prepare(fought)))
 
-    with dialog(f"Which system is {file.name} for?"):
-        with box(".row"):
-            for ruleset in rulesets():
-                button(ruleset.name, tab.does(read_as, ruleset), "primary")
-        with box(".row"):
-            encoding = field("Encoding", placeholder="if unusual: cp1251, say")
-            worksheet = field("Worksheet", placeholder="if there are several")
-        mistakes = Live(".stack", role="alert")
+    encounter = as_written = with_party = None
+    try:
+        encounter = encounters.read(source)
+        as_written = lineup(source)
+        if encounter.heroes:
+            with suppress(AffrayError):
+                with_party = lineup(encounters.for_party(source))
+        notes = encounters.sitting_out(encounter.ruleset) if with_party or not encounter.heroes else []
+    except NoHeroes as error:
+        notes = [error.why]
+    except AffrayError as error:
+        notes = [str(error)]
+    return Card(source, is_saved, encounter, as_written, with_party, list(map(full_sentence, notes)))
 
 
-def _is_roster(file: PurePath, content: bytes) -> bool:
-    """Spreadsheets save tab-separated text as .txt, and some editors add .txt to an encounter file."""
-    suffix = file.suffix.lower()
-    return suffix in ROSTER_SUFFIXES or (suffix == ".txt" and b"ruleset" not in content.lower())
-
-
-def _about(encounter: Encounter, victory: float | None) -> Iterator[Node]:
-    def roster(sheets: tuple[Sheet, ...]) -> str:
+def _about(encounter: Encounter, chance: str) -> Iterator[Node]:
+    def names_of(sheets: tuple[Sheet, ...]) -> str:
         counts: Counter[str] = Counter()
         for sheet in sheets:
             counts[sheet.name] += sheet.count
         names = [f"{name} ×{count}" if count > 1 else name for name, count in counts.items()]
         return ", ".join(names[:6] + ["…"] * (len(names) > 6))
 
-    odds = "" if victory is None else f" · about {percent(victory, 0)} victory"
-    yield node("p.eyebrow", encounter.ruleset.name + odds)
+    yield node("p.eyebrow", node("span.system", encounter.ruleset.name), chance)
     yield node("p", encounter.description)
     yield node(
-        "p.note.grow", f"{roster(encounter.heroes) or 'The party'} against {roster(encounter.enemies)}"
+        "p.note.grow", f"{names_of(encounter.heroes) or 'The party'} against {names_of(encounter.enemies)}"
     )

@@ -9,11 +9,8 @@ from affray.web.lab.runs import View, lab_of
 from affray.web.lab.subjects import Subjects, subject_key
 from affray.web.lab.tools import OTHER_SUBJECT, TOOLS, Ask, Context
 from affray.web.live import Live, node, switch
-from affray.web.parts.summaries import progress_nodes, summary_nodes
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, menu, text
-
-__all__ = ["open_in_lab", "page", "progress_nodes", "summary_nodes"]
 
 FIRST_TOOL = next(iter(TOOLS))
 
