@@ -232,6 +232,13 @@ def test_a_list_may_be_pasted_with_the_backticks_around_it(text):
     assert sheets(f"```text\n{text}\n```\n") == [{"name": "Rat", "hp": 3}]
 
 
+def test_the_keys_may_run_down_the_first_column():
+    assert sheets("Name;Ash;Bryn\nHP;9;12\nAC;15;\nHome;Wood;Town", into=Into.PARTY) == [
+        {"name": "Ash", "hp": 9, "armor_class": 15},
+        {"name": "Bryn", "hp": 12},
+    ]
+
+
 def test_columns_can_be_named_by_heading_or_letter():
     rat = [{"name": "Rat", "hp": 4, "armor_class": 12}]
     assert (

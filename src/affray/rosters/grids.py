@@ -57,7 +57,11 @@ def read_grids(content: bytes, is_known: IsKnown, encoding: str | None = None) -
     else:
         grids = [_grid("", _records(text, is_known), is_known)]
     is_sure = encoding or used.lower().startswith("utf")
-    return grids if is_sure else [grid._replace(doubts=_doubts_about_letters(grid.rows)) for grid in grids]
+    return (
+        grids
+        if is_sure
+        else [grid._replace(doubts=grid.doubts + _doubts_about_letters(grid.rows)) for grid in grids]
+    )
 
 
 def _records(text: str, is_known: IsKnown) -> Iterator[list[str]]:
@@ -92,10 +96,23 @@ def _grid(title: str, records: Iterable[list[str]], is_known: IsKnown) -> Grid:
         return Grid(title, [], [])
     at = _headings_among([row.cells for row in rows[: ROWS_ABOVE_HEADINGS + 1]], is_known)
     headings = _few(rows[at].cells)
+    if sum(map(is_known, headings)) < 2 and (turned := _turned(title, rows, is_known)):
+        return turned
     if sum(map(is_known, headings)) < 2 and any(cell.isdecimal() for cell in headings):  # it has none
         return Grid(title, _few([""] * max(len(row.cells) for row in rows)), rows[at:])
     body = [row for row in rows[at + 1 :] if row.cells != headings]
     return Grid(title, [" ".join(heading.split()) for heading in headings], body)
+
+
+def _turned(title: str, rows: list[Row], is_known: IsKnown) -> Grid | None:
+    """Where the keys run down the first column, as they often do for a party."""
+    rows = [row for row in rows[: limits.COLUMNS_IN_A_LIST] if any(row.cells[1:])]
+    headings = [row.cells[0] for row in rows]
+    if sum(map(is_known, set(headings))) < max(2, len(headings) / 4):
+        return None
+    width = min(max(len(row.cells) for row in rows), limits.ROWS_IN_A_LIST + 2)
+    turned = [Row(at + 1, [row.cell(at) for row in rows]) for at in range(1, width)]
+    return Grid(title, headings, turned, ("each column is a fighter, and is called a row here",))
 
 
 def _few(headings: list[str]) -> list[str]:

@@ -45,7 +45,7 @@ class Upload:
                 self.worksheet = self.grids.index(likeliest_grids(self.grids, vocabulary, self.into)[0])
             grid = self.grids[self.worksheet]
             self.chosen = {at: key for at, key in self.chosen.items() if key in (None, *vocabulary.keys)}
-            grid = grid._replace(rows=list(map(self._as_typed, grid.rows)))
+            grid = grid._replace(rows=[self._as_typed(row, len(grid.headings)) for row in grid.rows])
             self.reading, self.problem = (
                 Reading(grid, self.ruleset, rules, self.into, self.chosen, self.dropped),
                 "",
@@ -84,8 +84,8 @@ class Upload:
     def turn_to(self, worksheet: int) -> None:
         self.worksheet, self.chosen, self.typed, self.dropped = worksheet, {}, {}, set()
 
-    def _as_typed(self, row: Row) -> Row:
+    def _as_typed(self, row: Row, width: int) -> Row:
+        """One that has been typed in is what it shows, with no cells beyond the headings."""
         if not (typed := self.typed.get(row.number)):
             return row
-        width = max(len(row.cells), max(typed) + 1)
         return Row(row.number, [typed.get(at, row.cell(at)).strip() for at in range(width)])

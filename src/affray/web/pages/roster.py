@@ -124,7 +124,8 @@ class ListPage:
         if reading.into is Into.ENCOUNTER:
             roster = reading.draft()
             name = campaign.encounters.unused_name(PurePath(self.upload.name).stem[: limits.NAME_LENGTH])
-            builder.open_draft(self.tab, roster.tables | {"name": name}, notes=roster.notes)
+            summary = " ".join(map(_sentence, roster.notes))
+            builder.open_draft(self.tab, roster.tables | {"name": name}, notes=[summary] if summary else [])
             return
         fighters = reading.roster(skip_bad=True).fighters
         if reading.into is Into.PARTY:
