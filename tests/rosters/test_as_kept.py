@@ -239,6 +239,14 @@ def test_the_keys_may_run_down_the_first_column():
     ]
 
 
+@pytest.mark.parametrize(
+    "text",
+    ["Name,HP,Notes; other\nRat,3,a; b", "Name;HP;Speed (ft, walk)\nRat;3,0;1,5", '"Name"\t"HP"\nRat\t3'],
+)
+def test_punctuation_in_a_heading_is_no_separator(text):
+    assert sheets(text) == [{"name": "Rat", "hp": 3}]
+
+
 def test_columns_can_be_named_by_heading_or_letter():
     rat = [{"name": "Rat", "hp": 4, "armor_class": 12}]
     assert (

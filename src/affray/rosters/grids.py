@@ -13,7 +13,7 @@ from affray.errors import BadInput
 
 ROWS_ABOVE_HEADINGS = 50
 SEPARATORS = "\t;|,"
-"""The likelier first, where headings have more than one: a comma may be only punctuation."""
+"""The likelier first, where headings have as many of two: a comma may be only punctuation."""
 
 _AROUND_THE_LIST = re.compile(r"^(?:```\w*|// .*)\r?$", re.MULTILINE)
 """The fence of a list copied from a forum, and a comment in JSON."""
@@ -82,10 +82,10 @@ def _separator(text: str, is_known: IsKnown) -> str:
     """That of the headings, since titles, prose and decimals have commas of their own."""
     lines = [line[0] for line in islice(re.finditer(r".*\w.*", text[:200_000]), ROWS_ABOVE_HEADINGS + 1)]
     at = _headings_among([re.split(f"[{SEPARATORS}]", line) for line in lines], is_known)
-    sniffer = csv.Sniffer()
-    sniffer.preferred = list(SEPARATORS)
+    headings, sniffer = "".join(lines[at : at + 1])[:2000].strip("\r"), csv.Sniffer()
+    sniffer.preferred = sorted(SEPARATORS, key=headings.count, reverse=True)
     try:
-        return sniffer.sniff("".join(lines[at : at + 1])[:2000].strip("\r"), SEPARATORS).delimiter
+        return sniffer.sniff(headings, SEPARATORS).delimiter
     except csv.Error:  # there is one column
         return ","
 
