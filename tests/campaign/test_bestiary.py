@@ -106,3 +106,13 @@ def test_a_list_is_added_in_one_step_and_two_of_one_name_are_both_kept(campaign,
     ]
     campaign.party.undo()
     assert [each.name for each in bestiary.own(SEPPIA)] == ["Wolf"]
+
+
+def test_a_draft_keeps_a_monster_that_is_removed_and_typing_in_it_does_not_block_undo(campaign, bestiary):
+    draft = campaign.drafts.begin({"ruleset": "seppia", "enemies": [{"from": "Wolf", "hp": "lots"}]})
+    bestiary.remove(SEPPIA, bestiary.own(SEPPIA))
+    draft = campaign.drafts.get(draft.id)
+    assert draft.tables["enemies"] == [WOLF | {"hp": "lots"}]
+    draft = campaign.drafts.write(draft, draft.tables | {"name": "Pack"})
+    campaign.party.undo()
+    assert (len(bestiary.own(SEPPIA)), campaign.drafts.unsaved()) == (1, [draft])

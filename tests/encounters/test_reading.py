@@ -5,7 +5,7 @@ import pytest
 import affray
 from affray.encounters.reading import read_encounter
 from affray.errors import BadInput
-from affray.plugins.catalogue import rulesets, samples
+from affray.plugins.catalogue import ruleset_named, rulesets, samples
 from affray.plugins.manual import manual
 from support import PROJECT, Scripted, knows, seppia, toml_of, ubber, written
 
@@ -104,3 +104,19 @@ def test_each_sample_is_a_fight_worth_playing(name):
 def test_the_docs_have_each_rule_book_as_the_command_prints_it(ruleset):
     page = PROJECT / "docs" / f"{ruleset.id}.md"
     assert page.read_text(encoding="utf-8") == manual(ruleset), f"run: affray rules {ruleset.id} > {page}"
+
+
+def test_the_rule_book_gives_the_figure_in_force_in_its_prose_and_in_its_tables():
+    book = manual(
+        ruleset_named("seppia"), {"Fumble Damage": 5, "attack_table": {"full": "00-49", "miss": "50-99"}}
+    )
+    attack, defence = book.split("Then, on `full`")
+    for shown in (
+        "`fumble_damage` (`house rule: 5`)",
+        "| `full` (`house rule: 00-49`)",
+        "| `half` (`house rule: never`)",
+    ):
+        assert shown in attack
+    assert "| `full` (" not in defence
+    book = manual(ruleset_named("ubber"), {"classes": {"knight": {"parry": 1}}})
+    assert "| `knight` (`house rule: damage stat str, guard parry, guard on 2, parry 1`)" in book

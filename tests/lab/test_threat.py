@@ -36,3 +36,10 @@ def test_the_ends_of_the_scale_say_so_and_still_sort(party):
     found = list(threats_of([GUARD | each for each in ({"hp": 0}, fleeing, deadly, deadlier)], party, Job()))
     assert list(map(str, found[1:3])) == ["over 100 (100% victory)", "1 is too many (0% victory)"]
     assert sorted(found, key=deadliest_first) == found[::-1]
+
+
+def test_where_no_number_is_nearly_even_both_are_given(campaign):
+    campaign.party.set_house_rules(SEPPIA, {"attack_table": {"critical": "00-99"}})
+    campaign.party.add(SEPPIA, seppia([{"hp": 40}])["heroes"])
+    [threat] = threats_of([GUARD | {"hp": 1}], campaign.encounters.party_alone(SEPPIA), Job())
+    assert str(threat) == "2 or 3 (100% or 0% victory)"

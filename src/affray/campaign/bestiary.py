@@ -151,7 +151,7 @@ class Bestiary:
             return self.add(ruleset, [Monster(monster.sheet | {"name": name}, monster.tags, monster.notes)])
 
     def rewrite(self, ruleset: Ruleset, old: Monster, new: Monster) -> str:
-        """One that is only on offer becomes the campaign's own. Saved encounters follow a new name."""
+        """One that is only on offer becomes the campaign's own. Encounters follow a new name."""
         with self.store.transaction():
             if old.origin:
                 return self.add(ruleset, [new])
@@ -170,7 +170,7 @@ class Bestiary:
             return self.party.record(f"Changed {old.name} in the {ruleset.name} bestiary.", transfers)
 
     def remove(self, ruleset: Ruleset, monsters: Sequence[Monster]) -> Change:
-        """Saved encounters that name one of them are given its sheet."""
+        """Saved encounters and drafts that name one of them are given its sheet."""
         with self.store.transaction():
             for monster in monsters:
                 if monster.origin:
@@ -249,6 +249,10 @@ class Bestiary:
                 source = saved.source.holding(with_each_fighter(tables, changed))
                 if source != saved.source:
                     yield storing(self.holdings, saved._replace(text=source.text))
+        for key, draft in self.holdings.under("draft").items():
+            is_affected = draft["has_changes"] and fold_key(draft["tables"]["ruleset"]) == ruleset.id
+            if is_affected and (tables := with_each_fighter(draft["tables"], changed)) != draft["tables"]:
+                yield Transfer(key, draft, draft | {"tables": tables})
 
 
 class NameTaken(Illegal):

@@ -50,11 +50,13 @@ class Holdings:
         return Transfer(key, self.get(key), value)
 
     def apply(self, transfers: Iterable[Transfer]) -> None:
-        """Refuses if anything is no longer as the transfer found it."""
+        """Refuses if anything is no longer as the transfer found it. Such a draft just stays as it is."""
         for key, before, after in transfers:
             if key == PURSE:
                 after = self._purse_after(after - before)
             elif (now := self.get(key)) != before:
+                if key.startswith("draft/"):
+                    continue
                 raise Illegal(_changed_since(key, now or before))
             self.put(key, after)
 
@@ -84,6 +86,4 @@ def _changed_since(key: str, value: Any) -> str:
             return f"the encounter {value[0]} has changed since"
         case "enrolled":
             return "its heroes have been enrolled in the party since"
-        case "house_rules":
-            return "the house rules have changed since"
-    return "the draft has changed since"
+    return "the house rules have changed since"

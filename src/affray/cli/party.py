@@ -84,11 +84,9 @@ def add(
                 raise BadInput("there are no heroes in it")
             say(opened.party.add(system, outline.heroes))
         return
-    say(
-        opened.party.add(
-            system_for(opened.party, name, ruleset), [read_settings(sheet or []) | {"name": name}]
-        )
-    )
+    system = system_for(opened.party, name, ruleset)
+    hero = opened.bestiary.written_out(system, read_settings(sheet or []) | {"name": name})
+    say(opened.party.add(system, [hero]))
 
 
 @app.command("import")

@@ -21,8 +21,8 @@ from affray.referee.trial import try_out
 EVEN = 0.5
 FAR_FROM_EVEN = 0.25
 MOST_TRIED = 100
-ROUGHLY, CLOSELY = (100, 1_000_000), (2_000, 20_000_000)
-"""So many fights, or as many as so much work allows. 2,000 give a margin of about two points."""
+ROUGHLY, CLOSELY = (100, 1_000_000), (1_000, 10_000_000)
+"""So many fights, or as many as so much work allows. 1,000 give a margin of about three points."""
 
 
 class Threat(NamedTuple):
@@ -30,17 +30,31 @@ class Threat(NamedTuple):
     """The number of it against which the party's chance of victory is nearest to one half."""
     victory: float
     margin: float
-    even_at: float
-    """Where that chance would be just one half, between two whole numbers."""
+    beaten: int
+    """The most of it that the party beats at least half of the time."""
+    chances: tuple[float, float]
+    """Of victory against that many, and against one more."""
     rounds: float
 
+    @property
+    def even_at(self) -> float:
+        return _even_at(self.beaten, *self.chances)
+
     def __str__(self) -> str:
-        chance = f"({percent(self.victory, 0)} victory)"
-        if self.number == 1 and self.victory < EVEN - FAR_FROM_EVEN:
-            return f"1 is too many {chance}"
-        if self.even_at == self.number and self.victory > EVEN + FAR_FROM_EVEN:
-            return f"over {self.number} {chance}"
-        return f"{self.number} {chance}"
+        chance = percent(self.victory, 0)
+        if abs(self.victory - EVEN) <= FAR_FROM_EVEN:
+            return f"{self.number} ({chance} victory)"
+        if self.chances[1] >= EVEN:
+            return f"over {self.number} ({chance} victory)"
+        if not self.beaten:
+            return f"1 is too many ({chance} victory)"
+        fewer, more = (percent(each, 0) for each in self.chances)
+        return f"{self.beaten} or {self.beaten + 1} ({fewer} or {more} victory)"
+
+
+def _even_at(beaten: int, above: float, below: float) -> float:
+    """Where the chance would be just one half, between two whole numbers."""
+    return beaten + (1 if below >= EVEN else (above - EVEN) / (above - below))
 
 
 def deadliest_first(threat: Threat | None) -> tuple[float, float]:
@@ -72,11 +86,10 @@ def threat_of(monster: Sheet, party: Encounter, job: Job) -> Threat:
     while beaten + 1 < most and victory(beaten + 1) >= EVEN:
         beaten += 1
 
-    above, below = victory(beaten), victory(beaten + 1)
-    even_at = most if below >= EVEN else beaten + (above - EVEN) / (above - below)
-    number = max(1, round(even_at))
+    chances = victory(beaten), victory(beaten + 1)
+    number = max(1, round(_even_at(beaten, *chances)))
     odds = estimate(number).refine(*CLOSELY)
-    return Threat(number, odds.outcomes["victory"], odds.margin, even_at, odds.mean_rounds or limits.ROUNDS)
+    return Threat(number, victory(number), odds.margin, beaten, chances, odds.mean_rounds or limits.ROUNDS)
 
 
 def threats_of(sheets: Iterable[dict[str, Any]], party: Encounter, job: Job) -> Iterator[Threat | None]:

@@ -3,14 +3,18 @@
 import json
 import re
 from collections.abc import Callable, Iterator, Mapping
-from typing import Any, get_args
+from typing import Any, get_args, get_origin
 
 from pydantic import TypeAdapter, ValidationError
 from pydantic.fields import FieldInfo
 
+from affray.dice import Table
 from affray.kit import Choice, Form, Ruleset
 from affray.kit.forms import fold_keys
 from affray.spelling import fold_key
+
+_MENTION = re.compile(r"`(?P<key>\w+)(?:\.(?P<row>\w+))?(?P<example> = [^`]*)?`")
+_CELL = re.compile(r"(?<=\| )`(?P<word>\w+)`")
 
 
 def manual(ruleset: Ruleset, house_rules: Mapping[str, Any] | None = None) -> str:
@@ -32,29 +36,51 @@ def manual(ruleset: Ruleset, house_rules: Mapping[str, Any] | None = None) -> st
 
 
 def changes_in_force(ruleset: Ruleset, house_rules: Mapping[str, Any]) -> dict[str, Any]:
-    """The value of each folded key that they state: of a table of rows, the whole of each row that they state."""
+    """By folded key. Of a table of rows, the whole of each row that they state; of a roll table, every band."""
+    form, changes = ruleset.house_rules, fold_keys(house_rules)
     try:
-        whole = fold_keys(ruleset.house_rules.model_validate(house_rules).model_dump(mode="json"))
+        whole = form.model_validate(house_rules).model_dump(mode="json")
     except ValidationError:
-        return fold_keys(house_rules)
-    return {
-        key: {row: value for row, value in whole[key].items() if fold_key(row) in fold_keys(stated)}
-        if isinstance(stated, Mapping) and isinstance(whole[key], Mapping)
-        else whole[key]
-        for key, stated in fold_keys(house_rules).items()
-    }
+        return changes
+    for key, name in form.field_names().items():
+        stated, value, kind = changes.get(fold_key(key)), whole[key], form.model_fields[name].annotation
+        if isinstance(stated, Mapping) and get_origin(kind) is Table:
+            value = dict.fromkeys(choices_in(get_args(kind)[0]), "never") | value
+        elif isinstance(stated, Mapping):
+            value = {row: value[row] for row in value if fold_key(row) in fold_keys(stated)}
+        if stated is not None:
+            changes[fold_key(key)] = value
+    return changes
 
 
-def with_changes_marked(text: str, changes: Mapping[str, Any], mark: Callable[[str], str]) -> str:
-    """Wherever the book names a house rule that is changed, the figure in force follows."""
+def with_changes_marked(book: str, changes: Mapping[str, Any], mark: Callable[[str], str]) -> str:
+    """The figure in force follows each mention of a changed house rule, and its rows in the next table."""
+    rows: dict[str, Any] = {}
 
-    def marked(mention: re.Match[str]) -> str:
-        value = changes.get(fold_key(mention["key"]))
-        if isinstance(value, Mapping) and mention["row"] and not mention["example"]:
-            value = value.get(mention["row"])
+    def marked(mention: re.Match[str], value: Any) -> str:
         return mention[0] if value is None else f"{mention[0]} {mark(f'house rule: {in_words(value)}')}"
 
-    return re.sub(r"`(?P<key>\w+)(?:\.(?P<row>\w+))?(?P<example> = [^`]*)?`", marked, text)
+    def in_prose(mention: re.Match[str]) -> str:
+        value = changes.get(fold_key(mention["key"]))
+        if isinstance(value, Mapping):
+            rows.update(value)
+            if mention["row"] and not mention["example"]:
+                value = value.get(mention["row"])
+        return marked(mention, value)
+
+    def in_paragraph(paragraph: str) -> str:
+        if paragraph.startswith("#"):
+            rows.clear()
+        heading, rule, body = paragraph.partition("\n|-")
+        if not (rule and rows):
+            paragraph = _MENTION.sub(in_prose, paragraph)
+        else:
+            paragraph = heading + rule + _CELL.sub(lambda cell: marked(cell, rows.get(cell["word"])), body)
+        if rule:
+            rows.clear()
+        return paragraph
+
+    return "\n\n".join(map(in_paragraph, book.split("\n\n")))
 
 
 def as_toml(value: Any) -> str:

@@ -1,5 +1,6 @@
 """The controls for one key of a form. Each changes nothing until somebody uses it."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any, Protocol
@@ -36,7 +37,11 @@ class Control(Protocol):
 
 
 def label_of(key: str) -> str:
-    return key.upper() if len(key) <= 3 else sentence(in_words(key))
+    return key.upper() if len(key) <= 3 else title_of(key)
+
+
+def title_of(word: str) -> str:
+    return re.sub(r"\b[Hh]p\b", "HP", sentence(in_words(word)))
 
 
 def sentence(words: str) -> str:

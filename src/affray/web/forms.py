@@ -26,7 +26,7 @@ from affray.web.controls import (
     Slot,
     as_typed,
     label_of,
-    sentence,
+    title_of,
     told,
 )
 from affray.web.widgets import box, button, field, text
@@ -188,9 +188,7 @@ class RollTable(Group):
 
         with box(".fields.bands"):
             for band in choices_in(get_args(self.slot.info.annotation)[0]):
-                slot = Slot(
-                    sentence(in_words(band)), FieldInfo(), ranges.get(band), "never", partial(put, band)
-                )
+                slot = Slot(title_of(band), FieldInfo(), ranges.get(band), "never", partial(put, band))
                 self.parts[band] = Entry(slot, is_text=True)
 
 
@@ -228,7 +226,7 @@ class Rows(Group):
         with box(".fields"):
             for name in dict.fromkeys([*self.words, *usual, *stated]):
                 is_own = not self.words and name not in usual
-                label = sentence(in_words(name))
+                label = title_of(name)
                 put = partial(self.put_row, name, self.new_row() if is_own else None)
                 self.parts[name] = part = control_for(
                     Slot(label, self.row, stated.get(name), usual.get(name), put)

@@ -191,7 +191,7 @@ class BestiaryPage:
                 ".threat", bool(self.party_digest) and [node("p.eyebrow", "An even fight"), node("p", figure)]
             ),
             node(
-                ".row",
+                ".row.actions",
                 offer("Build a fight", partial(self.build_fight, monster), ""),
                 offer("Edit", partial(MonsterDialog, tab, ruleset, monster)),
                 offer("Copy", partial(self.bestiary.copy, ruleset, monster)),
