@@ -22,7 +22,7 @@ def about_empty_cells(
     rows: Sequence[ReadRow], columns: Sequence[Column], vocabulary: Vocabulary
 ) -> Iterator[str]:
     """Only where the default is a figure that nobody would take an empty cell for."""
-    figures = _defaults(vocabulary)
+    figures = default_figures(vocabulary)
     for key in (column.key for column in columns if column.key and figures.get(column.key)):
         if empty := [row for row in rows if row.fighter and key not in row.fighter.sheet]:
             yield f"empty, so {key} {figures[key]}: {row_numbers(empty)}"
@@ -37,7 +37,9 @@ def about_columns(columns: Sequence[Column], vocabulary: Vocabulary) -> Iterator
         yield COLUMNS_LEFT_OUT + _some(labels, COLUMNS_TOLD)
         read = {column.key for column in columns}
         defaults = [
-            f"{key} {figure}".strip() for key, figure in _defaults(vocabulary).items() if key not in read
+            f"{key} {figure}".strip()
+            for key, figure in default_figures(vocabulary).items()
+            if key not in read
         ]
         if defaults:
             yield f"at their defaults: {_some(defaults, KEYS_TOLD)}"
@@ -47,7 +49,7 @@ def row_numbers(rows: Sequence[ReadRow], most: int = ROWS_TOLD) -> str:
     return f"row{'s' * (len(rows) > 1)} {_some([str(each.row.number) for each in rows], most)}"
 
 
-def _defaults(vocabulary: Vocabulary) -> dict[str, str]:
+def default_figures(vocabulary: Vocabulary) -> dict[str, str]:
     """The system's own keys that have a default, each with its figure unless that is nothing."""
     defaults = {
         key: None if left_out_means(field) else default_of(field)

@@ -7,8 +7,11 @@ from affray.kit import Form, Ruleset
 from affray.rosters.grids import Grid, Row, read_grids
 from affray.rosters.headings import SIDE, Vocabulary
 from affray.rosters.reading import Into, Reading, likeliest_grids
+from affray.rosters.summary import default_figures
 
 LONGER_THAN_A_FIGHT = 30
+WEIGHT_OF_A_FIGURE = 6
+"""Many systems have a strength and a speed. One that a sheet needs, or that is 10 if unread, tells more."""
 
 
 @dataclass
@@ -59,8 +62,10 @@ class Upload:
         def fit(ruleset: Ruleset) -> tuple[bool, int]:
             vocabulary = Vocabulary(ruleset.sheet, False)
             keys = {each.key for heading in headings for each in vocabulary.meanings(heading)}
-            return all(key in keys for key, each in vocabulary.fields.items() if each.is_required()), len(
-                keys
+            needed = {key for key, each in vocabulary.fields.items() if each.is_required()}
+            figures = default_figures(vocabulary)
+            return needed <= keys, sum(
+                WEIGHT_OF_A_FIGURE if key in needed or figures.get(key) else 1 for key in keys
             )
 
         self.read(rules[self.ruleset])
