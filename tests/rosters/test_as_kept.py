@@ -247,6 +247,13 @@ def test_punctuation_in_a_heading_is_no_separator(text):
     assert sheets(text) == [{"name": "Rat", "hp": 3}]
 
 
+def test_a_row_with_only_a_name_is_never_taken_unseen():
+    listed = "Name,HP,Armor\nUndead\nGhoul,9,2"
+    assert read(listed, "ubber", into=Into.BESTIARY).notes == ["taken with only a name: row 2"]
+    with pytest.raises(BadInput, match="row 2, 'Undead': it has only a name"):
+        read(listed)
+
+
 def test_columns_can_be_named_by_heading_or_letter():
     rat = [{"name": "Rat", "hp": 4, "armor_class": 12}]
     assert (

@@ -15,8 +15,8 @@ ROWS_ABOVE_HEADINGS = 50
 SEPARATORS = "\t;|,"
 """The likelier first, where headings have as many of two: a comma may be only punctuation."""
 
-_AROUND_THE_LIST = re.compile(r"^(?:```\w*|// .*)\r?$", re.MULTILINE)
-"""The fence of a list copied from a forum, and a comment in JSON."""
+_AROUND_THE_LIST = re.compile(r"\A(?:(?:```\w*|// .*)\r?\n)+|\n```\s*\Z")
+"""The fence of a list copied from a forum, and a comment above JSON."""
 
 IsKnown = Callable[[str], bool]
 """Whether a heading names a key."""
@@ -47,7 +47,7 @@ def read_grids(content: bytes, is_known: IsKnown, encoding: str | None = None) -
 
         return [_grid(title, rows, is_known) for title, rows in read_worksheets(content)]
     used = encoding or usual_encoding(content)
-    text = _AROUND_THE_LIST.sub("", decode(content, used))
+    text = _AROUND_THE_LIST.sub(lambda found: "\n" * found[0].count("\n"), decode(content, used))
     if re.match(r'\s*(?:\[\s*(?:[{\[]|\]\s*$)|\{\s*["}])', text):
         from affray.rosters.json_lists import read_lists
 

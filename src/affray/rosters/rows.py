@@ -70,7 +70,11 @@ class RowReader:
         if any(row.cells[width:]):
             advice = "put quotes around a cell with a separator"
             return ReadRow(row, mistakes={None: f"it has more cells than the headings: {advice}"})
-        if list(cells) == ["name"] and len(columns) > 2:
+        if (
+            list(cells) == ["name"]
+            and len(columns) > 2
+            and self._sheet(self.usual_side, {"name": cells["name"]})[1]
+        ):
             return ReadRow(row, mistakes={None: "it has only a name: if it is no fighter, leave it out"})
         if side is None and (SIDE in cells or (SIDE in places and self.takes_both_sides)):
             found = f"not {quoted(cells[SIDE])}" if SIDE in cells else "and is empty"

@@ -16,6 +16,10 @@ COLUMNS_LEFT_OUT = "left out: "
 def about_rows(rows: Sequence[ReadRow]) -> Iterator[str]:
     for why in dict.fromkeys(row.passed_over for row in rows if row.passed_over):
         yield f"left out, {why}: {row_numbers([row for row in rows if row.passed_over == why])}"
+    if bare := [
+        row for row in rows if row.fighter and not row.mistakes and list(row.fighter.sheet) == ["name"]
+    ]:
+        yield f"taken with only a name: {row_numbers(bare)}"
 
 
 def about_empty_cells(

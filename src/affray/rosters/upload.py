@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from affray.errors import BadInput
-from affray.kit import Form, Ruleset
+from affray.kit import Form, Ruleset, Sheet
 from affray.rosters.grids import Grid, Row, read_grids
 from affray.rosters.headings import SIDE, Vocabulary
 from affray.rosters.reading import Into, Reading, likeliest_grids
@@ -63,10 +63,9 @@ class Upload:
             vocabulary = Vocabulary(ruleset.sheet, False)
             keys = {each.key for heading in headings for each in vocabulary.meanings(heading)}
             needed = {key for key, each in vocabulary.fields.items() if each.is_required()}
-            figures = default_figures(vocabulary)
-            return needed <= keys, sum(
-                WEIGHT_OF_A_FIGURE if key in needed or figures.get(key) else 1 for key in keys
-            )
+            figures = {key for key, figure in default_figures(vocabulary).items() if figure}
+            telling = figures | (needed - Sheet.model_fields.keys())
+            return needed <= keys, sum(WEIGHT_OF_A_FIGURE if key in telling else 1 for key in keys)
 
         self.read(rules[self.ruleset])
         if self.reading is None:
