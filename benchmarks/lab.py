@@ -7,7 +7,7 @@ from affray.engine.job import Job, in_background
 from affray.engine.odds import cores
 from affray.engine.runner import LabRunner
 from affray.engine.simulator import Simulation
-from affray.lab.parameters import varied
+from affray.lab.changes import varied
 
 PARTY = ENCOUNTERS / "seppia-party.toml"
 

@@ -10,8 +10,8 @@ from affray.kit.fight import Runner
 
 
 def copy_fight(fight: Fight[Any], runner: Runner) -> Fight[Any]:
-    unchanging = [fight.ruleset, fight.rules, fight.scene]
-    unchanging += [part for fighter in fight.fighters for part in (fighter.sheet, fighter.leaning)]
+    """What cannot change is shared, since a rule may ask if it `is` some constant."""
+    unchanging = [fight.ruleset, *(part.value for part in Snapshot(fight).outline if type(part) is _ByValue)]
     return deepcopy(fight, {id(part): part for part in unchanging} | {id(fight.runner): runner})
 
 
@@ -21,7 +21,7 @@ class Snapshot:
     def __init__(self, fight: Fight[Any]) -> None:
         self.numbers: dict[int, int] = {}
         self.contents: list[tuple[Any, Any]] = []
-        self.outline: list[object] = []
+        self.outline: list[Any] = []
         self._note(fight)
 
     def key(self) -> object:

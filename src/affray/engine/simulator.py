@@ -92,7 +92,7 @@ class Worker(Native):
                 if fight.phase is Phase.BETWEEN_ROUNDS:
                     if rounds == last_round or played >= steps:
                         break
-                    rounds += 1
+                    self.rounds = rounds = rounds + 1
                 elif played > steps + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN:
                     raise RuntimeError("a turn never ends")
                 runner.branching = False  # already so, but now the compiler knows it

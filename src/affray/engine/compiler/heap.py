@@ -186,4 +186,4 @@ def _kernel(program: Program, bound: MethodType, optional: bool) -> Kernel:
         entry = _enter if function.__code__.co_argcount == 1 else _enter_with
         names = {"__name__": __name__, "method": function, "native_at": native_at}
         _entries.setdefault(key, FunctionType(entry.__code__, names, f"{cls.__name__}_{function.__name__}"))
-    return program.kernel(_entries[key])
+    return program.kernel(_entries[key], optional)

@@ -1,7 +1,7 @@
 """Laying objects out as words, for memory.py to read and write, and reading them back."""
 
 import struct
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
 from functools import cached_property
@@ -72,6 +72,14 @@ class Packed:
 
 def pack(value: object, shape: types.Type, apart: object = None, assigned: Container[str] = ()) -> Packed:
     return Packer().pack(value, shape, apart, assigned)
+
+
+def _whole_numbers(values: Sequence[Any], shape: types.Type) -> Sequence[int]:
+    kind = bool if shape is types.boolean else int if shape is types.int64 else shape.instance_class
+    for held in set(map(type, values)):
+        if not issubclass(held, kind):
+            raise TypeError(f"a field annotated {kind.__name__} holds a {held.__name__}")
+    return values
 
 
 def parts_of(block: Block) -> Iterator[Part]:
@@ -183,7 +191,7 @@ class Packer:
             value = [by_number.get(number, by_number[max(by_number)]) for number in range(max(by_number) + 1)]
         block.words.append(len(value))
         if isinstance(shape.item, types.Integer | types.IntEnumMember):
-            block.words += value
+            block.words += _whole_numbers(value, shape.item)
         else:
             for item in value:
                 self._append(block, item, shape.item)
@@ -191,7 +199,7 @@ class Packer:
     def _append(self, block: Block, value: Any, shape: types.Type, optional: bool = False) -> None:
         match shape:
             case types.Integer() | types.Boolean() | types.IntEnumMember():
-                block.words.append(value)
+                block.words += _whole_numbers([value], shape)
             case Embedded():
                 block.words += self.embedded(value)
             case types.Float():

@@ -33,12 +33,16 @@ class Absorption(Native):
         self.amounts, self.is_end = np.zeros(2 * len(begins_round)), np.zeros(len(begins_round), np.int8)
         self.amounts[VISITS], self.first, self.end = 1, 0, 0
 
-    def solve(self, roots: int) -> None:
+    def solve(self) -> None:
         components, chain = self.components, self.components.chain
-        components.find(roots)
+        components.find()
         for component in range(components.count - 1, -1, -1):
             first, end = components.starts[component], components.starts[component + 1]
-            self.first, self.end = first, end
+            self.first, self.end, entering = first, end, 0.0
+            for member in range(first, end):
+                entering += self.amounts[2 * components.members[member] + VISITS]
+            if entering == 0.0:
+                continue
             if end - first > LARGEST_DENSE:
                 self.count_visits_in_python()
             else:
@@ -105,9 +109,9 @@ def _error(visits: Floats, residual: Floats) -> float:
     return float(np.abs(residual).sum() + np.finfo(float).eps * np.abs(visits).sum()) / (TOLERANCE / 10)
 
 
-def absorb(chain: Chain, begins_round: Flags, heap: Heap, is_all_reached: bool = True) -> Absorption:
+def absorb(chain: Chain, begins_round: Flags, heap: Heap) -> Absorption:
     absorption = Absorption(Components(chain), begins_round)
-    heap.call(absorption.solve, len(begins_round) if is_all_reached else 1)
+    heap.call(absorption.solve)
     ends = absorption.amounts.reshape(-1, 2)[absorption.is_end.view(np.bool_)]
     if not (abs(ends[:, VISITS].sum() - 1) < TOLERANCE and np.isfinite(ends).all()):
         raise TooLarge(NEARLY_ENDLESS)

@@ -25,14 +25,11 @@ class Components(Native):
         self.members, self.unplaced = np.empty(states, np.int32), np.empty(states, np.int32)
         self.path = np.empty(3 * states, np.int32)
 
-    def find(self, roots: int) -> None:
-        """Tarjan's algorithm, on what the first `roots` states lead to.
-
-        Starting from the last of them keeps the search among states that are close in memory.
-        """
+    def find(self) -> None:
+        """Tarjan's algorithm. Starting from the last state keeps it among states that are close in memory."""
         chain, low, path, states = self.chain, self.place, self.path, len(self.place)
         visited = waiting = placed = 0
-        for root in range(roots - 1, -1, -1):
+        for root in range(states - 1, -1, -1):
             top, entering = -3, root if low[root] == 0 else NONE
             while entering != NONE or top >= 0:
                 if entering != NONE:

@@ -1,7 +1,8 @@
-"""Listing every state that a fight can reach, breadth first."""
+"""Listing every state that a fight can reach."""
 
 from affray.engine.compiler.machine import bit_length
-from affray.engine.exact.graph import DecisionProcess, StateTable
+from affray.engine.exact.graph import DecisionProcess
+from affray.engine.exact.states import StateTable
 from affray.engine.exact.keys import (
     Contexts,
     HpBits,
@@ -49,7 +50,7 @@ class Explorer(Native):
             stepper.hp_bits,
             stepper.notes_moves,
         )
-        self.states, self.process, self.work_of_a_branch = StateTable(), DecisionProcess(), work_of_a_branch
+        self.states, self.process, self.work_of_a_branch = StateTable(stepper.hp_bits), DecisionProcess(), work_of_a_branch
         self.rewards, self.beginnings, self.endings = Weighted(), Weighted(), Weighted()
         self.first_standard_option = 0
         self.heroes = (1 << min(62, len(stepper.fight.heroes))) - 1
@@ -60,13 +61,16 @@ class Explorer(Native):
 
     def explore(self, until_work: int) -> bool:
         """True once every state is listed."""
-        states, process = self.states, self.process
-        if states.size == 0:
+        states = self.states
+        if states.found == 0:
             self.memo.run_step(NONE)
-            states.number(self.memo.branches.ends.keys[0])
-        while process.states < states.size and self.work() < until_work:
-            self.expand(states.keys[process.states])
-        return process.states == states.size
+            states.slot_of(self.memo.branches.ends.keys[0])
+        while states.taken < states.found:
+            if self.work() >= until_work:
+                return False
+            self.expand(states.take())
+        self.process.renumber_targets(states.slots)
+        return True
 
     def expand(self, state: int) -> None:
         """A turn's beginning, its choice and its action are one move of the chain, where they can be."""
@@ -107,7 +111,7 @@ class Explorer(Native):
         for ending in range(endings.size):
             key = endings.keys[ending]
             fled_hp = key & self.contexts.fled[context_of(key)]
-            self.process.add_edge(self.states.number(key ^ fled_hp), endings.chances[ending])
+            self.process.add_edge(self.states.slot_of(key ^ fled_hp), endings.chances[ending])
             if fled_hp:
                 self.reward_fled_hp(fled_hp, endings.chances[ending])
         if self.notes_habits:

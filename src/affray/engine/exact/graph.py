@@ -6,47 +6,8 @@ from affray.engine.native import NONE, Floats, Native, Numbers, Words, enlarged,
 from affray.engine.tables import NumberTable
 
 FIRST_ROOM = 1 << 15
-PAGE = 16
 AMPLE_EDGES = 1 << 25
 """Room that is never written to costs nothing, and copying edges to more room costs much."""
-
-
-class StateTable(Native):
-    """Numbers states from 0 up. Keys that differ by a few HP share a page, and so a line of the cache."""
-
-    size: int
-    keys: Words
-    pages: NumberTable
-    numbers: Numbers
-    """Each plus one, so that zero is none."""
-
-    def __init__(self) -> None:
-        self.size, self.keys, self.pages = 0, np.zeros(FIRST_ROOM, np.int64), NumberTable()
-        self.numbers = np.zeros(2 * FIRST_ROOM, np.int32)
-
-    def number(self, key: int) -> int:
-        page = self.pages.get(key & -PAGE)
-        if page == NONE:
-            page = self.pages.size
-            self.pages.put(key & -PAGE, page)
-            if page * PAGE == len(self.numbers):
-                self.add_pages()
-        at = page * PAGE + (key & PAGE - 1)
-        if self.numbers[at] == 0:
-            if self.size == len(self.keys):
-                self.add_keys()
-            self.keys[self.size] = key
-            self.size += 1
-            self.numbers[at] = self.size
-        return int(self.numbers[at]) - 1
-
-    @in_python
-    def add_pages(self) -> None:
-        self.numbers = enlarged(self.numbers, 8 * len(self.numbers))
-
-    @in_python
-    def add_keys(self) -> None:
-        self.keys = enlarged(self.keys, 8 * self.size)
 
 
 class Chain(Native):
@@ -114,6 +75,10 @@ class DecisionProcess(Native):
     def add_states(self) -> None:
         self.first_choice = enlarged(self.first_choice, 8 * self.states)
         self.chooser = enlarged(self.chooser, 8 * self.states)
+
+    def renumber_targets(self, numbers: Numbers) -> None:
+        for edge in range(self.edges):
+            self.target[edge] = numbers[self.target[edge]] - 1
 
     def with_every_choice(self) -> Chain:
         """Its chances mean nothing, but it shows what can lead to what."""

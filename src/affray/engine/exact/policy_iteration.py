@@ -54,7 +54,7 @@ class PolicyIteration(Native):
 
     def solve(self) -> None:
         components = self.components
-        components.find(self.process.states)
+        components.find()
         for component in range(components.count):
             first = self.first = components.starts[component]
             self.size = components.starts[component + 1] - first

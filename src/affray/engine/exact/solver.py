@@ -105,7 +105,7 @@ class Solver:
         if process.choices > process.states:
             self.policy, value = self._best_policy()
         chain = process.following(self.policy) if value is not None else process.with_every_choice()
-        self.odds = self._odds_of(absorb(chain, begins_round, self.heap, is_all_reached=value is None))
+        self.odds = self._odds_of(absorb(chain, begins_round, self.heap))
         payoff = sum(self.levels.payoff(each) * self.odds.outcomes[each.key] for each in Outcome)
         if value is not None and abs(payoff - value) > 1e-8:
             raise TooLarge(NEARLY_ENDLESS)
@@ -120,14 +120,14 @@ class Solver:
         in_a_call = min(allowed, WORK_IN_A_CALL if self.compiled else WORK_IN_A_CALL // 20)
         while not self.heap.call(explorer.explore, explorer.work() + in_a_call):
             self.job.report(
-                "Listing states" + ", in plain Python" * (not self.compiled), explorer.states.size
+                "Listing states" + ", in plain Python" * (not self.compiled), explorer.states.found
             )
             if self._bytes_needed() > megabytes * 1e6 or explorer.process.edges > MOST_EDGES:
                 raise TooLarge(
-                    f"this fight has over {explorer.states.size:,} states, too many to solve exactly "
+                    f"this fight has over {explorer.states.found:,} states, too many to solve exactly "
                     f"within the memory budget of {megabytes:,} MB"
                 )
-            if allowance and explorer.work() >= allowed and not self._will_end_soon():
+            if allowance and explorer.work() >= max(allowed, WORTH_IT_IF_IT_ENDS * explorer.states.share_done()):
                 raise TooLarge("this fight has too many states to solve quickly")
 
     def _bytes_needed(self) -> int:
@@ -135,24 +135,12 @@ class Solver:
         explorer, memo = self.explorer, self.explorer.memo
         return (
             14 * explorer.process.edges
-            + 80 * explorer.states.size
+            + 80 * explorer.states.found
             + 128 * explorer.states.pages.size
             + 16 * (memo.changes.size + explorer.rewards.size)
             + 64 * memo.known.size
             + 200 * explorer.contexts.size
             + self.stepper.bytes_of_contexts()
-        )
-
-    def _will_end_soon(self) -> bool:
-        """A guess from the states seen so far, and from how much of everyone's HP they span."""
-        states, hp_bits = self.explorer.states, self.explorer.hp_bits
-        still_spreading_fast = self.explorer.process.states < 0.75 * states.size
-        latest, unseen = states.keys[max(0, states.size - 20_000) : states.size], 0.0
-        for fighter in self.fight.fighters:
-            lowest = min(fighter.hp, int(hp_bits.hp_in(latest, fighter.place).min()))
-            unseen += math.log((max(0, fighter.hp) + 1) / (fighter.hp + 1 - lowest))
-        return not still_spreading_fast and math.log(self.explorer.work()) + unseen < math.log(
-            WORTH_IT_IF_IT_ENDS
         )
 
     def _best_policy(self) -> tuple[Numbers, float]:

@@ -16,8 +16,10 @@ from affray.kit.levels import Levels
 NOISE_BITS = 30
 TRACE = 0.85
 """λ of generalised advantage estimation."""
-DECISIONS_IN_A_BATCH = 3_000
+DECISIONS_IN_A_BATCH = 1_000
 VALUE_WEIGHT = 1.0
+DISLIKE_OF_STALEMATE = 0.1
+"""Or a side with no hope would learn to drag the fight out."""
 NEGLIGIBLE = 2e-3
 """An option with less chance than this adds nothing worth its time to the gradient."""
 
@@ -58,6 +60,7 @@ class Agent(Native):
         self.network, self.observation, self.options, self.manners = network, observation, options, manners
         self.episode = Episode(network.owners, 3 * network.owners + len(observation.fields))
         self.payoffs = np.array([0, *map(levels.payoff, Outcome)], np.float64)
+        self.payoffs[Outcome.STALEMATE] -= DISLIKE_OF_STALEMATE * self.payoffs[[Outcome.VICTORY, Outcome.DEFEAT]].sum()
         self.step = self.curiosity = self.shaping = 0.0
         self.in_batch = self.work = 0
 

@@ -21,6 +21,7 @@ from affray.kit import Fight, Side
 from affray.kit.levels import Level, Levels
 from affray.kit.turns import by_tactics
 
+ROUNDS_OF_PATIENCE = 400
 FIGHTS_FOR_HABITS = 4_000
 WORK_FOR_HABITS = 50_000_000
 
@@ -35,6 +36,8 @@ class Policy:
     network: Network
     manners: tuple[Manner, ...]
     """Of the heroes, and of the enemies."""
+    patience: int
+    """After so many rounds it gives way to standard tactics, since it may have learned to wait for ever."""
 
     @classmethod
     def untrained(cls, usual: Simulation, levels: Levels, seed: int) -> "Policy":
@@ -43,7 +46,8 @@ class Policy:
         numbers, fields = MoveNumbers(fight, levels), fields_in(fight, packed)
         features = Observation(fight, fields, None).features
         network = Network(len(fight.fighters), len(fight.heroes), features, numbers.room, seed % 2**64)
-        return cls(levels, numbers, fields, network, (Manner.STANDARD,) * 2)
+        patience = max(ROUNDS_OF_PATIENCE, 3 * int(usual.odds().mean_rounds or 0))
+        return cls(levels, numbers, fields, network, (Manner.STANDARD,) * 2, patience)
 
     @property
     def is_standard(self) -> bool:
@@ -74,10 +78,11 @@ class Policy:
             fight, self.numbers.numbers, worker.first_out / simulation.fights, worker.uses / simulation.fights
         )
 
-    def choose(self, fight: Fight[Any], seed: int, job: Job) -> int:
+    def choose(self, fight: Fight[Any], rounds: int, seed: int, job: Job) -> int:
         """Which of `legal_options` it takes."""
         worker = PolicyWorker(self, False, fight, job, seed, 1)
         worker.run_plainly()
+        worker.rounds = rounds
         runner_of(worker.fight).start(worker.seed, 0)
         return worker.options.index_of(worker.choose(worker.fight))
 
@@ -90,6 +95,7 @@ class PolicyWorker(Worker):
     asks_heroes: bool
     asks_enemies: bool
     is_learning: bool
+    patience: int
     decisions: int
     """In this fight."""
     notes_habits: bool
@@ -106,6 +112,7 @@ class PolicyWorker(Worker):
         self.asks_heroes, self.asks_enemies = (
             with_habits or policy.levels.of(side) is Level.BEST for side in Side
         )
+        self.patience = policy.patience
         self.is_learning, self.decisions = Manner.LEARNING in policy.manners, 0
         self.uses, self.first_out = np.zeros(policy.numbers.room), np.zeros(len(fight.fighters))
         self.hero_is_out = self.enemy_is_out = False
@@ -136,7 +143,9 @@ class PolicyWorker(Worker):
         standard = by_tactics(fight)
         self.note_exits()
         is_asked = self.asks_heroes if fight.actor.is_hero else self.asks_enemies
-        if is_planned or not is_asked or self.list_options(fight.actor.place) == 0:
+        if is_planned or not is_asked or self.rounds > self.patience:
+            return standard
+        if self.list_options(fight.actor.place) == 0:
             return standard
         self.decisions += 1
         options.actor = fight.actor.place

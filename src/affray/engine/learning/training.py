@@ -16,12 +16,11 @@ from affray.kit.levels import Level, Levels
 USUAL_WORK = 1_600_000_000
 STAGES = 40
 CHECKED_AFTER = (8, 16, 26, 40)
-FIRST_STEP, LAST_STEP = 0.06, 0.005
-FIRST_CURIOSITY = 0.01
+FIRST_STEP, LAST_STEP = 0.02, 0.002
+FIRST_CURIOSITY = 0.05
 FIRST_SHAPING = 0.3
 CHECKING = 0.02
 """The share of the work for trying each candidate."""
-FEWEST_ROUNDS_ALLOWED = 300
 PLAIN_ALLOWANCE = 4
 """Times the usual time, for rules that do not compile."""
 FEW_FIGHTS = 20_000
@@ -43,9 +42,9 @@ def train(
     for_learning, for_checking = (scramble(wrapping_add(seed, part)) for part in (1, 2))
     usual = Simulation(fight, job, for_checking, 1, round_limit)
     usual.play_up_to(4)
-    rounds = min(round_limit, max(FEWEST_ROUNDS_ALLOWED, 3 * int(usual.odds().mean_rounds or 0)))
     work = work * min(usual.slowness, PLAIN_ALLOWANCE) // usual.slowness
     learner = Policy.untrained(usual, levels, for_learning).played(Manner.LEARNING)
+    rounds = min(round_limit, learner.patience)
     practice = learner.simulation(fight, job, for_learning, 1, rounds)
     [worker] = practice.workers
     assert isinstance(worker, PolicyWorker)
