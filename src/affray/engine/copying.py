@@ -11,8 +11,14 @@ from affray.kit.fight import Runner
 
 def copy_fight(fight: Fight[Any], runner: Runner) -> Fight[Any]:
     """What cannot change is shared, since a rule may ask if it `is` some constant."""
-    unchanging = [fight.ruleset, *(part.value for part in Snapshot(fight).outline if type(part) is _ByValue)]
-    return deepcopy(fight, {id(part): part for part in unchanging} | {id(fight.runner): runner})
+    unchanging = [
+        fight.ruleset,
+        fight.runner,
+        *(part.value for part in Snapshot(fight).outline if type(part) is _ByValue),
+    ]
+    copy = deepcopy(fight, {id(part): part for part in unchanging})
+    copy.runner = runner
+    return copy
 
 
 class Snapshot:

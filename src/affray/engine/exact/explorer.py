@@ -50,7 +50,11 @@ class Explorer(Native):
             stepper.hp_bits,
             stepper.notes_moves,
         )
-        self.states, self.process, self.work_of_a_branch = StateTable(stepper.hp_bits), DecisionProcess(), work_of_a_branch
+        self.states, self.process, self.work_of_a_branch = (
+            StateTable(stepper.hp_bits),
+            DecisionProcess(),
+            work_of_a_branch,
+        )
         self.rewards, self.beginnings, self.endings = Weighted(), Weighted(), Weighted()
         self.first_standard_option = 0
         self.heroes = (1 << min(62, len(stepper.fight.heroes))) - 1

@@ -127,7 +127,9 @@ class Solver:
                     f"this fight has over {explorer.states.found:,} states, too many to solve exactly "
                     f"within the memory budget of {megabytes:,} MB"
                 )
-            if allowance and explorer.work() >= max(allowed, WORTH_IT_IF_IT_ENDS * explorer.states.share_done()):
+            if allowance and explorer.work() >= max(
+                allowed, WORTH_IT_IF_IT_ENDS * explorer.states.share_done()
+            ):
                 raise TooLarge("this fight has too many states to solve quickly")
 
     def _bytes_needed(self) -> int:

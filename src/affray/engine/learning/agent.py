@@ -60,7 +60,9 @@ class Agent(Native):
         self.network, self.observation, self.options, self.manners = network, observation, options, manners
         self.episode = Episode(network.owners, 3 * network.owners + len(observation.fields))
         self.payoffs = np.array([0, *map(levels.payoff, Outcome)], np.float64)
-        self.payoffs[Outcome.STALEMATE] -= DISLIKE_OF_STALEMATE * self.payoffs[[Outcome.VICTORY, Outcome.DEFEAT]].sum()
+        self.payoffs[Outcome.STALEMATE] -= (
+            DISLIKE_OF_STALEMATE * self.payoffs[[Outcome.VICTORY, Outcome.DEFEAT]].sum()
+        )
         self.step = self.curiosity = self.shaping = 0.0
         self.in_batch = self.work = 0
 
