@@ -21,6 +21,8 @@ class Effort:
     memory: int = limits.EXACT_MEGABYTES
     habits: bool = False
     """Whether to note what the fighters do."""
+    learning: float = 1.0
+    """Times the usual work, for learning best play."""
     is_brief: bool = False
     """Unless a number of fights is asked for, simulate for only a moment, even in plain Python."""
 

@@ -5,10 +5,12 @@ calls, while the caller's thread waits, reports progress, and is free to be inte
 """
 
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import CancelledError, Future, wait
+from queue import SimpleQueue
 from typing import NamedTuple, TypeVar
 
+Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 SECONDS_BETWEEN_REPORTS = 0.05
@@ -28,8 +30,12 @@ class Job:
         self.progress = Progress("Starting")
         self.is_cancelled = False
 
+    @property
+    def is_stopped(self) -> bool:
+        return self.is_cancelled or bool(self.whole and self.whole.is_stopped)
+
     def report(self, stage: str, done: int = 0, total: int | None = None) -> None:
-        if self.is_cancelled or (self.whole and self.whole.is_cancelled):
+        if self.is_stopped:
             raise CancelledError
         self.progress = Progress(stage, done, total)
 
@@ -49,6 +55,27 @@ def in_background(work: Callable[[], Result]) -> Future[Result]:
 
     threading.Thread(target=run, daemon=True).start()
     return future
+
+
+def each_on_threads(
+    work: Callable[[Item], Result], items: Sequence[Item], threads: int
+) -> Iterator[tuple[Item, Result]]:
+    """Each item with its result, as they are finished."""
+    waiting, finished = iter(items), SimpleQueue[tuple[Item, Result] | BaseException]()
+
+    def run() -> None:
+        try:
+            for item in waiting:
+                finished.put((item, work(item)))
+        except BaseException as error:
+            finished.put(error)
+
+    for _ in items[:threads]:
+        in_background(run)
+    for _ in items:
+        if isinstance(result := finished.get(), BaseException):
+            raise result
+        yield result
 
 
 def run_with_progress(

@@ -7,6 +7,7 @@ from affray.engine.careless import with_careless_sides
 from affray.engine.effort import Effort
 from affray.engine.exact.solver import Allowance, solve_exactly
 from affray.engine.job import Job
+from affray.engine.learning.agent import Manner
 from affray.engine.learning.policy import Policy
 from affray.engine.learning.training import FEW_FIGHTS, payoff_of, train
 from affray.engine.results import Odds
@@ -29,7 +30,9 @@ def allowance_for(fights: int, levels: Levels = STANDARD) -> Allowance:
     return Allowance(ALWAYS_WORTH_IT, min(ALWAYS_WORTH_IT, GLANCE_FOR_A_FIGHT * max(fights, 10_000)))
 
 
-def by_any_method(fight: Fight[Any], levels: Levels, effort: Effort, threads: int, job: Job) -> Odds:
+def by_any_method(
+    fight: Fight[Any], levels: Levels, effort: Effort, threads: int, job: Job, standard: Odds | None
+) -> Odds:
     fight = with_careless_sides(fight, levels)
     if effort.method != "simulate":
         allowance = allowance_for(effort.fights or USUAL_FIGHTS, levels) if effort.method == "auto" else None
@@ -38,10 +41,12 @@ def by_any_method(fight: Fight[Any], levels: Levels, effort: Effort, threads: in
         except TooLarge:
             if effort.method == "exact":
                 raise
-    return (_learned if levels.anyone_is_best else _simulated)(fight, levels, effort, threads, job)
+    if levels.anyone_is_best:
+        return _learned(fight, levels, effort, threads, job, standard)
+    return _simulated(fight, effort, threads, job)
 
 
-def _simulated(fight: Fight[Any], levels: Levels, effort: Effort, threads: int, job: Job) -> Odds:
+def _simulated(fight: Fight[Any], effort: Effort, threads: int, job: Job) -> Odds:
     simulation = Simulation(fight, job, effort.seed, threads, effort.round_limit)
     simulation.play(effort.fights, _brief_work(simulation) if effort.is_brief else USUAL_WORK)
     if not effort.habits:
@@ -50,8 +55,10 @@ def _simulated(fight: Fight[Any], levels: Levels, effort: Effort, threads: int, 
     return replace(simulation.odds(), habits=habits)
 
 
-def _learned(fight: Fight[Any], levels: Levels, effort: Effort, threads: int, job: Job) -> Odds:
-    policy, fights = train(fight, levels, effort.seed, effort.round_limit, job)
+def _learned(
+    fight: Fight[Any], levels: Levels, effort: Effort, threads: int, job: Job, standard: Odds | None
+) -> Odds:
+    policy, fights = train(fight, levels, effort.seed, effort.round_limit, job, effort.learning)
     simulation = policy.simulation(fight, job, effort.seed, threads, effort.round_limit)
     simulation.play(effort.fights, _brief_work(simulation))
     odds = simulation.odds()
@@ -59,10 +66,13 @@ def _learned(fight: Fight[Any], levels: Levels, effort: Effort, threads: int, jo
         odds = replace(odds, habits=policy.habits(fight, job, effort.seed, effort.round_limit))
     if levels.heroes is not levels.enemies and not levels.barred:
         same_dice = replace(effort, is_brief=effort.is_brief or simulation.slowness > 1)
-        standard = _simulated(fight, levels, same_dice, threads, job)
+        standard = standard or _simulated(fight, replace(same_dice, habits=False), threads, job)
         gain = payoff_of(odds, levels) - payoff_of(standard, levels)
         if policy.is_standard or (gain <= 0 if levels.heroes is Level.BEST else gain >= 0):
-            odds = standard
+            habits = effort.habits and policy.played(Manner.STANDARD).habits(
+                fight, job, effort.seed, effort.round_limit
+            )
+            odds = replace(standard, habits=habits or None)
     return replace(odds, learned_from=fights, learned_less=fights < FEW_FIGHTS)
 
 

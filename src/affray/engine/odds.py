@@ -47,23 +47,33 @@ def odds(
     )
 
 
-def work_out(encounter: Encounter, effort: Effort, threads: int, job: Job) -> Odds:
+def work_out(
+    encounter: Encounter, effort: Effort, threads: int, job: Job, standard: Odds | None = None
+) -> Odds:
+    """`standard` saves working out again the odds that learned tactics must beat."""
     try_out(encounter)
-    return work_out_untried(encounter, effort, threads, job)
+    return work_out_untried(encounter, effort, threads, job, standard)
 
 
-def work_out_untried(encounter: Encounter, effort: Effort, threads: int, job: Job) -> Odds:
-    odds = work_out_from(encounter.new_fight(LabRunner()), effort, threads, job, encounter.levels)
+def work_out_untried(
+    encounter: Encounter, effort: Effort, threads: int, job: Job, standard: Odds | None = None
+) -> Odds:
+    odds = work_out_from(encounter.new_fight(LabRunner()), effort, threads, job, encounter.levels, standard)
     return replace(odds, left_out=[sheet.name for sheet in encounter.secret])
 
 
 def work_out_from(
-    fight: Fight[Any], effort: Effort, threads: int, job: Job, levels: Levels = STANDARD
+    fight: Fight[Any],
+    effort: Effort,
+    threads: int,
+    job: Job,
+    levels: Levels = STANDARD,
+    standard: Odds | None = None,
 ) -> Odds:
     """From wherever the fight stands."""
     from affray.engine.methods import by_any_method  # imports Numba, which takes a moment
 
-    return replace(by_any_method(fight, levels, effort, threads, job), levels=levels.as_json())
+    return replace(by_any_method(fight, levels, effort, threads, job, standard), levels=levels.as_json())
 
 
 def threads_to_use(asked_for: int | None) -> int:

@@ -2,7 +2,6 @@
 
 from affray.engine.compiler.machine import bit_length
 from affray.engine.exact.graph import DecisionProcess
-from affray.engine.exact.states import StateTable
 from affray.engine.exact.keys import (
     Contexts,
     HpBits,
@@ -14,6 +13,7 @@ from affray.engine.exact.keys import (
     with_kind,
 )
 from affray.engine.exact.memo import Memo
+from affray.engine.exact.states import StateTable
 from affray.engine.exact.stepper import Stepper
 from affray.engine.native import NONE, Native, Procedure
 

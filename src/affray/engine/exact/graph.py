@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from affray.engine.native import NONE, Floats, Native, Numbers, Words, enlarged, in_python
-from affray.engine.tables import NumberTable
+from affray.engine.native import Floats, Native, Numbers, enlarged, in_python
 
 FIRST_ROOM = 1 << 15
 AMPLE_EDGES = 1 << 25

@@ -36,13 +36,13 @@ def payoff_of(odds: Odds, levels: Levels) -> float:
 
 
 def train(
-    fight: Fight[Any], levels: Levels, seed: int, round_limit: int, job: Job, work: int = USUAL_WORK
+    fight: Fight[Any], levels: Levels, seed: int, round_limit: int, job: Job, share: float = 1.0
 ) -> Training:
     """Candidates are checked on dice of their own, and so is the result by whoever uses it."""
     for_learning, for_checking = (scramble(wrapping_add(seed, part)) for part in (1, 2))
     usual = Simulation(fight, job, for_checking, 1, round_limit)
     usual.play_up_to(4)
-    work = work * min(usual.slowness, PLAIN_ALLOWANCE) // usual.slowness
+    work = int(share * USUAL_WORK) * min(usual.slowness, PLAIN_ALLOWANCE) // usual.slowness
     learner = Policy.untrained(usual, levels, for_learning).played(Manner.LEARNING)
     rounds = min(round_limit, learner.patience)
     practice = learner.simulation(fight, job, for_learning, 1, rounds)
