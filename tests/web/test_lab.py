@@ -45,6 +45,7 @@ def test_the_lab_opens_on_a_report_and_each_tool_follows_from_it(table, campaign
 
     press(gm, "Compare")
     search(gm, "With", "scuf", "Scuffle")
+    expect(gm.get_by_placeholder("no change to Scuffle")).to_be_visible()
     search(gm, "In which", "move.dam", "Ash.Move.damage")
     expect(entry(gm, "Is")).to_have_value("1d4")
     entry(gm, "Is").fill("9")

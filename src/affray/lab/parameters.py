@@ -198,9 +198,3 @@ def _no_such_owner(name: str, owners: Owners) -> NoSuchOwner:
     hint = suggestion(name.partition(".")[0], (owner.label for owner in owners.all))
     example = f"{owners.sheets[-1].label}.hp"
     return NoSuchOwner(f"{quoted(name)} should be an owner and a key, such as {example}: {hint}")
-
-
-def varied(encounter: Encounter, values: Mapping[str, Any]) -> Encounter:
-    from affray.lab import changes
-
-    return changes.varied(encounter, values)

@@ -82,7 +82,9 @@ def _compare_form(context: Context) -> Ask:
     other.classes("subject").on_value_change(context.redraw)
     try:
         second = context.subjects.prepare(other.value, context.with_party)
-        change = context.fields.variation(second, ("In which", "Is"), present, if_none="no change")
+        change = context.fields.variation(
+            second, ("In which", "Is"), present, if_none=f"no change to {second.name}"
+        )
     except AffrayError as error:
         text("p.mistake", str(error))
     return ask
