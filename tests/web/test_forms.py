@@ -15,6 +15,7 @@ from affray.encounters.digest import digest_of
 from affray.encounters.reading import read_encounter, read_form
 from affray.plugins.catalogue import ruleset_named, rulesets
 from affray.web.forms import Editor
+from affray.web.pages.encounters import roughly
 from support import RANDOM_ENCOUNTERS, source
 
 
@@ -115,3 +116,7 @@ def test_a_list_taken_from_a_monster_is_stated_whole_once_changed_and_can_be_emp
     assert table == {"abilities": [], "immune": []}
     abilities.replace(None)
     assert (table, under["abilities"][0]) == ({"immune": []}, {"name": "Bite"})
+
+
+def test_a_card_gives_its_odds_in_words():
+    assert list(map(roughly, (0.001, 0.5, 0.999))) == ["under 1%", "about 50%", "over 99%"]

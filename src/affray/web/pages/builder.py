@@ -50,7 +50,6 @@ class Builder:
         self.digest: str | None = None
         """Of the encounter as it stands, if it can be fought."""
         self.tuned_to: str | None = None
-        self.notes: list[str] = []
         self.gone = text("p.panel.mistake")
         with box(".builder") as self.whole:
             with box(".stack"):
@@ -190,6 +189,7 @@ class Builder:
 
     def set_enemies(self, enemies: list[dict[str, Any]]) -> None:
         self.form.show(self.form.tables | {"enemies": deepcopy(enemies)})
+        self.checked = None
         self.stored()
 
     def save(self, then: Callable[[], None] = lambda: None) -> str | None:

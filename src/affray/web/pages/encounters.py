@@ -121,10 +121,7 @@ class EncountersPage:
 
     def chance(self, lineup: Lineup | None) -> str:
         odds = lineup and self.odds.get(lineup.digest)
-        if not odds:
-            return ""
-        figure = percent(odds.outcomes["victory"], 0)
-        return f" · {'about ' * figure[0].isdigit()}{figure} victory"
+        return f" · {roughly(odds.outcomes['victory'])} victory" if odds else ""
 
     def card(self, card: Card) -> Node:
         tab, source, encounters = self.tab, card.source, self.campaign.encounters
@@ -204,6 +201,11 @@ class EncountersPage:
         with mistakes_in(file):
             source = Source(file.stem, read_text(content))
             return (await self.tab.server.change(lambda: self.campaign.encounters.keep(source)))[1]
+
+
+def roughly(chance: float) -> str:
+    figure = percent(chance, 0)
+    return f"about {figure}" if figure[0].isdigit() else figure.replace(">", "over ").replace("<", "under ")
 
 
 def _read_card(encounters: Encounters, source: Source, is_saved: bool) -> Card:
