@@ -113,6 +113,11 @@ def ubber(heroes=({},), enemies=({},), scene=None, **house_rules):
     }
 
 
+def d20(heroes=({},), enemies=({},)):
+    """Named as in `ubber`, and with 20 HP."""
+    return ubber(*([{"hp": 20} | own for own in side] for side in (heroes, enemies))) | {"ruleset": "d20"}
+
+
 def knows(**ability):
     return {"abilities": [{"name": "Move"} | ability]}
 

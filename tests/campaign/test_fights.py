@@ -125,25 +125,3 @@ def test_several_fights_can_be_open_and_none_is_guessed_at(campaign):
     assert campaign.fight().id == first.id
     with pytest.raises(Ambiguous):
         campaign.fight(or_just_ended=True)
-
-
-def test_a_post_has_what_is_new_or_newly_undone_since_the_last(campaign):
-    def post():
-        with fight.posting() as view:
-            return texts(view)
-
-    fight = campaign.start(source(seppia()))
-    fight.do(steps.act(move="wait"))
-    assert (post(), post()) == (["Round 1", "Ash waits."], [])
-    fight.undo()
-    fight.do(hand.narrate(text="No."))
-    assert post() == ["undone: Ash waits.", "No."]
-
-
-def test_a_range_of_rounds_ends_with_the_fighters_as_they_then_stood(campaign):
-    fight = campaign.start(source(seppia()))
-    for _ in range(3):
-        fight.do(ATTACK, ["01", "61"])
-        fight.do(steps.act(move="wait"))
-    view = fight.view_of_rounds(2, 2)
-    assert ({line.round for line in view.log}, view.fighters[1].hp) == ({2}, 78)

@@ -52,3 +52,8 @@ def test_a_target_can_be_left_out_only_if_there_is_one():
 def test_words_that_mean_nothing_are_refused_with_what_would(words, complaint):
     with pytest.raises(BadInput, match=complaint):
         Scripted(seppia()).do(words)
+
+
+def test_a_later_word_of_a_name_will_do():
+    fight = Scripted(seppia(enemies=[{"name": "Temple Guardian", "count": 2}, {"name": "Temple Priest"}]))
+    assert "attacks Temple Guardian 1" in fight.do("attack guardian 1", "70").told

@@ -2,8 +2,8 @@ import pytest
 
 from affray.errors import BadInput, Illegal
 from affray.referee import hand, steps
-from affray.referee.view import view_of
-from support import Scripted, knows, seppia, ubber
+from affray.referee.view import for_players, view_of
+from support import Scripted, d20, knows, seppia, ubber
 
 
 def order(fight):
@@ -52,7 +52,7 @@ def test_setting_a_main_stat_changes_what_comes_from_it_and_leaves_wounds_alone(
     ("stats", "expected"),
     [
         ({"hp": 5}, (5, 20, 10, 10)),
-        ({"hp": 50}, (50, 50, 10, 10)),
+        ({"max_hp": 50, "hp": 50}, (50, 50, 10, 10)),
         ({"max_hp": 30, "hp": 2}, (2, 30, 10, 10)),
         ({"willpower": 3}, (20, 20, 3, 10)),
         ({"max_willpower": 12}, (20, 20, 12, 12)),
@@ -78,7 +78,16 @@ def test_new_abilities_can_be_used_at_once():
     [
         (hand.set_stats(who="Ash", stats={"strr": 1}), "did you mean str"),
         (hand.set_stats(who="Ash", stats={"name": "Bob"}), "cannot be changed"),
+        (hand.set_stats(who="Ash", stats={"hp": 400}), "from 0 to 20: for the most, set max_hp"),
+        (hand.set_stats(who="Ash", stats={"willpower": 11}), "set max_willpower"),
         (hand.damage(who="Ash", amount=-3), "from 1 to"),
+        (hand.damage(who=["Ash", "Ogre"], amount="lots"), "write dice such as"),
+        (hand.damage(who=["Ash", "Orge"], amount=1), "did you mean Ogre"),
+        (hand.move(who="Ash", where="before"), "another fighter"),
+        (hand.move(who="Ash", where="after", other="Ash"), "after itself"),
+        (hand.pin(who="Ash", text="x" * 201), "at most 200"),
+        (hand.pin(who="Ash", text="x", rounds=0), "rounds should be"),
+        (hand.unpin(who="Ash"), "has no note"),
         (hand.give(who="Ash", what="stunn"), "did you mean stun"),
         (hand.give(who="Ash", what="hold"), "comes from a fighter"),
         (hand.give(who="Ash", what="hold", by="Bryn"), "only a foe"),
@@ -203,3 +212,60 @@ def test_the_gm_is_asked_before_a_victory_that_leaves_a_secret_enemy_waiting():
     won_but_for_a_secret().refuses("wait", "secret Thug: reveal one, or end the fight")
     assert won_but_for_a_secret().run(steps.end(), "00").outcome == "victory"
     assert turns(won_but_for_a_secret().run(hand.reveal()), 2) == ["Ash", "Thug"]
+
+
+@pytest.mark.parametrize(
+    ("who", "amount", "dice", "left"),
+    [
+        (["enemies"], "2", "", [20, 18, 18, 18]),
+        (["Rat 1", "Rat 2", "rat 1"], "2d6 + 1", "3+4", [20, 12, 12, 20]),
+        (["Rat", "2"], 5, "", [20, 20, 15, 20]),
+        (["Rats", "Ash"], "3d6k1", "1+4+2", [16, 16, 16, 20]),
+        (["Rat", "King"], 5, "", [20, 20, 20, 15]),
+        (["all"], "1d4-3", "1", [20, 20, 20, 20]),
+    ],
+)
+def test_several_are_hurt_at_once_by_one_number_or_one_roll(who, amount, dice, left):
+    fight = Scripted(ubber(enemies=[{"name": "Rat", "count": 2}, {"name": "Rat King"}]))
+    fight.run(hand.damage(who=who, amount=amount), dice)
+    assert [fighter.hp for fighter in fight.game.fight.fighters] == left
+
+
+def test_healing_a_side_raises_nobody_who_is_not_named():
+    fight = Scripted(ubber([{}, {}])).put("Ash", hp=1).run(hand.damage(who="Bryn", amount=20))
+    fight.run(hand.heal(who=["heroes"], amount="1d6"), "4")
+    assert (fight["Ash"].hp, fight["Bryn"].in_fight) == (5, False)
+
+
+def test_a_moved_fighter_keeps_its_place_until_it_is_moved_back():
+    fight = Scripted(ubber([{}, {}], [{}, {}])).run(hand.move(who="Imp", where="first"))
+    assert order(fight) == ["Imp", "Ash", "Bryn", "Ogre"]
+    fight.run(hand.move(who="Ash", where="before", other="Ogre"))
+    assert turns(fight, 9) == ["Imp", "Bryn", "Ash", "Ogre"] * 2 + ["Imp"]
+    assert order(fight.run(hand.move(who="Imp", where="back"))) == ["Bryn", "Ash", "Ogre", "Imp"]
+
+
+def test_a_move_gives_nobody_a_second_turn_or_a_second_dose_of_poison():
+    fight = Scripted(ubber([{}, {}])).put("Bryn", poison=2, poison_turns=3).do("wait")
+    fight.run(hand.move(who="Ash", where="last")).run(hand.move(who="Ogre", where="first"))
+    assert (turns(fight, 3), fight["Bryn"].hp) == (["Bryn", "Ogre", "Ogre"], 18)
+
+
+def test_a_pinned_note_lasts_its_rounds_and_a_private_one_is_the_gms_alone():
+    def notes(view):
+        return [fighter.notes for fighter in view.fighters]
+
+    fight = Scripted(seppia()).run(hand.pin(who="Ash", text="on fire", rounds=2))
+    fight.run(hand.pin(who="Guard", text="a spy", private=True)).run(hand.pin(who="Guard", text="limps"))
+    assert notes(view_of(fight.game, "")) == [["on fire (2 rounds)"], ["a spy (private)", "limps"]]
+    turns(fight, 3)
+    assert notes(for_players(view_of(fight.game, ""))) == [["on fire (this round)"], ["limps"]]
+    turns(fight.run(hand.unpin(who="Guard", text="lim")), 3)
+    assert notes(view_of(fight.game, "")) == [[], ["a spy (private)"]]
+
+
+def test_a_turn_that_surprise_cuts_short_is_over_and_the_next_is_whole():
+    fight = Scripted(d20([{"attacks": 2, "heals": 1}]), "20 1").do("attack", "1")
+    fight.run(hand.surprise(side="enemies")).do("wait")
+    assert "heal Ash" in fight.options
+    assert fight.do("attack", "1").turn == "Ash"

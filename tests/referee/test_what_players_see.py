@@ -139,3 +139,46 @@ def test_a_name_stays_text_in_every_format(campaign, name):
     without_our_tags = re.sub(r"\[/?(b|u|s|table|tr|th|td)\]", "", export(view, "bbcode"))
     assert without_our_tags.replace("\u200b", "").count(name) >= 7
     assert json.loads(export(view, "json"))["fighters"][0]["name"] == name
+
+
+def test_what_an_undone_edit_said_is_withdrawn_but_an_undone_action_is_struck_out(campaign):
+    fight = campaign.start(source(ubber(enemies=[{}, {"name": "Hag", "secret": True}])))
+    fight.do(hand.narrate(text="The vault is trapped"))
+    fight.do(hand.pin(who="Ogre", text="a spy"))
+    fight.do(hand.reveal())
+    for _ in range(5):
+        do(fight, "wait")
+    while fight.can_undo:
+        fight.undo()
+    told = {(line["text"], line["undone"]) for line in seen_by_players(fight)["log"]}
+    assert ("Ash waits.", True) in told
+    assert [text for text, _ in told if re.search("Hag|vault|spy", text)] == []
+    assert "Hag waits." in [line.text for line in fight.view().log]
+
+
+def test_an_enemy_added_as_secret_and_hidden_arrives_hidden(campaign):
+    fight = campaign.start(source(ubber()))
+    before = seen_by_players(fight)
+    fight.do(hand.add(sheet={"name": "Hag", "secret": True}, hidden=True))
+    campaign.fight().do(hand.reveal())
+    assert seen_by_players(campaign.fight()) == before
+    assert campaign.fight().game.fight.enemies[1].hidden
+
+
+def names_seen(fight):
+    return [fighter["name"] for fighter in seen_by_players(fight)["fighters"][1:]]
+
+
+def test_enemies_are_numbered_as_they_are_seen(campaign):
+    wolves = [UNSEEABLE | {"name": "Wolf", "hp": 7}, {"name": "Wolf"}]
+    fight = campaign.start(source(ubber(enemies=wolves)))
+    assert names_seen(fight) == ["Wolf"]
+    fight.do(hand.pin(who="Wolf 2", text="the leader", private=True))
+    fight.do(hand.add(sheet={"name": "Wolf"}))
+    assert names_seen(fight) == ["Wolf", "Wolf 2"]
+    assert "Wolf 3" not in json.dumps(seen_by_players(fight))
+    [unseen] = [fighter for fighter in fight.view().fighters if fighter.is_unseen]
+    assert (unseen.name, unseen.hp, unseen.pins[0].text) == ("Wolf 3", 7, "the leader")
+    assert steps.order_for(fight.game, "attack Wolf 1").details["target"] == "Wolf"
+    fight.do(hand.cure(who="Wolf 3", what="hidden"))
+    assert sorted(names_seen(fight)) == ["Wolf", "Wolf 2", "Wolf 3"]

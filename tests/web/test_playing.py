@@ -1,7 +1,11 @@
+import json
 import re
 
+import pytest
 from playwright.sync_api import expect
+from scenarios import SCENARIOS, two_fights
 
+from affray.referee import hand
 from browsing import banner_says, choose, close_dialog, pick, press, type_roll
 from support import affray, affray_json, knows, seppia, source, ubber
 
@@ -123,16 +127,115 @@ def test_a_double_click_and_a_stale_press_act_once(table, campaign):
     ]
 
 
-def test_a_side_can_play_itself_and_stops_when_its_turn_is_undone(table, campaign):
-    campaign.start(source(seppia(attack_table={"miss": "00-99"})))
+class Browser:
+    def __init__(self, table):
+        self.table, self.gm = table, table.gm()
+
+    def page_of(self, fight):
+        if not self.gm.url.endswith(f"/fight/{fight}"):
+            self.gm.goto(f"{self.table.link}/fight/{fight}")
+            self.gm.wait_for_function("window.did_handshake")
+        return self.gm
+
+    def restart(self):
+        self.table.restart(self.gm)
+
+    def act(self, fight, words):
+        choose(self.page_of(fight), words)
+
+    def undo(self, fight):
+        banner_says(self.page_of(fight), "Ash to act")
+        self.gm.keyboard.press("Control+z")
+        banner_says(self.gm, "Bryn to act")
+
+    def order(self, fight, hero, words):
+        [phone] = self.table.phones(self.page_of(fight), hero)
+        expect(phone.locator(".banner")).to_contain_text("Cellar")
+        phone.get_by_role("switch", name="Ask me for my rolls", checked=True).click()
+        press(phone, "Give an order ahead")
+        choose(phone, words)
+        expect(phone.locator(".turn")).to_contain_text(f"Your order: {words}")
+
+    def hurt_enemies(self, fight, amount):
+        press(self.page_of(fight), "Damage or heal several")
+        press(self.gm, "All enemies")
+        self.gm.get_by_label("Amount").fill(amount)
+        press(self.gm, "Damage")
+
+    def let_enemies_play_themselves(self, fight):
+        self.page_of(fight).get_by_role("switch", name="Enemies play themselves").click()
+
+
+@pytest.mark.parametrize("scenario", SCENARIOS)
+def test_through_the_browser(table, campaign, scenario):
+    two_fights(campaign)
+    scenario(Browser(table))
+
+
+def test_quick_undos_all_count_and_each_turn_starts_at_its_first_action(table, campaign):
+    campaign.start(source(ubber([{}, {}], [{"count": 60, "speed": 1}])))
+    gm = table.gm("fight/1", width=1280, height=800)
+    for next_up in ("Bryn", "Ogre 1", "Ogre 2"):
+        choose(gm, "wait")
+        banner_says(gm, f"{next_up} to act")
+        expect(gm.locator(".option").first).to_be_in_viewport()
+    gm.get_by_role("button", name="Undo").evaluate("button => [1, 2, 3].forEach(() => button.click())")
+    banner_says(gm, "Ash to act")
+    gm.keyboard.press("Control+Shift+Z")
+    banner_says(gm, "Bryn to act")
+
+
+def test_on_a_phone_a_typed_die_counts_and_no_roll_is_made_unasked(table, campaign):
+    campaign.start(source(seppia([{"exp": 95}], [{"hp": 1}])))
+    [ash] = table.phones(table.gm("fight/1"), "Ash")
+    expect(ash.get_by_role("switch", name="Ask me for my rolls")).to_be_checked()
+    choose(ash, "attack Guard")
+    ash.locator(".roll-form input").fill("00")
+    press(ash, "Roll it")
+    banner_says(ash, "Roll 3d6 for level up stats")
+    expect(ash.locator(".line .tag").first).to_have_text("typed")
+    ash.locator(".roll-form input").fill("1 1 5")
+    press(ash, "Use this roll")
+    banner_says(ash, "Roll 1d10 for level up hp")
+    press(ash, "Use this roll")
+    expect(ash.get_by_text("or press Roll it")).to_be_visible()
+    assert affray_json("show")["waits_for"]["dice"] == "1d10"
+
+
+def test_a_dialog_writes_over_nothing_unseen_and_shows_what_it_will_do(table, campaign):
+    campaign.start("hydra-marsh", seed=1)
     gm = table.gm("fight/1")
-    automatic = gm.get_by_role("switch", name="Enemies play themselves")
-    automatic.click()
-    choose(gm, "wait")
-    expect(gm.locator(".round")).to_have_text("Round 2")
-    press(gm, "Undo")
-    expect(automatic).not_to_be_checked()
-    banner_says(gm, "Guard to act")
+    dialog = gm.locator(".q-dialog")
+    press(gm, "Hydra")
+    dialog.get_by_label("New value").fill("100")
+    campaign.fight().do(hand.damage(who="Hydra", amount=8))
+    press(gm, "Set")
+    expect(gm.get_by_text("Hydra changed while this was open")).to_be_visible()
+    expect(dialog.locator(".health .figure")).to_have_text("170/178")
+    press(gm, "Set")
+    expect(hp_of(gm, "Hydra")).to_have_text("100/178")
+
+    press(gm, "Hydra")
+    pick(gm, dialog, "Stat", "Abilities…")
+    dialog.locator(".inset").first.get_by_label("Name", exact=True).fill("Snap")
+    press(gm, "Change the sheet")
+    expect(dialog).to_have_count(0)
+    assert campaign.fight().game.fight.enemies[0].sheet.abilities[0].name == "Snap"
+
+    press(gm, "Add a fighter")
+    dialog.get_by_label("Name", exact=True).fill("Hydra")
+    expect(dialog).to_contain_text("As an enemy: Hydra, with 178 HP")
+    press(gm, "Add as an enemy")
+    expect(hp_of(gm, "Hydra 2")).to_have_text("178/178")
+
+    press(gm, "Copy for a forum")
+    expect(dialog.get_by_label("The post")).to_have_value(re.compile("Hydra 2 joins"))
+    campaign.fight().do(hand.narrate(text="Meanwhile."))
+    press(gm, "Mark as posted")
+    expect(gm.get_by_text("Marked as posted")).to_be_visible()
+    assert [line["text"] for line in json.loads(affray("export", "--new", "--format", "json"))["log"]] == [
+        "Meanwhile."
+    ]
 
 
 def test_all_of_the_gms_hand_the_dice_tray_and_a_forum_post(table, campaign):
@@ -149,7 +252,11 @@ def test_all_of_the_gms_hand_the_dice_tray_and_a_forum_post(table, campaign):
         expect(dialog).to_have_count(0)
 
     through("Ogre", "Damage", Amount="7")
-    through("Ogre", "Heal", Amount="2")
+    through("Ogre", "Heal", Amount="2d1")
+    through("Ogre", "Pin", Note="limps", Rounds="3")
+    expect(gm.locator(".order")).to_contain_text("limps (3 rounds)")
+    through("Ogre", "Unpin limps")
+    through("Ash", "Move")
     through("Ash", "Set", New_value="9")
     through("Ogre", "Poison…", "Give poison")
     through("Ogre", "Charm…", "Give charm")

@@ -21,6 +21,10 @@ from affray.referee.trial import try_out
 from affray.spelling import listing
 
 
+class FightNotNamed(Ambiguous):
+    """Several are open, and none was named."""
+
+
 class FightSummary(NamedTuple):
     id: int
     name: str
@@ -29,6 +33,7 @@ class FightSummary(NamedTuple):
     outcome: str | None
     last_played: str
     latest_entry: int
+    has_settings: bool
 
     @property
     def when(self) -> str:
@@ -53,8 +58,11 @@ class Campaign:
     def __exit__(self, *exception: object) -> None:
         self.store.close()
 
-    def load(self, where: str | os.PathLike[str], party: bool = False) -> Encounter:
+    def load(self, where: str | os.PathLike[str] | Source, party: bool = False) -> Encounter:
         """A file, else a saved encounter, else a sample, as it would be fought in this campaign."""
+        if isinstance(where, Source):
+            with mistakes_in(where.title):
+                return self.encounters.prepare(self.encounters.for_party(where) if party else where)
         with mistakes_in(where):
             return self.encounters.prepare(self.encounters.source(where, party))
 
@@ -66,20 +74,14 @@ class Campaign:
         party: bool = False,
     ) -> SavedFight:
         own_dice = own_dice if isinstance(own_dice, OwnDice) else OwnDice(everyone=own_dice)
-        if not isinstance(where, Source):
-            with mistakes_in(where):
-                source = self.encounters.source(where, party)
-        else:
-            source, where = self.encounters.for_party(where) if party else where, where.title
         with self.store.transaction():  # so that the party cannot change between being read and being taken
-            with mistakes_in(where):
-                encounter = self.encounters.prepare(source)
-            try_out(encounter)
+            try_out(encounter := self.load(where, party))
             return SavedFight.start(self.store, encounter, fresh_seed() if seed is None else seed, own_dice)
 
     def fights(self) -> list[FightSummary]:
         rows = self.store.rows(
-            "SELECT fights.id, name, ruleset, head.round, head.outcome, latest.time, latest.id FROM fights"
+            "SELECT fights.id, name, ruleset, head.round, head.outcome, latest.time, latest.id,"
+            " settings != '{}' FROM fights"
             " JOIN entries AS head ON head.id = fights.head"
             " JOIN entries AS latest ON latest.id = (SELECT max(id) FROM entries WHERE fight = fights.id)"
             " WHERE fights.id != ? ORDER BY fights.id",
@@ -107,5 +109,5 @@ class Campaign:
             last
         ]
         if len(meant) > 1:
-            raise Ambiguous(f"which fight: {listing(map(str, meant))}? Give its number with --fight")
+            raise FightNotNamed(f"which fight: {listing(map(str, meant))}?")
         return SavedFight(self.store, meant[0].id)

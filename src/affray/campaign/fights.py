@@ -3,18 +3,18 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import replace
 from typing import Any, NamedTuple
 
-from affray.campaign.heroes import transfers_for
-from affray.campaign.history import History
+from affray.campaign.heroes import transfers_for, transfers_on_abandoning
+from affray.campaign.history import History, command_of
 from affray.campaign.store import Store, from_json, to_json
 from affray.dice.stream import Stream, seeded
 from affray.encounters.encounter import Encounter
 from affray.errors import AffrayError, Illegal, Stale
+from affray.kit import Outcome
 from affray.referee import hand, steps  # noqa: F401  (a waiting command may be one of the hand's)
 from affray.referee.game import Game
-from affray.referee.log import Request, Roll
+from affray.referee.log import Request, Roll, Sentence
 from affray.referee.runner import DiceSource, OwnDice, rolled, typed_roll
 from affray.referee.snapshot import SetUp, restore, restore_to_read, state_of
 from affray.referee.steps import Command, Step, take_step
@@ -72,15 +72,26 @@ class SavedFight:
             row = self.store.row("SELECT * FROM fights WHERE id = ?", self.id)
             if row is None:
                 raise Stale(f"fight {self.id} is no longer in the campaign")
-            self.name, self.revision, self._position = row["name"], row["revision"], row["dice"]
-            everyone, but = from_json(row["own_dice"])
-            self.own_dice = OwnDice(everyone, tuple(but))
+            self._row = row
+            self.name: str = row["name"]
+            self.revision: str = row["revision"]
+            self._position = row["dice"]
+            everyone, choices = from_json(row["own_dice"])
+            self.own_dice = OwnDice(everyone, tuple(map(tuple, choices)))
+            self.settings: dict[str, Any] = from_json(row["settings"])
+            """How it is being played. They are the play layer's, and undo leaves them alone."""
             self._head = self.history.entry(row["head"])
-            self.needs: str | None = None
+            self.needs: str | None
             """Why it cannot go on, if its ruleset is missing or no longer fits. It can still be read."""
-            self.game = self._game_at(self._head)
+            self.game, self.needs = self._read_game(self._head)
         self._waiting = from_json(self._head["waiting"] or "null")
         self.waits_for: Request | None = self._waiting and Request.from_json(self._waiting["for"])
+
+    def refresh(self) -> None:
+        """Reload it, if anyone has changed it."""
+        row = self.store.row("SELECT * FROM fights WHERE id = ?", self.id)
+        if row is None or row != self._row:
+            self.reload()
 
     @property
     def stream(self) -> Stream:
@@ -90,7 +101,7 @@ class SavedFight:
     @property
     def can_undo(self) -> bool:
         """The fight's opening can be undone only to put right a die that was typed."""
-        if from_json(self._head["command"])["name"] != "begin":
+        if command_of(self._head).name != "begin":
             return True
         return any(roll["typed"] for told in from_json(self._head["sentences"]) for roll in told["rolls"])
 
@@ -111,7 +122,7 @@ class SavedFight:
         self.require_playable()
         if not self.waits_for:
             raise Illegal("no roll is being waited for")
-        before, command = self._game_at(self.history.entry(self._head["parent"])), self._command()
+        before, command = self.game_at(self.history.entry(self._head["parent"])), command_of(self._head)
         request: Request | None = self.waits_for
         made, stream = list(map(Roll.from_json, self._waiting["rolls"])), self.stream
         for text in typed:
@@ -133,7 +144,7 @@ class SavedFight:
                 raise Illegal(
                     "this cannot be undone, as later play depends on it: its heroes have been enrolled"
                 )
-            was_opening = self._command().name == "begin"
+            was_opening = command_of(self._head).name == "begin"
             undone = self.history.undo()
             if was_opening:
                 self.reload()
@@ -149,20 +160,38 @@ class SavedFight:
         with self._changing():
             self.store.rows("UPDATE fights SET own_dice = ? WHERE id = ?", to_json(own_dice), self.id)
 
+    def set_settings(self, settings: dict[str, Any]) -> None:
+        with self._changing():
+            self.store.rows("UPDATE fights SET settings = ? WHERE id = ?", to_json(settings), self.id)
+
+    def abandon(self) -> list[Line]:
+        """End it with no help from its rules. The party gets its heroes back, wounded but unrewarded."""
+        if self.game.is_finished:
+            raise Illegal("the fight is over")
+        with self._changing():
+            entry, game, ending = self._head, self.game, Outcome.STALEMATE.key
+            told = f"The fight is abandoned in round {game.round}."
+            sentences, state = [Sentence("Ended", game.round, told, told)], from_json(entry["state"])
+            self.history.append(
+                Command("abandon", {}),
+                sentences,
+                list(transfers_on_abandoning(self.history.holdings, self.id, game)),
+                round=game.round,
+                outcome=ending,
+                set_up=entry["set_up"],
+                state=to_json(state | {"is_finished": True, "fight": state["fight"] | {"outcome": ending}}),
+            )
+        return lines_of(sentences)
+
+    def earlier_games(self) -> Iterator[Game]:
+        """As each undo in turn would leave it."""
+        entry = self._head
+        while (entry := self.history.entry(entry["parent"]))["parent"] is not None:
+            yield self.game_at(entry)
+
     def view(self, last: int = -1) -> View:
         """The GM's, with the log of the `last` so many commands."""
         return view_of(self.game, self.name, self.history.lines(last=last), self.waits_for)
-
-    def view_of_rounds(self, first: int, last: int) -> View:
-        """With the fighters as they stood when those rounds were over."""
-        view = self.view()
-        later = self.store.row(
-            "SELECT * FROM entries WHERE fight = ? AND status = 'live' AND round > ? ORDER BY id LIMIT 1",
-            self.id,
-            last,
-        )
-        lines = [line for line in view.log if first <= max(1, line.round) <= last]
-        return view_of(self._game_at(later), self.name, lines) if later else replace(view, log=lines)
 
     def moments(self, last: int) -> list[Moment]:
         """The `last` so many states that the fight has stood in, leaving out any in mid-step."""
@@ -178,26 +207,15 @@ class SavedFight:
         sql = "SELECT content, state FROM entries JOIN set_ups ON digest = set_up WHERE id = ?"
         return Position(*self.store.row(sql, moment.entry))
 
-    @contextmanager
-    def posting(self, counts: bool = True) -> Iterator[View]:
-        """What is new since the last post. If it `counts` and the block succeeds, this is now the last."""
-        with self.store.transaction(writes=False):
-            self.reload()
-            posted = self.store.row("SELECT posted FROM fights WHERE id = ?", self.id)["posted"]
-            lines, latest = self.history.lines(since=posted), self.history.latest()
-        yield view_of(self.game, self.name, lines, self.waits_for)
-        if counts:
-            self.store.rows("UPDATE fights SET posted = ? WHERE id = ?", latest, self.id)
+    def game_at(self, entry: Any) -> Game:
+        return self._read_game(entry)[0]
 
-    def _command(self) -> Command:
-        return Command(**from_json(self._head["command"]))
-
-    def _game_at(self, entry: Any) -> Game:
+    def _read_game(self, entry: Any) -> tuple[Game, str | None]:
         digest, state = entry["set_up"], from_json(entry["state"])
         try:
             if digest not in self._set_ups:
                 self._set_ups = {digest: SetUp.from_json(self._saved_set_up(digest))}
-            return restore(self._set_ups[digest], state)
+            return restore(self._set_ups[digest], state), None
         except (AffrayError, LookupError, TypeError) as error:
             saved = self._saved_set_up(digest)
             why = (
@@ -205,8 +223,8 @@ class SavedFight:
                 if isinstance(error, AffrayError)
                 else f"its state does not fit ({type(error).__name__}: {error})"
             )
-            self.needs = f"to go on, fight {self.id} needs the ruleset {saved['ruleset']} that it was played with: {why}"
-            return restore_to_read(saved, state)
+            needs = f"to go on, fight {self.id} needs the ruleset {saved['ruleset']} that it was played with: {why}"
+            return restore_to_read(saved, state), needs
 
     def _saved_set_up(self, digest: str) -> Any:
         return from_json(self.store.row("SELECT content FROM set_ups WHERE digest = ?", digest)["content"])

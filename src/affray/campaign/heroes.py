@@ -74,3 +74,11 @@ def transfers_for(
         )
     if game.is_finished and game.party and game.fight.gold:
         yield Transfer(PURSE, 0, game.fight.gold)
+
+
+def transfers_on_abandoning(holdings: Holdings, fight: int, game: Game) -> Iterator[Transfer]:
+    """`game` may be one that can only be read, so each hero keeps the sheet that it came with."""
+    for fighter in game.fight.heroes:
+        if (key := game.party.get(fighter.name)) and (saved := holdings.get(key)) and saved["fight"] == fight:
+            back = replace(Hero(**saved).after(fighter), sheet=saved["sheet"])
+            yield Transfer(key, saved, vars(back))

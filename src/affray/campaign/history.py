@@ -6,16 +6,18 @@ redo to its newest child. Nothing is deleted.
 
 import secrets
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 from affray.campaign.holdings import Holdings, Transfer
 from affray.campaign.store import Store, from_json, to_json
 from affray.errors import Illegal
 from affray.referee.log import Sentence
-from affray.referee.steps import Command
+from affray.referee.steps import ACTIONS, Command
 from affray.referee.view import Line, lines_of
 
 BETWEEN_FIGHTS = 0
+TOLD = "SELECT id, status, command, sentences, posted FROM entries WHERE fight = ? AND status IN ('live', 'undone')"
 
 
 class History:
@@ -42,6 +44,7 @@ class History:
         self.holdings.apply(transfers)
         if in_place_of_head:
             self.store.rows("UPDATE entries SET status = 'replaced' WHERE id = ?", head["id"])
+            columns["posted"] = head["posted"]
         self._move_head(
             self.store.insert(
                 "entries",
@@ -81,15 +84,18 @@ class History:
         self._move_head(entry["id"])
         return lines_in(self.entry(entry["id"]))
 
-    def lines(self, since: int = 0, last: int = -1) -> list[Line]:
-        """Of the `last` so many entries that were made, undone or redone after entry `since`."""
-        told = "SELECT id, status, sentences FROM entries WHERE fight = ? AND status IN ('live', 'undone')"
-        newer = self.store.rows(f"{told} AND id > ? ORDER BY id DESC LIMIT ?", self.fight, since, last)
-        changed = (
-            self.store.rows(f"{told} AND changed > ? AND +id <= ?", self.fight, since, since) if since else []
-        )
-        entries = sorted(newer + changed, key=lambda entry: entry["id"])
-        return [line for entry in entries for line in lines_in(entry)]
+    def lines(self, last: int = -1) -> list[Line]:
+        """Of the `last` so many entries, undone or not."""
+        return [line for entry in self.told(last) for line in lines_in(entry)]
+
+    def told(self, last: int = -1) -> list[Any]:
+        return self.store.rows(f"{TOLD} ORDER BY id DESC LIMIT ?", self.fight, last)[::-1]
+
+    def told_since(self, entry_id: int) -> list[Any]:
+        """The entries that were made, undone or redone after that one."""
+        changed = self.store.rows(f"{TOLD} AND changed > ? AND +id <= ?", self.fight, entry_id, entry_id)
+        newer = self.store.rows(f"{TOLD} AND id > ?", self.fight, entry_id)
+        return sorted(changed + newer, key=lambda entry: entry["id"])
 
     def is_longer_than(self, entries: int) -> bool:
         sql = "SELECT 1 FROM entries WHERE fight = ? AND status IN ('live', 'undone') LIMIT 1 OFFSET ?"
@@ -121,7 +127,19 @@ def transfers_of(entry: Any) -> list[Transfer]:
     return [Transfer(*transfer) for transfer in from_json(entry["transfers"])]
 
 
-def lines_in(entry: Any) -> list[Line]:
-    return lines_of(
-        map(Sentence.from_json, from_json(entry["sentences"])), undone=entry["status"] == "undone"
-    )
+def command_of(entry: Any) -> Command:
+    return Command(**from_json(entry["command"]))
+
+
+def sentences_of(entry: Any) -> tuple[Sentence, ...]:
+    return _read_sentences(entry["sentences"])
+
+
+def lines_in(entry: Any, part: slice = slice(None)) -> list[Line]:
+    undone = entry["status"] == "undone"
+    return lines_of(sentences_of(entry)[part], undone, undone and command_of(entry).name not in ACTIONS)
+
+
+@lru_cache(maxsize=256)  # every turn shows the same last few again
+def _read_sentences(stored: str) -> tuple[Sentence, ...]:
+    return tuple(map(Sentence.from_json, from_json(stored)))

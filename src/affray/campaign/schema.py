@@ -55,6 +55,12 @@ MIGRATIONS: list[list[str | Callable[[sqlite3.Connection], None]]] = [
             WHERE entries.id <= fights.posted
                 AND status = CASE WHEN changed > fights.posted THEN 'undone' ELSE 'live' END
         )""",
+        """UPDATE fights SET own_dice = json_array(
+            json(CASE WHEN json_extract(own_dice, '$[0]') THEN 'true' ELSE 'false' END),
+            json((SELECT json_group_array(json_array(
+                value, json(CASE WHEN json_extract(own_dice, '$[0]') THEN 'false' ELSE 'true' END)
+            )) FROM json_each(own_dice, '$[1]')))
+        )""",
         "CREATE TABLE preferences (key TEXT PRIMARY KEY, value TEXT NOT NULL)",
         _give_encounters_one_name,
     ],

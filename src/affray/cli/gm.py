@@ -1,15 +1,14 @@
 """The GM's hand. At the prompt of `affray play`, the same commands are given that fight as their context."""
 
-from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from affray.cli.options import CampaignFile, Settings, WhichFight, open_fight
-from affray.cli.output import say
+from affray.errors import BadInput
 
 if TYPE_CHECKING:
-    from affray.campaign.fights import SavedFight
+    from affray.play.fight import Command
 
 app = typer.Typer(
     help="Change a fight outside its rules. Each change is logged, and can be undone.",
@@ -21,22 +20,40 @@ app = typer.Typer(
 
 Who = Annotated[str, typer.Argument(metavar="FIGHTER")]
 Text = Annotated[list[str], typer.Argument(metavar="TEXT", show_default=False)]
+Several = Annotated[
+    list[str],
+    typer.Argument(
+        metavar="FIGHTER... AMOUNT",
+        help="Fighters, a kind, heroes, enemies or all; then a number, or dice that are rolled once for all.",
+    ),
+]
+Private = Annotated[bool, typer.Option("--private", help="Players never see it.")]
 Hidden = Annotated[bool, typer.Option("--hidden", help="It comes in hidden, unknown to the players.")]
 
 
-def fight_meant(context: typer.Context, fight: str | None, campaign: Path | None) -> "SavedFight":
-    saved: SavedFight = context.obj or open_fight(campaign, fight)
-    return saved
+def give_command(context: typer.Context, command: "Command") -> None:
+    from affray.cli.display import conclude, show_result
+    from affray.play.seats import GM
+
+    fight = context.obj or open_fight(context.params["campaign"], context.params["fight"])
+    result = fight.do(GM, command, seen=fight.revision)
+    show_result(result) if context.obj else conclude(fight, result)
 
 
 def carry_out(context: typer.Context, name: str, **details: object) -> None:
-    from affray.cli.screen import show_lines, show_what_is_next
-    from affray.referee.steps import Command
+    from affray.play.edits import Edit
 
-    saved = fight_meant(context, context.params["fight"], context.params["campaign"])
-    show_lines(saved.do(Command(name, details)))
-    if context.obj is None:
-        show_what_is_next(saved)
+    give_command(context, Edit(name, details))
+
+
+def fighters_and_amount(words: list[str]) -> dict[str, object]:
+    """The amount is last, and may have spaces round its signs."""
+    start = len(words) - 1
+    while start > 1 and (words[start].startswith(("+", "-")) or words[start - 1].endswith(("+", "-"))):
+        start -= 1
+    if start < 1:
+        raise BadInput("give one fighter or more, and then a number or dice, such as: Ash 2d6")
+    return {"who": words[:start], "amount": " ".join(words[start:])}
 
 
 def settings_in(words: list[str] | None) -> dict[str, object]:
@@ -47,18 +64,18 @@ def settings_in(words: list[str] | None) -> dict[str, object]:
 
 @app.command()
 def damage(
-    context: typer.Context, who: Who, amount: int, fight: WhichFight = None, campaign: CampaignFile = None
+    context: typer.Context, words: Several, fight: WhichFight = None, campaign: CampaignFile = None
 ) -> None:
-    """Take HP from a fighter, whatever its armor."""
-    carry_out(context, "damage", who=who, amount=amount)
+    """Take HP from fighters, whatever their armor."""
+    carry_out(context, "damage", **fighters_and_amount(words))
 
 
 @app.command()
 def heal(
-    context: typer.Context, who: Who, amount: int, fight: WhichFight = None, campaign: CampaignFile = None
+    context: typer.Context, words: Several, fight: WhichFight = None, campaign: CampaignFile = None
 ) -> None:
-    """Give HP back, up to the maximum. It revives the defeated."""
-    carry_out(context, "heal", who=who, amount=amount)
+    """Give HP back, up to the maximum. It revives the defeated whom you name."""
+    carry_out(context, "heal", **fighters_and_amount(words))
 
 
 @app.command("set")
@@ -121,15 +138,13 @@ def add(
     fight: WhichFight = None,
     campaign: CampaignFile = None,
 ) -> None:
-    """Add a fighter: a new one with its sheet, another of a kind that is there, or a hero of the party."""
-    from affray.campaign.party import Party
+    """Add a fighter: a new one with its sheet or, by name alone, one that the fight or the campaign knows."""
+    from affray.kit import Side
+    from affray.play.edits import AddFighter
 
-    saved = fight_meant(context, fight, campaign)
-    if not sheet and (joining := Party(saved.store).reinforcement(saved.game, name)):
-        carry_out(context, "add", side="heroes", hidden=hidden, **joining)
-    else:
-        side = "heroes" if hero else "enemies"
-        carry_out(context, "add", side=side, hidden=hidden, sheet=settings_in(sheet) | {"name": name})
+    give_command(
+        context, AddFighter(settings_in(sheet) | {"name": name}, Side.HEROES if hero else None, hidden)
+    )
 
 
 @app.command()
@@ -162,10 +177,51 @@ def surprise(
 
 
 @app.command()
+def move(
+    context: typer.Context,
+    who: Who,
+    where: Annotated[str, typer.Argument(metavar="first|last|before|after|back")],
+    other: Annotated[str | None, typer.Argument(metavar="[FIGHTER]")] = None,
+    fight: WhichFight = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Move a fighter in the order, until it is moved back."""
+    carry_out(context, "move", who=who, where=where, other=other)
+
+
+@app.command()
+def pin(
+    context: typer.Context,
+    who: Who,
+    text: Text,
+    rounds: Annotated[
+        int | None, typer.Option(help="Counting this one. Default: until it is unpinned.")
+    ] = None,
+    private: Private = False,
+    fight: WhichFight = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Pin a note on a fighter."""
+    carry_out(context, "pin", who=who, text=" ".join(text), rounds=rounds, private=private)
+
+
+@app.command()
+def unpin(
+    context: typer.Context,
+    who: Who,
+    text: Annotated[list[str] | None, typer.Argument(metavar="[TEXT]", help="The start of one note.")] = None,
+    fight: WhichFight = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Take a note off a fighter, or all of its notes."""
+    carry_out(context, "unpin", who=who, text=" ".join(text) if text else None)
+
+
+@app.command()
 def narrate(
     context: typer.Context,
     text: Text,
-    private: Annotated[bool, typer.Option("--private", help="A note that players never see.")] = False,
+    private: Private = False,
     fight: WhichFight = None,
     campaign: CampaignFile = None,
 ) -> None:
@@ -195,6 +251,14 @@ def end(
 
 
 @app.command()
+def abandon(context: typer.Context, fight: WhichFight = None, campaign: CampaignFile = None) -> None:
+    """End the fight with no rewards, even if its ruleset is missing or broken."""
+    from affray.play.edits import Abandon
+
+    give_command(context, Abandon())
+
+
+@app.command()
 def dice(
     context: typer.Context,
     who: Annotated[
@@ -207,21 +271,19 @@ def dice(
     campaign: CampaignFile = None,
 ) -> None:
     """Say who rolls their own dice. The fight then waits for each of their rolls."""
-    from affray.referee.choices import find_fighter
-    from affray.referee.log import GM
-    from affray.referee.runner import OwnDice
+    from affray.play.commands import SetOwnDice
 
-    saved = fight_meant(context, fight, campaign)
-    own_dice, fighters = saved.own_dice, saved.game.fight.fighters
-    for word in who:
-        side = [fighter.name for fighter in fighters if fighter.side.key == word.casefold()]
-        if word.casefold() == "all":
-            own_dice = OwnDice(everyone=own)
-        elif word.casefold() == "gm":
-            own_dice = own_dice.switch(None, own)
-        else:
-            for name in side or [find_fighter(fighters, word).name]:
-                own_dice = own_dice.switch(name, own)
-    saved.set_own_dice(own_dice)
-    rollers = [name or GM for name in [*(fighter.name for fighter in fighters), None] if own_dice.has(name)]
-    say(f"Rolling their own dice: {', '.join(rollers) or 'nobody'}.")
+    give_command(context, SetOwnDice(who, own))
+
+
+@app.command()
+def tactics(
+    context: typer.Context,
+    sides: Annotated[str, typer.Argument(metavar="enemies|heroes|both|none")],
+    fight: WhichFight = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Say which sides play themselves from now on, wherever the fight is played."""
+    from affray.play.commands import SetTactics
+
+    give_command(context, SetTactics(sides))

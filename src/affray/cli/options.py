@@ -7,7 +7,8 @@ import typer
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign
-    from affray.campaign.fights import SavedFight
+    from affray.play.campaign import CampaignInPlay
+    from affray.play.fight import FightInPlay
 
 EncounterName = Annotated[
     str, typer.Argument(metavar="FILE", help="An encounter file, a saved encounter, or a sample.")
@@ -44,5 +45,16 @@ def open_campaign(path: Path | None, create: bool = False) -> "Campaign":
     return Campaign(path, create)
 
 
-def open_fight(path: Path | None, which: str | None, or_just_ended: bool = False) -> "SavedFight":
-    return open_campaign(path).fight(which, or_just_ended)
+def open_for_play(path: Path | None, create: bool = False) -> "CampaignInPlay":
+    from affray.play.campaign import CampaignInPlay
+
+    return CampaignInPlay(open_campaign(path, create))
+
+
+def open_fight(path: Path | None, which: str | None, or_just_ended: bool = False) -> "FightInPlay":
+    from affray.campaign.campaign import FightNotNamed
+
+    try:
+        return open_for_play(path).fight(which, or_just_ended)
+    except FightNotNamed as error:
+        raise FightNotNamed(f"{error} Give its number with --fight") from None

@@ -2,14 +2,22 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from affray.cli.options import CampaignFile, Seed, WhichFight, open_campaign
+from affray.cli.options import (
+    CampaignFile,
+    Seed,
+    WhichFight,
+    WithParty,
+    open_campaign,
+    open_fight,
+    open_for_play,
+)
 from affray.cli.output import say
 from affray.errors import BadInput
 
 if TYPE_CHECKING:
-    from affray.campaign.campaign import Campaign
-    from affray.campaign.fights import SavedFight
     from affray.encounters.encounter import Encounter
+    from affray.play.campaign import CampaignInPlay
+    from affray.play.fight import FightInPlay
 
 app = typer.Typer()
 
@@ -23,59 +31,55 @@ def play(
         ),
     ] = None,
     tactics: Annotated[
-        Literal["enemies", "heroes", "none"],
-        typer.Option(case_sensitive=False, help="The side that plays itself. With none, you play both."),
-    ] = "enemies",
+        Literal["enemies", "heroes", "both", "none"] | None,
+        typer.Option(
+            case_sensitive=False,
+            help="The side that plays itself: as last set for this fight, or else enemies. With none, you play both.",
+        ),
+    ] = None,
     auto: Annotated[bool, typer.Option("--auto", help="Play it all by tactics, and save nothing.")] = False,
     typed: Annotated[bool, typer.Option("--typed", help="Ask for each roll of real dice.")] = False,
     seed: Seed = None,
+    party: WithParty = False,
     fight: WhichFight = None,
     campaign: CampaignFile = None,
 ) -> None:
     """Run a fight in the terminal. It is saved as you go."""
-    from affray.cli.sitting import Sitting
+    from affray.cli.fight_prompt import FightPrompt
 
-    if (file is None and (auto or seed is not None)) or (file is not None and fight is not None):
+    if (file is None and (auto or party or seed is not None)) or (file is not None and fight is not None):
         raise BadInput(
-            "name an encounter to start a fight, with --auto or --seed if you like; or resume one without"
+            "name an encounter to start a fight, with --auto, --party or --seed if you like; or resume one without"
         )
-    with open_campaign(campaign, create=file is not None and not auto) as opened:
-        if file is not None and auto:
-            watch(opened.load(file), seed, typed)
-        else:
-            saved = opened.fight(fight) if file is None else resume_or_start(opened, file, seed, typed)
-            Sitting(saved, tactics, typed).play()
+    if file is None:
+        FightPrompt(open_fight(campaign, fight), tactics, typed).play()
+    elif auto:
+        play_by_tactics(open_campaign(campaign).load(file, party), seed, typed)
+    else:
+        in_play = open_for_play(campaign, create=True)
+        resumed = offer_to_resume(in_play, file) if seed is None else None
+        FightPrompt(resumed or in_play.start(file, seed, typed, party), tactics, typed).play()
 
 
-def resume_or_start(campaign: "Campaign", file: str, seed: int | None, typed: bool) -> "SavedFight":
-    from affray.cli.screen import is_interactive
+def offer_to_resume(in_play: "CampaignInPlay", file: str) -> "FightInPlay | None":
+    from affray.cli.display import is_interactive
 
-    if is_interactive() and seed is None:
-        name = campaign.encounters.name_of(file)
-        for fight in reversed(campaign.fights()):
-            if fight.name == name and not fight.outcome:
-                if typer.confirm(
-                    f"Fight {fight} is still open, in round {fight.round}. Resume it?", default=True
-                ):
-                    return campaign.fight(fight.id)
-                break
-    return campaign.start(file, seed, typed)
+    name = is_interactive() and in_play.campaign.encounters.name_of(file)
+    for fight in reversed(in_play.fights):
+        if fight.name == name and not fight.outcome:
+            question = f"Fight {fight} is still open, in round {fight.round}. Resume it?"
+            return in_play.fight(fight.id) if typer.confirm(question, default=True) else None
+    return None
 
 
-def watch(encounter: "Encounter", seed: int | None, typed: bool) -> None:
+def play_by_tactics(encounter: "Encounter", seed: int | None, typed: bool) -> None:
+    from affray.cli.display import show_fighters, show_lines
     from affray.cli.prompts import Prompts
-    from affray.cli.screen import show_fighters, show_lines
-    from affray.dice.stream import fresh_seed, seeded
-    from affray.referee.runner import DiceSource, OwnDice
-    from affray.referee.steps import new_game, play_out
-    from affray.referee.trial import try_out
-    from affray.referee.view import lines_of, view_of
+    from affray.dice.stream import fresh_seed
+    from affray.play.unsaved import UnsavedFight
 
-    try_out(encounter)
     seed = fresh_seed() if seed is None else seed
+    fight = UnsavedFight(encounter, seed, Prompts().roll if typed else None)
     say(f"{encounter.name} ({encounter.ruleset.name}), seed {seed}", "bold")
-    dice = DiceSource(seeded(seed), OwnDice(everyone=typed))
-    prompts = Prompts()
-    for step in play_out(new_game(encounter), dice, lambda request: prompts.roll(request, dice.stream)):
-        show_lines(lines_of(step.sentences))
-    show_fighters(view_of(step.game, encounter.name))
+    show_lines(fight.play())
+    show_fighters(fight.view())

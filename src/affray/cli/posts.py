@@ -2,23 +2,30 @@
 
 import re
 import sys
+from pathlib import Path
 from typing import Annotated, Literal
 
 import typer
 
+from affray.cli import files
 from affray.cli.options import (
     AsJson,
     CampaignFile,
     EncounterName,
+    Force,
     Seed,
     WhichFight,
+    WithParty,
     open_campaign,
     open_fight,
+    open_for_play,
 )
 from affray.cli.output import say, say_json, say_table
-from affray.errors import BadInput, Illegal
+from affray.errors import BadInput
 
 app = typer.Typer()
+
+RealDice = Annotated[str | None, typer.Option(help='Real dice for its rolls, such as "42 77" or "3+4 6".')]
 
 
 @app.command()
@@ -26,14 +33,16 @@ def start(
     file: EncounterName,
     seed: Seed = None,
     typed: Annotated[bool, typer.Option("--typed", help="Everyone rolls their own dice.")] = False,
+    party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Start a fight, to be played one command at a time."""
-    from affray.cli.screen import show_fighters, show_lines, show_what_is_next
+    from affray.cli.display import show_fighters, show_lines, show_what_is_next
+    from affray.play.seats import GM
 
-    fight = open_campaign(campaign, create=True).start(file, seed, typed)
-    view = fight.view()
-    say(f"Fight {fight.id}: {fight.name} ({fight.game.ruleset.name})", "bold")
+    fight = open_for_play(campaign, create=True).start(file, seed, typed, party)
+    view = fight.view(GM).view
+    say(f"Fight {fight.id}: {fight.name} ({fight.ruleset.name})", "bold")
     show_lines(view.log)
     show_fighters(view)
     show_what_is_next(fight)
@@ -42,9 +51,7 @@ def start(
 @app.command()
 def do(
     words: Annotated[list[str], typer.Argument(metavar="ACTION [TARGET]", show_default=False)],
-    dice: Annotated[
-        str | None, typer.Option(help='Real dice for its rolls, such as "42 77" or "3+4 6".')
-    ] = None,
+    dice: RealDice = None,
     who: Annotated[
         str | None, typer.Option("--as", metavar="NAME", help="Refuse unless it is their turn.")
     ] = None,
@@ -56,31 +63,70 @@ def do(
     \b
     do attack "Guard 1"
     do auto                one action by standard tactics
+    do auto turn           the whole turn
+    do auto enemies        that side (or heroes, or both), until a person is needed
     do roll --dice 77      the roll that the fight is waiting for; without --dice, it is rolled for you
     """
-    from affray.cli.screen import show_lines, show_what_is_next
-    from affray.referee import steps
-    from affray.referee.choices import find_fighter
+    from affray.cli.display import conclude
+    from affray.play.commands import Act, Auto, Roll
+    from affray.play.fight import Command
+    from affray.play.seats import GM
+    from affray.play.settings import SIDES
 
-    saved, text = open_fight(campaign, fight), " ".join(words)
-    rolls = None if dice is None else re.sub(r"\s*\+\s*", "+", dice).replace(",", " ").split()
-    gives_roll = text.casefold() == "roll" or (text.casefold() == "auto" and saved.waits_for)
-    if who is not None:
-        name = find_fighter(saved.game.fight.fighters, who).name
-        if saved.waits_for and name != saved.waits_for.who:
-            raise Illegal(f"the fight is waiting for {saved.waits_for}, not for {name}")
-        if not saved.waits_for and name != (actor := steps.acting(saved.game)).name:
-            raise Illegal(f"it is {actor.name}'s turn, not {name}'s")
-    if gives_roll:
-        if rolls == []:
-            raise BadInput("--dice is empty: give the roll, or leave --dice out")
-        show_lines(saved.roll(rolls or [None]))
-    else:
-        saved.require_no_wait()
-        show_lines(
-            saved.do(steps.auto() if text.casefold() == "auto" else steps.order_for(saved.game, text), rolls)
-        )
-    show_what_is_next(saved)
+    playing, rolls = open_fight(campaign, fight), read_rolls(dice)
+    command: Command
+    match " ".join(words).casefold().split():
+        case ["auto", sides] if SIDES.get(sides):
+            if rolls or who:
+                raise BadInput("--dice and --as are for one action, and not for a whole side")
+            conclude(playing, also=SIDES[sides])
+            return
+        case ["roll"]:
+            command = Roll(rolls or [None], who)
+        case ["auto"] if playing.awaited and playing.awaited.roll:
+            command = Roll(rolls or [None], who)
+        case ["auto"] | ["auto", "turn"] as typed:
+            command = Auto(typed == ["auto", "turn"], rolls, who)
+        case ["auto", *_] if not any(
+            move.name.casefold().startswith("auto") for move in playing.view(GM).moves
+        ):
+            raise BadInput("after auto, give turn, enemies, heroes or both, or nothing for one action")
+        case _:
+            command = Act(" ".join(words), rolls, who)
+    if isinstance(command, Roll) and rolls == []:
+        raise BadInput("--dice is empty: give the roll, or leave --dice out")
+    conclude(playing, playing.do(GM, command, seen=playing.revision))
+
+
+def read_rolls(dice: str | None) -> list[str] | None:
+    return None if dice is None else re.sub(r"\s*\+\s*", "+", dice).replace(",", " ").split()
+
+
+@app.command()
+def order(
+    who: Annotated[str, typer.Argument(metavar="FIGHTER")],
+    words: Annotated[list[str] | None, typer.Argument(metavar="ACTION [TARGET]", show_default=False)] = None,
+    dice: RealDice = None,
+    then: Annotated[bool, typer.Option("--then", help="After its other orders, not in their place.")] = False,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Take its orders back.")] = False,
+    fight: WhichFight = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Give a fighter's action ahead. It is carried out when that fighter's turn comes.
+
+    \b
+    order Bryn attack "Guard 1"
+    order Bryn auto        its turn goes by standard tactics
+    """
+    from affray.cli.display import conclude
+    from affray.play.commands import CancelOrders, GiveOrder
+    from affray.play.seats import GM
+
+    if cancel == bool(words):
+        raise BadInput("give the fighter's action, or else --cancel")
+    playing = open_fight(campaign, fight)
+    playing.do(GM, GiveOrder(who, " ".join(words), read_rolls(dice), then) if words else CancelOrders(who))
+    conclude(playing)
 
 
 @app.command()
@@ -91,50 +137,54 @@ def show(
     campaign: CampaignFile = None,
 ) -> None:
     """Show the fight as the GM sees it."""
-    from affray.cli.screen import show_fighters, show_lines, show_ties, show_what_is_next
-    from affray.referee.choices import legal_options
+    from affray.cli.display import show_fighters, show_kept_rules, show_lines, show_ties, show_what_is_next
+    from affray.play.seats import GM, SPECTATOR
     from affray.referee.export import situation
-    from affray.referee.view import for_players
 
-    saved = open_fight(campaign, fight)
-    view = for_players(saved.view(last=3)) if players else saved.view(last=3)
+    playing = open_fight(campaign, fight)
+    shown = playing.view(SPECTATOR if players else GM, entries=3)
     if as_json:
-        can_act = saved.game.actor and not saved.waits_for and not players
-        actions = [str(option) for option in legal_options(saved.game.fight)] if can_act else []
-        say_json(
-            {"fight": saved.id}
-            | view.as_json()
-            | {"actions": actions, "needs": None if players else saved.needs}
-        )
+        more = {
+            "actions": [option for move in shown.moves for option in move.options],
+            "awaited": shown.awaited and {"kind": shown.awaited.kind, "who": shown.awaited.who},
+            "orders": [
+                {"who": who, "action": one.words, "why_not": one.why_not} for who, one in shown.orders
+            ],
+            "needs": None if players else playing.needs,
+        }
+        say_json({"fight": playing.id} | shown.view.as_json() | more)
         return
-    say(f"Fight {saved.id}: {saved.name} ({saved.game.ruleset.name})", "bold")
-    show_lines(view.log)
-    show_fighters(view)
-    show_ties(view)
+    say(f"Fight {playing.id}: {playing.name} ({playing.ruleset.name})", "bold")
+    show_lines(shown.view.log)
+    show_fighters(shown.view)
+    show_ties(shown.view)
     if players:
-        say(situation(view), "bold")
+        say(situation(shown.view), "bold")
     else:
-        show_what_is_next(saved)
+        show_kept_rules(playing)
+        show_what_is_next(playing)
 
 
 @app.command()
 def undo(fight: WhichFight = None, campaign: CampaignFile = None) -> None:
     """Take back a fight's last action or edit, with all that came of it."""
-    from affray.cli.screen import show_lines, show_what_is_next
+    from affray.cli.display import conclude
+    from affray.play.seats import GM
+    from affray.play.undoing import Undo
 
-    saved = open_fight(campaign, fight, or_just_ended=True)
-    show_lines(saved.undo())
-    show_what_is_next(saved)
+    playing = open_fight(campaign, fight, or_just_ended=True)
+    conclude(playing, playing.do(GM, Undo(), seen=playing.revision))
 
 
 @app.command()
 def redo(fight: WhichFight = None, campaign: CampaignFile = None) -> None:
     """Put back what was last undone, with the same dice."""
-    from affray.cli.screen import show_lines, show_what_is_next
+    from affray.cli.display import conclude
+    from affray.play.seats import GM
+    from affray.play.undoing import Redo
 
-    saved = open_fight(campaign, fight)
-    show_lines(saved.redo())
-    show_what_is_next(saved)
+    playing = open_fight(campaign, fight)
+    conclude(playing, playing.do(GM, Redo(), seen=playing.revision))
 
 
 @app.command()
@@ -146,7 +196,7 @@ def fights(as_json: AsJson = False, campaign: CampaignFile = None) -> None:
         say_json([{key: getattr(summary, key) for key in keys} for summary in summaries])
     elif summaries:
         rows = [
-            (str(one.id), one.name, one.ruleset, str(one.round), one.outcome or "open", one.last_played[:10])
+            (str(one.id), one.name, one.ruleset, str(one.round), one.outcome or "open", one.when)
             for one in summaries
         ]
         say_table([("Fight", "Name", "Ruleset", "Round", "State", "Last played"), *rows], right=[0, 3])
@@ -164,27 +214,32 @@ def export(
         bool, typer.Option("--new", help="Only what is new since the last export with --new.")
     ] = False,
     everything: Annotated[bool, typer.Option("--all", "--gm", help="Also what players may not see.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it here, in UTF-8.")
+    ] = None,
+    force: Force = False,
     fight: WhichFight = None,
     campaign: CampaignFile = None,
 ) -> None:
     """Print the fight as players see it, ready to paste."""
-    from affray.referee.export import export
-    from affray.referee.view import View, for_players
-
-    def write(view: View) -> None:
-        print(export(view if everything else for_players(view), format_name))
-        sys.stdout.flush()
+    from affray.play.posts import Part, mark_posted, write_post
+    from affray.play.seats import GM
 
     if new and rounds is not None:
         raise BadInput("give --new or --rounds, not both")
-    saved = open_fight(campaign, fight)
-    if new:
-        with saved.posting(counts=not everything) as view:
-            write(view)
+    files.require_free(output, force)
+    playing = open_fight(campaign, fight)
+    part: Part = (
+        "new" if new else "all" if rounds is None else read_rounds(rounds, playing.view(GM).view.round)
+    )
+    post = write_post(playing, part, format_name, with_secrets=everything)
+    if output:
+        files.write(output, f"{post.text}\n".encode())
     else:
-        write(
-            saved.view() if rounds is None else saved.view_of_rounds(*read_rounds(rounds, saved.game.round))
-        )
+        print(post.text)
+        sys.stdout.flush()
+    if new and not everything:
+        mark_posted(playing, post)
 
 
 def read_rounds(text: str, present: int) -> tuple[int, int]:

@@ -4,13 +4,11 @@ from collections.abc import Mapping
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from affray.cli.display import is_interactive
 from affray.cli.output import complain, printable
-from affray.cli.screen import is_interactive
 from affray.dice.dice import face_range
-from affray.dice.stream import Stream
 from affray.errors import BadInput
-from affray.referee.log import Request, Roll
-from affray.referee.runner import rolled, typed_roll
+from affray.referee.log import Request
 
 if TYPE_CHECKING:
     from prompt_toolkit import PromptSession
@@ -41,10 +39,8 @@ class Prompts:
         who = request.who or "The GM"
         return self.ask(f"{who} rolls {request.notation} for {request.why} ({face_range(request.dice)}): ")
 
-    def roll(self, request: Request, stream: Stream) -> Roll:
-        while True:
-            answer = self.ask_for_roll(request)
-            try:
-                return rolled(request, stream) if answer.casefold() == "roll" else typed_roll(request, answer)
-            except BadInput as error:
-                complain(error)
+    def roll(self, request: Request, mistake: BadInput | None) -> str | None:
+        if mistake:
+            complain(mistake)
+        answer = self.ask_for_roll(request)
+        return None if answer.casefold() == "roll" else answer

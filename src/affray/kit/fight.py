@@ -1,6 +1,6 @@
 """The state of a fight, and what rules can ask of it. A ruleset subclasses `Fight`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import auto
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 
@@ -62,6 +62,8 @@ class Fight(Generic[F]):
     heroes: tuple[F, ...]
     enemies: tuple[F, ...]
     order: list[F]
+    moved: list[F] = field(default_factory=list)
+    """In pairs: one whom the GM has moved in the order, and whom it follows, or itself if it goes first."""
     turn: int = 0
     """The place in `order` of the fighter whose turn it is, or whose turn is next."""
     phase: Phase = Phase.OPENING

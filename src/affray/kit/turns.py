@@ -48,6 +48,7 @@ def _begin_turn(fight: Fight[F]) -> F:
     if fight.phase is Phase.BETWEEN_ROUNDS:
         fight.runner.begin_round()
         sort_by_initiative(fight)
+        make_moves(fight.order, fight.moved)
         fight.ruleset.begin_round(fight)
         pass_turn_to(fight, 0)
     fighter = fight.actor
@@ -84,6 +85,19 @@ def sort_by_initiative(fight: Fight[F]) -> None:
     for unsorted in range(0 if in_order else len(order)):
         fighter, turn = order[unsorted], unsorted
         while turn > 0 and rank(fight, fighter) < rank(fight, order[turn - 1]):
+            order[turn], order[turn - 1] = order[turn - 1], fighter
+            turn -= 1
+
+
+def make_moves(order: list[F], moved: list[F]) -> None:
+    """Rearrange `order` as the GM has."""
+    for pair in range(len(moved) // 2):
+        fighter, leader = moved[2 * pair], moved[2 * pair + 1]
+        for turn in range(len(order) - 1):
+            if order[turn] is fighter:
+                order[turn], order[turn + 1] = order[turn + 1], fighter
+        turn = len(order) - 1
+        while turn > 0 and order[turn - 1] is not leader:
             order[turn], order[turn - 1] = order[turn - 1], fighter
             turn -= 1
 

@@ -1,15 +1,17 @@
 """The odds from where an open fight stands, and after each action."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 
-from affray.campaign.fights import Position
+from affray.campaign.fights import Moment, Position
 from affray.engine.estimate import STAGES, Estimate
 from affray.engine.job import Job
 from affray.engine.results import Odds
+from affray.play.fight import FightInPlay
 from affray.referee.choices import legal_options
 
+MOMENTS_CHARTED = 120
 WORK_FOR_ALL_OPTIONS = 8  # times a stage's
 
 
@@ -43,3 +45,61 @@ def forecast_fight(job: Job, now: int, positions: Mapping[int, Position]) -> Ite
         yield [Forecast(now, option, odds) for option, each in options.items() if (odds := each.solve())]
     for stage in STAGES[1:]:
         yield [Forecast(now, None, whole.refine(*stage)), *refine_options(*stage)]
+
+
+def best_option(by_option: Mapping[str, Odds], for_heroes: bool) -> str | None:
+    """An action is best only if it beats every other by more than their margins together."""
+    worth = {
+        option: odds.outcomes["victory"] * (1 if for_heroes else -1) for option, odds in by_option.items()
+    }
+    leader = max(worth, key=lambda option: worth[option] - by_option[option].margin, default=None)
+    rivals = [worth[option] + odds.margin + 1e-9 for option, odds in by_option.items() if option != leader]
+    return leader if leader and rivals and worth[leader] - by_option[leader].margin > max(rivals) else None
+
+
+def chance_to_survive(odds: Odds, name: str) -> float:
+    own = next(fighter for fighter in odds.fighters if fighter.name == name)
+    return min(1, own.standing + own.fled)
+
+
+class RunningForecast:
+    """What is known so far of a fight's odds. A front end has `forecast_fight` work them out in the background."""
+
+    def __init__(self) -> None:
+        self.moments: list[Moment] = []
+        self.by_entry: dict[int, Odds] = {}
+        self.by_option: dict[str, Odds] = {}
+        self.failure = ""
+        self._revision = ""
+
+    @property
+    def now(self) -> Odds | None:
+        return self.by_entry.get(self.moments[-1].entry) if self.moments else None
+
+    @property
+    def latest(self) -> Odds | None:
+        return next(
+            (self.by_entry[entry] for entry, _ in reversed(self.moments) if entry in self.by_entry), None
+        )
+
+    def follow(self, fight: FightInPlay) -> tuple[int, dict[int, Position]] | None:
+        """The arguments for `forecast_fight`, if the fight has moved on. Earlier news must then stop."""
+        if self._revision == fight.revision:
+            return None
+        self._revision, self.by_option = fight.revision, {}
+        self.failure = "There are no odds while its rules cannot be used." * bool(fight.needs)
+        self.moments = [] if fight.needs else fight.saved.moments(MOMENTS_CHARTED)
+        self.by_entry = {entry: self.by_entry[entry] for entry, _ in self.moments if entry in self.by_entry}
+        if not self.moments:
+            return None
+        wanted = [moment for moment in self.moments[:-1] if moment.entry not in self.by_entry] + self.moments[
+            -1:
+        ]
+        return wanted[-1].entry, {moment.entry: fight.saved.position_at(moment) for moment in wanted}
+
+    def hear(self, news: Iterable[Forecast]) -> None:
+        for entry, option, odds in news:
+            if option is None:
+                self.by_entry[entry] = odds
+            else:
+                self.by_option[option] = odds

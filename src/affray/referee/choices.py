@@ -2,10 +2,12 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from affray.errors import Ambiguous, BadInput, Illegal
 from affray.kit import Aim, Fight, Fighter, Move
+from affray.referee.game import Game
 from affray.referee.log import fill_in
 from affray.spelling import fold_name, listing, names_meant, quoted, suggestion
 
@@ -27,6 +29,13 @@ def legal_options(fight: Fight[Any]) -> list[Option]:
     return [option for option in options if why_not(fight, option) is None]
 
 
+def as_if_turn_of(game: Game, fighter: Fighter) -> Fight[Any]:
+    """The fight for choosing ahead of time, not for playing. A hero's leaves out unseen enemies."""
+    fight = game.fight
+    enemies = tuple(enemy for enemy in fight.enemies if not (fighter.is_hero and game.is_unseen(enemy)))
+    return replace(fight, enemies=enemies, fighters=fight.heroes + enemies, turn=fight.order.index(fighter))
+
+
 def why_not(fight: Fight[Any], option: Option) -> str | None:
     actor, target = fight.actor, option.target
     if target is not None:
@@ -46,9 +55,14 @@ def why_not(fight: Fight[Any], option: Option) -> str | None:
 
 def read_option(fight: Fight[Any], words: str) -> Option:
     """`attack Guard 1`, `att gu`, `use Sword on Ogre`, or `attack` where there is only one target."""
+    return choose(fight, *read_names(fight, words))
+
+
+def read_names(fight: Fight[Any], words: str) -> tuple[str, str | None]:
+    """Of the move and the target that `words` mean, legal or not."""
     moves = {move.name: move for move in fight.ruleset.moves(fight.actor)}
     name, rest = _split_move(words.split(), moves, fight)
-    return choose(fight, name, _find_target(fight, moves[name], rest))
+    return name, _find_target(fight, moves[name], rest)
 
 
 def choose(fight: Fight[Any], move_name: str, target_name: str | None) -> Option:
@@ -77,15 +91,31 @@ def find_fighter(fighters: Iterable[Fighter], typed: str) -> Fighter:
 
 
 def pick(typed: str, names: Iterable[str], what: str) -> str:
-    """The one name that `typed` spells or begins, with or without quotes round it."""
+    """The one name that `typed` spells, begins or is a later part of, with or without quotes round it."""
     names = list(names)
     unquoted = re.sub(r"""^["'“‘](.+)["'”’]$""", r"\1", typed.strip())
-    meant = names_meant(typed, names) or names_meant(unquoted, names)
+    meant = names_meant(typed, names) or _loosely_meant(unquoted, names)
     if len(meant) > 1:
         raise Ambiguous(f"{quoted(unquoted)} could be {listing(meant)}")
     if not meant:
         raise BadInput(f"there is no {what} {quoted(unquoted)}: {suggestion(unquoted, names)}")
     return meant[0]
+
+
+def _loosely_meant(typed: str, names: Sequence[str]) -> list[str]:
+    """`guardian 1` for Temple Guardian 1, and `Wolf 1` for the Wolf that has no number."""
+    by_ending = {
+        (name, " ".join(words[start:]))
+        for name in names
+        for words in [name.split()]
+        for start in range(1, len(words))
+    }
+    endings = names_meant(typed, {ending for _, ending in by_ending})
+    return (
+        names_meant(typed, names)
+        or [name for name in names if any((name, ending) in by_ending for ending in endings)]
+        or [name for name in names if fold_name(f"{name} 1") == fold_name(typed)]
+    )
 
 
 def _ways_to_make(fight: Fight[Any], move: Move) -> Iterator[Option]:
@@ -120,7 +150,7 @@ def _find_target(fight: Fight[Any], move: Move, words: Sequence[str]) -> str | N
     if move.aim is Aim.NOBODY or fold_name(typed) in map(fold_name, everyone):
         return typed
     # Part of a name need only tell apart those at whom the move can be aimed.
-    likely = names_meant(
+    likely = _loosely_meant(
         typed, [option.target.name for option in _ways_to_make(fight, move) if option.target]
     )
     return pick(typed, likely or everyone, "fighter")

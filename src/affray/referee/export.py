@@ -3,11 +3,11 @@
 import html
 import json
 import re
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
 from itertools import groupby
 
-from affray.referee.view import FighterView, Line, View
+from affray.referee.view import FighterView, Line, MoveView, View
 
 
 @dataclass(frozen=True)
@@ -101,9 +101,11 @@ MARKUPS = {
 FORMATS = (*MARKUPS, "json")
 
 
-def export(view: View, format_name: str) -> str:
+def export(view: View, format_name: str, closing: str = "", can_do: Sequence[MoveView] = ()) -> str:
+    """It ends with the `closing` words, or else the situation, and with what whoever is up `can_do`."""
     if format_name == "json":
-        return json.dumps(view.as_json(), ensure_ascii=False, indent=2)
+        whole = view.as_json() | {"can_do": [asdict(move) for move in can_do]}
+        return json.dumps(whole, ensure_ascii=False, indent=2)
     markup = MARKUPS[format_name]
     blocks = [markup.title.format(markup.escape(view.name))]
     for event, lines in groupby(view.log, lambda line: line.event if line.event in _OWN_BLOCK else None):
@@ -114,7 +116,10 @@ def export(view: View, format_name: str) -> str:
             blocks += map((markup.heading if event == "RoundBegan" else markup.paragraph).format, texts)
     rows = [["Fighter", "Side", "Health", "Notes"], *map(_row, view.fighters)]
     blocks.append(markup.table([[markup.escape(cell) for cell in row] for row in rows]))
-    blocks.append(markup.paragraph.format(markup.escape(situation(view))))
+    blocks.append(markup.paragraph.format(markup.escape(closing or situation(view))))
+    if can_do:
+        moves = (markup.line.format(markup.escape(_move_text(move))) for move in can_do)
+        blocks.append(markup.lines.format("\n".join(moves)))
     return markup.page.format(markup.escape(view.name), "\n\n".join(blocks))
 
 
@@ -133,6 +138,12 @@ def _line(markup: Markup, line: Line) -> str:
     parts = [markup.escape(part) for part in line.text.split("\n")]
     return markup.line_break.join(
         markup.undone.format(part) if line.undone and part else part for part in parts
+    )
+
+
+def _move_text(move: MoveView) -> str:
+    return (
+        move.name + f" ({', '.join(move.targets)})" * bool(move.targets) + f": {move.help}" * bool(move.help)
     )
 
 

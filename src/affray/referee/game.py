@@ -1,9 +1,19 @@
 """A fight being played: its state, and what the referee knows beside the rules."""
 
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray.kit import Fight, Fighter, Outcome, Phase, Ruleset, Sheet
+from affray.kit.turns import make_moves
+
+
+class Pin(NamedTuple):
+    """A note of the GM's on a fighter. The rules know nothing of it."""
+
+    who: str
+    text: str
+    is_private: bool
+    last_round: int | None
 
 
 @dataclass(eq=False)
@@ -16,6 +26,9 @@ class Game:
     """The enemies that the players know of."""
     secret: tuple[Sheet, ...] = ()
     """Enemies that wait outside the fight."""
+    arrive_hidden: list[str] = field(default_factory=list)
+    """Those of the secret who are to be hidden when they come in."""
+    pins: list[Pin] = field(default_factory=list)
     party: dict[str, str] = field(default_factory=dict)
     """For each hero from a campaign's party, its key there."""
     is_finished: bool = False
@@ -38,6 +51,15 @@ class Game:
     def awaits_verdict(self) -> bool:
         """The heroes have won unless the GM now reveals an enemy that is still secret."""
         return self.fight.is_over and not self.is_finished
+
+    def standing_order(self) -> list[Fighter]:
+        """This round's, whoever has had a turn. Those who have joined since it began are last."""
+        order = sorted(
+            self.fight.fighters,
+            key=lambda one: (one.name not in self.initiative, -self.initiative.get(one.name, 0)),
+        )
+        make_moves(order, self.fight.moved)
+        return order
 
     def is_unseen(self, fighter: Fighter) -> bool:
         return not fighter.is_hero and fighter.name not in self.seen

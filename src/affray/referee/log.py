@@ -12,6 +12,14 @@ from affray.kit import Fighter
 
 GM = "the GM"
 
+ENDINGS = {
+    "victory": "Victory",
+    "defeat": "Defeat",
+    "fled": "The heroes have fled",
+    "submission": "Defeat by submission",
+    "stalemate": "Stalemate",
+}
+
 
 class Request(NamedTuple):
     """A roll that the rules call for."""

@@ -15,6 +15,8 @@ from affray.kit import Choice, Fighter, Phase
 from affray.kit.wording import Continuation
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence, fill_in, has_dice_in_working_only
+from affray.referee.naming import number_as_seen
+from affray.spelling import listing
 
 
 class RollWanted(BaseException):
@@ -28,17 +30,17 @@ class RollWanted(BaseException):
 
 
 class OwnDice(NamedTuple):
-    """Who types in real dice: everyone or nobody, but for some. None stands for the GM."""
+    """Who types in real dice: those who have chosen to and, with `everyone`, all who have made no choice."""
 
     everyone: bool = False
-    but: tuple[str | None, ...] = ()
+    choices: tuple[tuple[str | None, bool], ...] = ()
+    """None stands for the GM."""
 
     def has(self, who: str | None) -> bool:
-        return self.everyone != (who in self.but)
+        return dict(self.choices).get(who, self.everyone)
 
     def switch(self, who: str | None, on: bool) -> "OwnDice":
-        others = tuple(other for other in self.but if other != who)
-        return OwnDice(self.everyone, others if on == self.everyone else (*others, who))
+        return self._replace(choices=tuple((dict(self.choices) | {who: on}).items()))
 
 
 @dataclass(frozen=True)
@@ -76,8 +78,9 @@ class Referee:
             fighter.name: game.ruleset.initiative(fight, fighter) for fighter in fight.fighters
         }
         self.say("RoundBegan", "Round {round}", round=game.round)
+        game.pins = [pin for pin in game.pins if pin.last_round is None or pin.last_round >= game.round]
 
-    def announce(self, why: Choice, who: Fighter | None, against: Fighter | None) -> None:
+    def announce(self, why: Choice | str, who: Fighter | None, against: Fighter | None) -> None:
         is_secret = against is not None and self.game.is_unseen(against)
         self._why, self._who = str(why), None if who is None or is_secret else who.name
 
@@ -128,7 +131,7 @@ class Referee:
             )
         self.say(type(event).__name__, template, **event._asdict())
 
-    def say(self, event: str, template: str, /, **values: Any) -> None:
+    def say(self, event: str, template: str, is_secret: bool = False, /, **values: Any) -> None:
         self.notice_enemies()
         rolls, self._rolls_told = tuple(self.rolls[self._rolls_told :]), len(self.rolls)
         text, brief = fill_in(template, {"dice": ", ".join(map(str, rolls)), **values})
@@ -142,7 +145,7 @@ class Referee:
                 isinstance(template, Continuation),
                 rolls,
                 tuple(enemy.name for enemy in enemies),
-                is_secret=any(map(self.game.is_unseen, enemies)),
+                is_secret=is_secret or any(map(self.game.is_unseen, enemies)),
                 dice_are_working=has_dice_in_working_only(template),
             )
         )
@@ -155,14 +158,19 @@ class Referee:
         game, fight = self.game, self.game.fight
         if len(game.seen) == len(fight.enemies) or fight.phase is Phase.OPENING or self.is_seating:
             return
-        for enemy in fight.enemies:
-            if enemy.in_fight and game.is_unseen(enemy) and not game.ruleset.is_hidden(enemy):
-                game.seen.append(enemy.name)
-                if game.round and announce:
-                    text = f"{enemy.name} comes into view."
-                    self.sentences.append(
-                        Sentence("CameIntoView", game.round, text, text, enemies=(enemy.name,))
-                    )
+        noticed = [
+            enemy
+            for enemy in fight.enemies
+            if enemy.in_fight and game.is_unseen(enemy) and not game.ruleset.is_hidden(enemy)
+        ]
+        if (renamed := number_as_seen(game, noticed)) and game.round:
+            changes = listing((f"{old} is now {new}" for old, new in renamed.items()), "and")
+            self.say_to_gm(f"{changes}, so that no number gives away one who is unseen.")
+        for enemy in noticed:
+            game.seen.append(enemy.name)
+            if game.round and announce:
+                text = f"{enemy.name} comes into view."
+                self.sentences.append(Sentence("CameIntoView", game.round, text, text, enemies=(enemy.name,)))
 
 
 def rolled(request: Request, stream: Stream) -> Roll:

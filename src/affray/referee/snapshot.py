@@ -9,10 +9,12 @@ from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin
 
 from affray.encounters.encounter import assemble
 from affray.encounters.reading import read_form, read_sheet
+from affray.errors import BadRules
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side
 from affray.kit.ruleset import annotations_of
 from affray.plugins.catalogue import ruleset_named
 from affray.referee.game import Game
+from affray.spelling import quoted
 
 Json = dict[str, Any]
 
@@ -86,8 +88,13 @@ def restore(set_up: SetUp, state: Json) -> Game:
         *zip(fighters, state["fighters"], strict=True),
     ]:
         for name, annotation in _changing_in(owner).items():
-            if name in saved:
-                setattr(owner, name, _decode(saved[name], annotation, by_name))
+            try:
+                if name in saved:
+                    setattr(owner, name, _decode(saved[name], annotation, by_name))
+            except (LookupError, TypeError, AttributeError):
+                raise BadRules(
+                    f"the field {name} was saved as {quoted(saved[name])}, which no longer fits its type"
+                ) from None
     return game
 
 
@@ -155,12 +162,18 @@ def _encode(value: Any) -> Any:
 
 
 def _decode(value: Any, annotation: Any, fighters: Mapping[str, Fighter]) -> Any:
-    if value is None or annotation in (int, bool, float, str, Any):
+    if value is None or annotation is Any:
+        return value
+    if annotation in (int, bool, float, str):
+        if not isinstance(value, str if annotation is str else int | float):
+            raise TypeError
         return value
     origin, parts = get_origin(annotation), get_args(annotation)
     if origin in (Union, UnionType):
         return _decode(value, parts[parts[0] is NoneType], fighters)
     if origin in (list, tuple, set):
+        if not isinstance(value, list):
+            raise TypeError
         return origin(_decode(item, parts[0], fighters) for item in value)
     if origin is dict:
         return {

@@ -1,33 +1,26 @@
 """A step: one command, and all that follows by itself until somebody has a choice to make."""
 
-from collections.abc import Callable, Collection, Iterable, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from affray import limits
 from affray.dice.stream import Stream
 from affray.encounters.encounter import Encounter
-from affray.errors import Illegal
+from affray.errors import AffrayError, Illegal
 from affray.kit import Fight, Fighter, Outcome, Phase, Side
 from affray.kit.turns import by_nobody, by_tactics, play_step
 from affray.plugins.tracing import traced
 from affray.referee.choices import choose, read_option
 from affray.referee.game import Game
-from affray.referee.log import Request, Roll, Sentence
-from affray.referee.runner import DiceSource, Referee, RollWanted
+from affray.referee.log import ENDINGS, Request, Roll, Sentence
+from affray.referee.runner import DiceSource, OwnDice, Referee, RollWanted
 from affray.referee.snapshot import copy_of
 from affray.spelling import listing
 
 QUIET_TURNS = 20_000
 """So many turns with no choice to make and no change to anyone's health are a stalemate."""
-
-ENDINGS = {
-    "victory": "Victory",
-    "defeat": "Defeat",
-    "fled": "The heroes have fled",
-    "submission": "Defeat by submission",
-    "stalemate": "Stalemate",
-}
 
 
 class Command(NamedTuple):
@@ -36,6 +29,9 @@ class Command(NamedTuple):
     name: str
     details: dict[str, Any]
 
+
+ACTIONS = ("begin", "act", "auto")
+"""The commands that are play by the rules. All others are the GM's edits."""
 
 COMMANDS: dict[str, Callable[..., None]] = {}
 
@@ -91,9 +87,12 @@ def act(referee: Referee, move: str, target: str | None = None) -> None:
 
 
 @command
-def auto(referee: Referee) -> None:
-    acting(referee.game)
-    play_step(referee.game.fight, by_tactics)
+def auto(referee: Referee, whole_turn: bool = False) -> None:
+    game = referee.game
+    acting(game)
+    for _ in range(limits.ACTIONS_IN_A_TURN if whole_turn else 1):
+        if game.actor:
+            play_step(game.fight, by_tactics)
 
 
 @command
@@ -169,6 +168,31 @@ def run_on(referee: Referee) -> None:
         referee.say("Ended", ENDINGS[fight.outcome.key] + " in round {round}.", round=game.round)
         game.ruleset.reward(fight)
         game.is_finished = True
+
+
+class _RoundIsOver(BaseException):
+    pass
+
+
+def replay_to_end_of(round_number: int, game: Game, order: Command, told: Sequence[Sentence]) -> Game | None:
+    """The game in the middle of a past step, as that round ended. None if the rules now tell it otherwise."""
+
+    class Replay(Referee):
+        def begin_round(self) -> None:
+            if self.game.round == round_number:
+                raise _RoundIsOver
+            super().begin_round()
+
+    rolls = [roll for sentence in told for roll in sentence.rolls]
+    referee = Replay(copy_of(game), DiceSource(Stream(), OwnDice(everyone=True), rolls))
+    with suppress(RollWanted, AffrayError), traced(game.ruleset):
+        try:
+            COMMANDS[order.name](referee, **order.details)
+            run_on(referee)
+        except _RoundIsOver:
+            if referee.sentences == list(told[: len(referee.sentences)]):
+                return referee.game
+    return None
 
 
 class _LookAhead(Referee):

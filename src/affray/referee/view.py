@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass, replace
 from itertools import groupby
-from typing import Any
+from typing import Any, NamedTuple
 
 from affray.errors import BadRules
-from affray.kit import Fighter, Meter, Ruleset, Status
+from affray.kit import Fight, Fighter, Meter, Ruleset, Status
 from affray.plugins.tracing import traced
+from affray.referee.choices import legal_options
 from affray.referee.game import Game
 from affray.referee.log import GM, Request, Sentence, into_lines, line_text
 from affray.spelling import listing
@@ -19,6 +20,32 @@ HEALTH_WORDS = (
     (0.25, "badly hurt"),
     (0.0, "barely standing"),
 )
+
+
+@dataclass(frozen=True)
+class PinView:
+    text: str
+    is_private: bool
+    rounds_left: int | None
+    """Counting this one."""
+
+    def __str__(self) -> str:
+        marks = ["private"] * self.is_private
+        if self.rounds_left:
+            marks.append("this round" if self.rounds_left == 1 else f"{self.rounds_left} rounds")
+        return f"{self.text} ({', '.join(marks)})" if marks else self.text
+
+
+@dataclass(frozen=True)
+class MoveView:
+    name: str
+    help: str
+    targets: list[str]
+    """Those at whom it may be aimed. None at all if it takes no target."""
+
+    @property
+    def options(self) -> list[str]:
+        return [f"{self.name} {target}" for target in self.targets] or [self.name]
 
 
 @dataclass(frozen=True)
@@ -37,6 +64,7 @@ class FighterView:
     """Why it stands where it does among those of equal initiative."""
     joins_next_round: bool
     is_unseen: bool
+    pins: list[PinView]
 
     @property
     def is_hero(self) -> bool:
@@ -50,13 +78,21 @@ class FighterView:
     def notes(self) -> list[str]:
         out = [self.status] * (self.status != Status.STANDING.key and self.health_text != self.status)
         arriving = ["acts from next round"] * self.joins_next_round
-        return [*out, *self.conditions, *arriving, *["unseen by players"] * self.is_unseen]
+        return [
+            *out,
+            *self.conditions,
+            *map(str, self.pins),
+            *arriving,
+            *["unseen by players"] * self.is_unseen,
+        ]
 
 
 @dataclass(frozen=True)
 class Line:
     sentences: list[Sentence]
     undone: bool = False
+    is_withdrawn: bool = False
+    """It is undone, and was the GM's doing rather than an action."""
 
     @property
     def text(self) -> str:
@@ -81,6 +117,14 @@ class Line:
         }
 
 
+class Known(NamedTuple):
+    """What the players know."""
+
+    enemies: frozenset[str]
+    turn: str | None
+    """An unseen enemy's turn shows as that of the next fighter, just as if it were not there."""
+
+
 @dataclass(frozen=True)
 class View:
     name: str
@@ -96,10 +140,11 @@ class View:
     secret: list[str]
     awaits_verdict: bool
     log: list[Line]
+    known: Known
 
     def as_json(self) -> dict[str, Any]:
         request = self.waits_for
-        return vars(self) | {
+        return {key: value for key, value in vars(self).items() if key != "known"} | {
             "fighters": [
                 asdict(fighter) | {"meters": [meter._asdict() for meter in fighter.meters]}
                 for fighter in self.fighters
@@ -109,46 +154,54 @@ class View:
         }
 
 
-def lines_of(sentences: Iterable[Sentence], undone: bool = False) -> list[Line]:
-    return [Line(line, undone) for line in into_lines(sentences)]
+def lines_of(sentences: Iterable[Sentence], undone: bool = False, is_edit: bool = False) -> list[Line]:
+    return [Line(line, undone, undone and is_edit) for line in into_lines(sentences)]
+
+
+def moves_in(fight: Fight[Any]) -> list[MoveView]:
+    """What the acting fighter may do."""
+    with traced(fight.ruleset):
+        options = legal_options(fight)
+    return [
+        MoveView(move.name, move.help, [option.target.name for option in ways if option.target])
+        for move, ways in groupby(options, lambda option: option.move)
+    ]
 
 
 def view_of(game: Game, name: str, log: Sequence[Line] = (), waits_for: Request | None = None) -> View:
     """The GM's view, which is everything."""
-    present = [fighter for fighter in game.fight.fighters if fighter.status is not Status.REMOVED]
-    order = sorted(
-        present, key=lambda one: (one.name not in game.initiative, -game.initiative.get(one.name, 0))
-    )
-    ties = [list(tied) for _, tied in groupby(order, lambda fighter: game.initiative.get(fighter.name))]
+    order = [fighter for fighter in game.standing_order() if fighter.status is not Status.REMOVED]
+    unmoved = [fighter for fighter in order if fighter not in game.fight.moved[::2]]
+    groups = [list(tied) for _, tied in groupby(unmoved, lambda fighter: game.initiative.get(fighter.name))]
+    ties = {fighter: tied for tied in groups for fighter in tied}
     return View(
         name=name,
         ruleset=game.ruleset.id,
         round=game.round,
         turn=game.actor.name if game.actor else None,
         outcome=game.outcome.key if game.outcome else None,
-        fighters=[_fighter_view(game, fighter, tied) for tied in ties for fighter in tied],
+        fighters=[_fighter_view(game, fighter, ties.get(fighter, [])) for fighter in order],
         scene=game.fight.scene.model_dump(mode="json"),
         gold=game.fight.gold,
         waits_for=waits_for,
         secret=[sheet.name for sheet in game.secret],
         awaits_verdict=game.awaits_verdict and waits_for is None,
         log=list(log),
+        known=Known(frozenset(game.seen), _turn_as_known(game, order)),
     )
 
 
 def for_players(view: View) -> View:
     known = [fighter for fighter in view.fighters if not fighter.is_unseen]
     heroes = {fighter.name for fighter in known if fighter.is_hero}
-    unseen = {fighter.name for fighter in view.fighters if fighter.is_unseen}
-    lines = (_players_line(line, unseen) for line in view.log)
     return replace(
         view,
-        turn=_turn_as_known(view),
+        turn=view.known.turn,
         fighters=[_players_fighter(fighter) for fighter in known],
         waits_for=view.waits_for if view.waits_for and view.waits_for.who in heroes else None,
         secret=[],
         awaits_verdict=False,
-        log=[line for line in lines if line.sentences],
+        log=[shown for line in view.log if (shown := line_for_players(line, view.known))],
     )
 
 
@@ -185,6 +238,11 @@ def _fighter_view(game: Game, fighter: Fighter, tied: list[Fighter]) -> FighterV
         tie_break=_tie_break(fighter, tied) if initiative is not None else None,
         joins_next_round=initiative is None and game.round > 0,
         is_unseen=game.is_unseen(fighter),
+        pins=[
+            PinView(pin.text, pin.is_private, pin.last_round and pin.last_round - game.round + 1)
+            for pin in game.pins
+            if pin.who == fighter.name
+        ],
     )
 
 
@@ -205,26 +263,27 @@ def _tie_break(fighter: Fighter, tied: list[Fighter]) -> str | None:
 
 def _players_fighter(fighter: FighterView) -> FighterView:
     # A tie would give away an enemy's speed, or an enemy.
-    if fighter.is_hero:
-        return replace(fighter, tie_break=None)
-    return replace(fighter, hp=None, max_hp=None, meters=[], sheet=None, initiative=None, tie_break=None)
+    hidden: dict[str, Any] = {"tie_break": None, "pins": [pin for pin in fighter.pins if not pin.is_private]}
+    if not fighter.is_hero:
+        hidden |= {"hp": None, "max_hp": None, "meters": [], "sheet": None, "initiative": None}
+    return replace(fighter, **hidden)
 
 
-def _turn_as_known(view: View) -> str | None:
-    """An unseen enemy's turn shows as that of the next fighter, just as if it were not there."""
-    names = [fighter.name for fighter in view.fighters]
-    if view.turn not in names:
+def _turn_as_known(game: Game, order: list[Fighter]) -> str | None:
+    if game.actor is None:
         return None
-    at = names.index(view.turn)
-    later = [
-        fighter for fighter in view.fighters[at:] if fighter.name == view.turn or not fighter.joins_next_round
-    ]
-    to_come = (fighter for fighter in later + view.fighters if fighter.status == Status.STANDING.key)
-    return next((fighter.name for fighter in to_come if not fighter.is_unseen), None)
+    to_come = game.fight.order[game.fight.turn :] + order
+    known = (fighter for fighter in to_come if not game.is_unseen(fighter))
+    return next((fighter.name for fighter in known if fighter.in_fight or fighter is game.actor), None)
 
 
-def _players_line(line: Line, unseen: set[str]) -> Line:
-    if any(sentence.is_secret or unseen.intersection(sentence.enemies) for sentence in line.sentences):
-        return Line([])
-    shown = [sentence.without_working() if sentence.enemies else sentence for sentence in line.sentences]
-    return Line([sentence for sentence in shown if sentence.text], line.undone)
+def line_for_players(line: Line, known: Known) -> Line | None:
+    """Undo can take an enemy back out of what is known, and with it every line that names it."""
+    sentences = line.sentences
+    if line.is_withdrawn or any(
+        one.is_secret or not known.enemies.issuperset(one.enemies) for one in sentences
+    ):
+        return None
+    shown = [sentence.without_working() if sentence.enemies else sentence for sentence in sentences]
+    shown = [sentence for sentence in shown if sentence.text]
+    return Line(shown, line.undone) if shown else None

@@ -9,7 +9,8 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from affray import limits
-from affray.web.seats import GM, Seats
+from affray.play.seats import GM
+from affray.web.seats import Seats
 
 LARGEST_REQUEST = limits.FILE_BYTES + 10_000
 NO_ENTRY = (

@@ -5,20 +5,26 @@ export default {
   emits: ["press"],
   render() {
     const [tree, turn] = JSON.parse(this.shown);
+    this.turn = turn;
     const build = (node) => {
       if (typeof node === "string") return node;
-      const [tag, { does, autofocus, ...attributes }, children] = node;
+      const [tag, { does, autofocus, repeats, ...attributes }, children] = node;
       const press = (...typed) => this.$emit("press", [attributes.key, turn, ...typed]);
+      // The second half of a double click would land on the next fighter's button, or the next roll's.
+      const isSecondClick = (event) => event.detail > 1 && !repeats;
       if (does && tag === "form") {
-        attributes.onSubmit = (event) => {
+        const send = (event) => {
           event.preventDefault();
-          const input = event.target.querySelector("input");
-          press(event.submitter?.dataset.sends ?? input.value);
+          if (isSecondClick(event) || event.repeat) return;
+          const input = event.currentTarget.querySelector("input");
+          press(input.value.trim() || (event.target.dataset.ifEmpty ?? ""));
           input.select();
         };
+        attributes.onClick = (event) => event.target.matches("button") && send(event);
+        attributes.onKeydown = (event) => event.key === "Enter" && event.target.matches("input") && send(event);
+        attributes.onSubmit = send;
       } else if (does) {
-        // The second half of a double click would land on the next fighter's button.
-        attributes.onClick = (event) => event.detail > 1 || press();
+        attributes.onClick = (event) => isSecondClick(event) || press();
       }
       if (autofocus) {
         attributes.key = turn;
@@ -28,6 +34,9 @@ export default {
     };
     return build(tree);
   },
+  mounted() {
+    this.scrolledFor = this.turn;
+  },
   updated() {
     const acting = this.$el.querySelector(":scope > [aria-current]");
     const list = acting?.closest(".order");
@@ -36,5 +45,8 @@ export default {
       requestAnimationFrame(() => list.scrollHeight > list.clientHeight && acting.scrollIntoView({ block: "nearest" }));
     }
     this.followed = acting;
+    const moves = this.$el.querySelector(":scope > .moves");
+    if (moves && this.turn !== this.scrolledFor) requestAnimationFrame(() => (moves.scrollTop = 0));
+    this.scrolledFor = this.turn;
   },
 };

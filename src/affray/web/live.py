@@ -12,11 +12,15 @@ from nicegui.events import GenericEventArguments
 
 Node = list[Any]
 
+TURNS_BEHIND = 20
+"""How far a page may have fallen behind, for a button that repeats."""
+
 
 def node(selector: str, *children: Node | str | Iterable[Node] | bool | None, **attributes: Any) -> Node:
     """`node("li.card", "text", aria_current="true")`. What is false or None is left out.
 
-    A button or a form can have a `key` and a handler that it `does`. A form's is given its input's text.
+    A button or a form can have a `key` and a handler that it `does`. A form's is given its input's text or, if
+    there is none, the `data_if_empty` of what was pressed. Each quick press of a button that `repeats` counts.
     """
     tag, *classes = selector.split(".")
     flat: list[Node | str] = []
@@ -40,7 +44,9 @@ class Live(ui.element, component="live.js"):
         super().__init__()
         self._frame = node(selector, **attributes)[:2]
         self._handlers: dict[str, Callable[..., Any]] = {}
+        self._repeating: dict[tuple[str, int], Callable[..., Any]] = {}
         self._version: object = None
+        self._repeats: list[str] = []
         self._turn = 0
         self._json = ""
         self.on("press", self._press)
@@ -48,10 +54,16 @@ class Live(ui.element, component="live.js"):
 
     def show(self, nodes: Iterable[Node | None], version: object = None) -> None:
         """A press on what was shown for an earlier `version` is refused."""
-        self._handlers = {}
+        self._handlers, self._repeats = {}, []
         tree = [*self._frame, [self._without_handlers(each) for each in nodes if each]]
         if self._handlers and version != self._version:  # counting others' turns would tell of unseen ones
             self._version, self._turn = version, self._turn + 1
+        recent = {
+            (key, turn): does
+            for (key, turn), does in self._repeating.items()
+            if turn > self._turn - TURNS_BEHIND
+        }
+        self._repeating = recent | {(key, self._turn): self._handlers[key] for key in self._repeats}
         # As one string, which neither NiceGUI nor Vue has to watch piece by piece.
         shown = json.dumps([tree, self._turn if self._handlers else 0])
         if shown != self._json:
@@ -64,6 +76,7 @@ class Live(ui.element, component="live.js"):
         tag, attributes, children = part
         if "does" in attributes:
             self._handlers[attributes["key"]] = attributes["does"]
+            self._repeats += [attributes["key"]] * ("repeats" in attributes)
             attributes = attributes | {"does": True}
         return [tag, attributes, [self._without_handlers(child) for child in children]]
 
@@ -71,5 +84,7 @@ class Live(ui.element, component="live.js"):
         match event.args:
             case [str(key), self._turn, *typed] if key in self._handlers:
                 await self._handlers[key](*typed[:1])
+            case [str(key), int(turn)] if (key, turn) in self._repeating:
+                await self._repeating[key, turn]()
             case _:
                 ui.notify("The fight had moved on, so that was not done.", type="negative")

@@ -13,12 +13,10 @@ from tempfile import NamedTemporaryFile
 
 from platformdirs import user_state_path
 
-GM, SHARED_SCREEN = "gm", "screen"
+from affray.play.seats import GM, Seat
 
 
 class Seats:
-    """A seat is GM, SHARED_SCREEN, or a hero's key."""
-
     def __init__(self, campaign: Path) -> None:
         name = hashlib.sha256(str(campaign.resolve()).encode(errors="replace")).hexdigest()[:16]
         self.path = user_state_path("affray", appauthor=False) / "tables" / f"{name}.json"
@@ -26,7 +24,7 @@ class Seats:
         self.port: int | None = saved.get("port")
         self._secrets: dict[str, str] = saved.get("secrets", {})
         self.rolled_for: list[str] = saved.get("rolled_for", [])
-        """Seats whose players do not want to be asked for their rolls."""
+        """Where a choice not to be asked for rolls was kept before campaign format 2."""
 
     def link(self, seat: str) -> str:
         if seat not in self._secrets:
@@ -37,10 +35,11 @@ class Seats:
         self._secrets[seat] = secrets.token_urlsafe(18)
         self.save()
 
-    def seat_of(self, secret: str) -> str | None:
+    def seat_of(self, secret: str) -> Seat | None:
         offered = secret.encode(errors="replace")
         return next(
-            (seat for seat, own in self._secrets.items() if hmac.compare_digest(own.encode(), offered)), None
+            (Seat(seat) for seat, own in self._secrets.items() if hmac.compare_digest(own.encode(), offered)),
+            None,
         )
 
     def proof(self, challenge: str) -> str:

@@ -12,8 +12,9 @@ from pathlib import Path
 
 from affray.campaign.campaign import Campaign
 from affray.errors import BadInput
+from affray.play.seats import GM
 from affray.web.listener import LOOPBACK, Listener, bind
-from affray.web.seats import GM, Seats
+from affray.web.seats import Seats
 from affray.web.worker import Worker
 
 

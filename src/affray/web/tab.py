@@ -9,21 +9,23 @@ import time
 from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
+from functools import wraps
 from typing import Any
 
 from nicegui import background_tasks, ui
 
 from affray import limits
 from affray.errors import AffrayError, BadRules, Illegal
+from affray.play.seats import GM, SPECTATOR
 from affray.web.campaign_access import IN_USE
-from affray.web.seats import GM
 from affray.web.table_server import TableServer
 
 
 class Tab:
     def __init__(self, server: TableServer, secret: str) -> None:
         self.server, self.campaign, self.secret = server, server.campaign, secret
-        self.seat = server.seats.seat_of(secret)
+        self.seat = server.seats.seat_of(secret) or SPECTATOR
+        self.on_odds: Callable[[], None] = lambda: None
         self.client = ui.context.client
         self._drawings: list[Callable[[], None]] = []
         self._commands: deque[float] = deque(maxlen=limits.COMMANDS_A_SECOND)
@@ -32,7 +34,11 @@ class Tab:
 
     @property
     def is_welcome(self) -> bool:
-        return self.seat is not None and self.server.seats.seat_of(self.secret) == self.seat
+        return self.server.seats.seat_of(self.secret) == self.seat
+
+    @property
+    def is_a_reload(self) -> bool:
+        return self.client.request.headers.get("cache-control") == "max-age=0"
 
     def link(self, page: str = "") -> str:
         return f"{self.server.seats.link(GM)}/{page}".removesuffix("/")
@@ -100,6 +106,7 @@ class Tab:
                     except AffrayError as error:
                         self.refuse(error)
 
+        @wraps(action)  # so that NiceGUI passes its event only to an action that takes one
         def call(*arguments: object) -> None:
             background_tasks.create(read(*arguments))
 

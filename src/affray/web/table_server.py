@@ -7,17 +7,17 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from affray.campaign.campaign import Campaign, FightSummary
-from affray.campaign.fights import SavedFight
-from affray.campaign.heroes import hero_key
 from affray.encounters.files import Source
-from affray.errors import AffrayError, BadRules, CannotStore, Stale
+from affray.errors import AffrayError, BadRules, CannotStore
+from affray.play.campaign import CampaignInPlay
+from affray.play.fight import FightInPlay
+from affray.play.forecast import Forecast, RunningForecast, forecast_fight
+from affray.play.seats import GM
 from affray.plugins.catalogue import rule_files
-from affray.referee.runner import OwnDice
-from affray.web.board import Board
 from affray.web.campaign_access import CampaignAccess
 from affray.web.listener import Listener
-from affray.web.seats import GM, Seats
-from affray.web.worker import Worker
+from affray.web.seats import Seats
+from affray.web.worker import Failure, Worker
 
 if TYPE_CHECKING:
     from affray.web.tab import Tab
@@ -36,41 +36,44 @@ class TableServer:
         self.lab_worker = lab_worker
         """Apart from the other and humbler, so that a long sweep does not hold up a fight's odds."""
         self.tabs: list[Tab] = []
-        self.boards: dict[int, Board] = {}
+        self.play = CampaignInPlay(campaign)
+        self.play.have_rolled_for(seats.rolled_for)
+        self._forecasts: dict[int, RunningForecast] = {}
         self.drafts: dict[str, dict[str, Any]] = {}
         """The builder's, so that a page that reloads loses nothing."""
-        self.in_the_lab = ""
-        """The title of the encounter last chosen there."""
-        self.fights: list[FightSummary] = campaign.fights()
         self._data_version, self._rule_stamps = None, _stamps_of_rules()
         self.access = CampaignAccess(campaign.store)
         worker.on_death = partial(self.tell_gms, "The process for odds stopped, and is being started again.")
         lab_worker.on_death = partial(self.tell_gms, "The lab's process stopped, and is being started again.")
 
-    def board(self, fight_id: int) -> Board:
-        if fight_id not in self.boards:
-            self.boards[fight_id] = Board(SavedFight(self.campaign.store, fight_id))
-        return self.boards[fight_id]
+    @property
+    def fights(self) -> list[FightSummary]:
+        return self.play.fights
 
-    def start(self, source: Source, typed: bool = False) -> int:
-        """Heroes whose players are here are asked for their own rolls from the first."""
-        asked = {tab.seat for tab in self.tabs} - set(self.seats.rolled_for)
-        own_dice = OwnDice(everyone=typed)
-        for hero in self.campaign.encounters.prepare(source).heroes:
-            if hero_key(hero.name) in asked:
-                own_dice = own_dice.switch(hero.name, on=True)
-        return self.campaign.start(source, own_dice=own_dice).id
+    def start(self, source: Source) -> int:
+        return self.play.start(source, present={tab.seat for tab in self.tabs}).id
 
-    def redraw(self, reload: bool = False) -> None:
-        """With `reload`, the campaign may have been changed by another program."""
-        self.fights = self.campaign.fights()
-        for fight_id, board in list(self.boards.items()):
-            try:
-                board.look_again(reload)
-            except Stale:
-                del self.boards[fight_id]
-            except BadRules:
-                self._reopen_pages()  # each then shows what is wrong
+    def forecast(self, fight: FightInPlay) -> RunningForecast:
+        """One for all the tabs that show this fight. Each one's `on_odds` is called as it sharpens."""
+
+        def hear(news: list[Forecast] | Failure) -> None:
+            if isinstance(news, Failure):
+                forecast.failure = news
+            else:
+                forecast.hear(news)
+            for tab in self.tabs:
+                tab.on_odds()
+
+        forecast = self._forecasts.setdefault(fight.id, RunningForecast())
+        if question := forecast.follow(fight):
+            self.worker.ask(("fight", fight.id), hear, forecast_fight, *question)
+        return forecast
+
+    def redraw(self) -> None:
+        try:
+            self.play.refresh()
+        except BadRules:
+            self._reopen_pages()  # each then shows what is wrong
         for tab in list(self.tabs):
             tab.redraw()
 
@@ -100,10 +103,10 @@ class TableServer:
                 await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
                 with suppress(AffrayError):
                     await self.access.read(self._look_for_changes)
-                    self._look_for_edited_rules()
-            for board in [board for board in self.boards.values() if board.autopilot.sides]:
-                with suppress(AffrayError):
-                    await self.change(partial(self._play_automatic_turn, board))
+                    await self._look_for_edited_rules()
+            with suppress(AffrayError):
+                for fight in await self.access.read(self.play.needing_nobody):
+                    await self._play_automatic_turn(fight)
 
     def tell_gms(self, sentence: str) -> None:
         for tab in self.tabs:
@@ -114,29 +117,28 @@ class TableServer:
         version = self.campaign.store.row("PRAGMA data_version")[0]
         if version != self._data_version:
             self._data_version = version
-            self.redraw(reload=True)
+            self.redraw()
 
-    def _look_for_edited_rules(self) -> None:
-        stamps = _stamps_of_rules()
+    async def _look_for_edited_rules(self) -> None:
+        stamps = await asyncio.to_thread(_stamps_of_rules)
         if stamps != self._rule_stamps:
             self._rule_stamps = stamps
             self._reopen_pages()
 
     def _reopen_pages(self) -> None:
-        self.boards.clear()
+        self.play.forget_rules()
+        self._forecasts.clear()
         for tab in list(self.tabs):
             tab.start_again()
 
-    def _play_automatic_turn(self, board: Board) -> None:
-        fight = board.fight
-        if fight.waits_for or not (order := board.autopilot.order(fight.game, fight.stream)):
-            return
+    async def _play_automatic_turn(self, fight: FightInPlay) -> None:
         try:
-            fight.do(order)
-        except Stale:
-            return
-        except AffrayError:
-            board.autopilot.sides.clear()
+            await self.change(fight.play_until_seen)
+        except CannotStore:
+            raise
+        except AffrayError as error:
+            await self.change(fight.stop_tactics)
+            self.tell_gms(f"No side plays itself now: {error}")
 
 
 def _stamps_of_rules() -> list[object]:

@@ -1,43 +1,52 @@
-"""The GM's screen."""
+"""The GM's page for a fight."""
 
 from collections.abc import Callable
 from functools import partial
 
-from nicegui import ui
+from nicegui import background_tasks
 
-from affray.campaign.fights import enrolment_key
 from affray.kit import Side
-from affray.referee import hand, steps
-from affray.referee.runner import OwnDice
-from affray.web.board import ENTRIES_SHOWN, Board, Sight
+from affray.play.commands import Act, Auto, CancelOrders, SetLevel, SetRealDice
+from affray.play.edits import Abandon, Edit
+from affray.play.fight import Command, FightInPlay
+from affray.play.seats import GM
+from affray.play.undoing import Redo, Undo
+from affray.play.views import ENTRIES_SHOWN, SeatView
 from affray.web.live import Live, Node, node, switch
-from affray.web.pages import hand_dialogs, tools
+from affray.web.pages import fighter_dialog, hand_dialogs, tools
 from affray.web.parts import odds
 from affray.web.parts.log import log_lines
 from affray.web.parts.order import order_cards
-from affray.web.parts.turn import action_rows, banner, ending, roll_form, roll_title, while_fresh
+from affray.web.parts.turn import action_rows, banner, ending, gives, roll_form, roll_title
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, panel, text
 
 
 def page(tab: Tab, which: str) -> None:
-    FightPage(tab, tab.server.board(tab.campaign.fight(which or None).id))
+    play = tab.server.play
+    fight = play.fight(which or None)
+    FightPage(tab, fight)
+    if fight.awaited and play.at_the_table != fight.id and not tab.is_a_reload:
+        background_tasks.create(tab.does(play.bring_table_to, fight)())
 
 
 class FightPage:
-    def __init__(self, tab: Tab, board: Board) -> None:
-        self.tab, self.board, self.fight = tab, board, board.fight
-        self.entries = ENTRIES_SHOWN
+    def __init__(self, tab: Tab, fight: FightInPlay) -> None:
+        self.tab, self.fight, self.server = tab, fight, tab.server
+        self.entries: int | None = None
+        self.rewound: dict[str, str] = {}
+        """From revisions that this page has shown, to where its own undos and redos have since led."""
         with box(".fight"):
             self.turn = Live("section.panel.turn", aria_label="This turn")
             with box("section.order").props('aria-label="Turn order"'):
-                text("h2.title", board.fight.name)
+                text("h2.title", fight.name)
                 self.order = Live("ol")
                 self.secret = Live(".stack")
             with box("section.panel.log").props("aria-label=Log"), box(".scroll").props("tabindex=0"), box():
                 self.earlier = Live()
                 self.log = Live(role="log", aria_live="polite")
             with box("aside.stack"):
+                self.notices = Live(".stack")
                 with panel("Odds"):
                     self.odds = Live(".odds")
                 with panel("Play"):
@@ -45,13 +54,14 @@ class FightPage:
                 with panel("The GM's hand"), box(".row"):
                     self.add_tools()
         tab.draws(self.draw)
+        tab.on_odds = self.draw_odds
 
     def add_tools(self) -> None:
-        ruleset = self.fight.game.ruleset
-        dialogs: dict[str, Callable[[Tab, Board], None] | None] = {
+        dialogs: dict[str, Callable[[Tab, FightInPlay], None] | None] = {
             "Narrate": hand_dialogs.narrate,
+            "Damage or heal several": hand_dialogs.several,
             "Add a fighter": hand_dialogs.add_fighter,
-            "Scene": hand_dialogs.scene if ruleset.scene.model_fields else None,
+            "Scene": hand_dialogs.scene if self.fight.ruleset.scene.model_fields else None,
             "Surprise": hand_dialogs.surprise,
             "End the fight": hand_dialogs.end,
             "Dice tray": lambda tab, _: tools.dice_tray(tab),
@@ -59,136 +69,177 @@ class FightPage:
         }
         for label, opens in dialogs.items():
             if opens:
-                button(label, self.tab.does(opens, self.tab, self.board))
-        text("p.note", "Press a fighter's name to hurt, heal or change it.")
+                button(label, self.tab.does(opens, self.tab, self.fight))
+        text("p.note", "Press a fighter's name to hurt, heal, move or change it, or to pin a note on it.")
 
     def draw(self) -> None:
-        tab, board = self.tab, self.board
-        if tab.server.boards.get(self.fight.id) is not board:
+        tab, fight = self.tab, self.fight
+        if not self.server.play.has(fight):
             tab.go_to()
             return
-        view = (board.sight if self.entries == ENTRIES_SHOWN else Sight(self.fight, self.entries)).gm
-        self.order.show(order_cards(view, partial(tab.does, hand_dialogs.fighter, tab, board)))
-        self.log.show(log_lines(view.log))
-        has_more = self.fight.history.is_longer_than(self.entries)
+        self.shown = shown = fight.view(GM, self.entries)
+        self.can_undo, self.can_redo, self.can_enrol = fight.can_undo, fight.can_redo, fight.can_enrol
+        self.order.show(order_cards(shown.view, partial(tab.does, fighter_dialog.fighter, tab, fight)))
+        self.log.show(log_lines(shown.view.log))
+        has_more = fight.has_log_before(self.entries or ENTRIES_SHOWN)
         self.earlier.show([self.button("Show earlier", self.show_earlier, "quiet") if has_more else None])
-        self.secret.show([] if view.awaits_verdict else self.reveal_buttons())
+        self.secret.show([] if shown.view.awaits_verdict else self.reveal_buttons())
+        self.notices.show(self.notice_nodes())
         self.switches.show(self.switch_nodes())
-        board.forecast(tab.server.worker, self.tell_gms)
+        self.forecast = self.server.forecast(fight)
         self.draw_odds()
 
-    def tell_gms(self) -> None:
-        for tab in self.tab.server.tabs:
-            if tab.seat == self.tab.seat:
-                tab.reads(tab.redraw)()
-
     def draw_odds(self) -> None:
-        board, view = self.board, self.board.sight.gm
-        now = board.odds.get(board.moments[-1].entry) if board.moments else None
-        latest = now or next(
-            (board.odds[entry] for entry, _ in reversed(board.moments) if entry in board.odds), None
+        """From memory alone, as it is called whenever the odds sharpen."""
+        forecast = self.forecast
+        note = "From here, by standard tactics." + " Secret enemies are left out." * bool(
+            self.shown.view.secret
         )
-        note = "From here, by standard tactics." + " Secret enemies are left out." * bool(view.secret)
-        figures = node(".current" if now else ".stale", odds.headline(latest, board.odds_failure))
-        self.odds.show([figures, odds.line_over_the_fight(board.moments, board.odds), node("p.note", note)])
-        self.turn.show(self.turn_nodes(), self.fight.revision)
+        figures = node(
+            ".current" if forecast.now else ".stale", odds.headline(forecast.latest, forecast.failure)
+        )
+        self.odds.show([figures, odds.line_over_the_fight(forecast), node("p.note", note)])
+        self.turn.show(self.turn_nodes(self.shown), self.shown.revision)
 
-    def turn_nodes(self) -> list[Node | None]:
-        tab, board, view, actor = self.tab, self.board, self.board.sight.gm, self.fight.game.actor
+    def turn_nodes(self, shown: SeatView) -> list[Node | None]:
+        tab, fight, view, awaited = self.tab, self.fight, shown.view, shown.awaited
         history = [
-            self.command("Undo", self.undo, keys="ctrl+z", enabled=self.fight.can_undo),
-            self.command(
-                "Redo", self.fight.redo, keys="ctrl+y", enabled=bool(self.fight.history.next_to_redo())
-            ),
+            self.rewind_button("Undo", Undo(), "ctrl+z", self.can_undo),
+            self.rewind_button("Redo", Redo(), "ctrl+y", self.can_redo),
         ]
-        if self.fight.needs:
-            return [banner(view, "It can be read, but not played"), node("p.mistake", self.fight.needs)]
-        if view.outcome:
-            return [*ending(view, [*self.ending_buttons(), *history])]
-        if view.waits_for:
-            form = roll_form(tab, board, view.waits_for)
-            return [banner(view, roll_title(view.waits_for)), form, node(".row", history)]
-        if actor is None:
-            let_stand = self.command("End in victory", self.fight.do, steps.end(), kind="primary")
+        if awaited is None:
+            return [*ending(view, [*self.ending_buttons(), *([] if fight.needs else history)])]
+        if fight.needs:
+            give_up = node(
+                ".row",
+                self.command("Abandon the fight", Abandon()),
+                node("span.note", "Its heroes go back to the party, with their wounds."),
+            )
+            return [banner(view, "It can be read, but not played"), node("p.mistake", fight.needs), give_up]
+        if awaited.roll:
+            form = roll_form(tab, fight, shown, awaited.roll)
+            return [banner(view, roll_title(awaited.roll)), form, node(".row", history)]
+        if awaited.who is None:
+            let_stand = self.command("End in victory", Edit("end"), "primary")
             question = node("p", "No enemy is left in the fight, but you have one waiting in secret.")
             return [
                 banner(view, "Is it over?"),
                 question,
                 node(".row", let_stand, self.reveal_buttons(), history),
             ]
+        is_hero = any(one.is_hero and one.name == awaited.who for one in view.fighters)
+        notes = odds.option_odds(self.forecast.by_option, awaited.who, is_hero)
+        failed = [order for who, order in shown.orders if who == awaited.who and order.why_not]
         return [
-            banner(view, f"{actor.name} to act"),
-            action_rows(tab, board, odds.option_odds(board.odds_of_options, actor.name, actor.is_hero)),
+            banner(view, f"{awaited.who} to act"),
+            *(node("p.mistake", f"Its order was {order}.") for order in failed),
+            action_rows(shown.moves, lambda pick: gives(tab, fight, Act(pick), shown), notes),
             node(
                 ".row",
-                self.command("Auto turn", self.fight.do, steps.auto(), keys="0"),
-                self.button("Improvise", partial(hand_dialogs.improvise, tab, board)),
+                self.command("Auto turn", Auto(), key="0"),
+                self.button("Improvise", partial(hand_dialogs.improvise, tab, fight)),
                 node("span.grow"),
                 node(".row", history),
             ),
         ]
 
     def ending_buttons(self) -> list[Node]:
-        party = self.tab.campaign.party
-        is_one_off = not self.fight.game.party and not party.holdings.get(enrolment_key(self.fight.id))
         return [
             self.button("Next encounter", self.tab.go_to, "primary"),
-            self.button("Enrol these heroes in the party", partial(party.enrol, self.fight))
-            if is_one_off
+            self.button("Enrol these heroes in the party", self.fight.enrol)
+            if self.can_enrol
             else self.button("See the party", partial(self.tab.go_to, "party")),
         ]
 
     def reveal_buttons(self) -> list[Node]:
-        names = [] if self.board.sight.gm.outcome else dict.fromkeys(self.board.sight.gm.secret)
-        return [self.command(f"Reveal {name}", self.fight.do, hand.reveal(who=name)) for name in names]
+        view = self.shown.view
+        return [
+            node(
+                "button.button.plain",
+                f"Reveal {name}",
+                key=f"Reveal {name}",
+                does=gives(self.tab, self.fight, Edit("reveal", {"who": name}, view)),
+            )
+            for name in ([] if view.outcome else dict.fromkeys(view.secret))
+        ]
+
+    def notice_nodes(self) -> list[Node | None]:
+        play, fight, kept = self.server.play, self.fight, self.fight.kept_rules()
+        other = next((one for one in play.fights if one.id == play.at_the_table != fight.id), None)
+        return [
+            node(
+                ".panel",
+                node("p.note", f"Players are shown fight {other}."),
+                self.button("Bring them here", partial(play.bring_table_to, fight)),
+            )
+            if other and self.shown.awaited
+            else None,
+            node("p.panel.note", f"This fight keeps its own house rules: {', '.join(kept)}.")
+            if kept
+            else None,
+        ]
 
     def switch_nodes(self) -> list[Node]:
-        sides, is_typed = self.board.autopilot.sides, self.fight.own_dice.everyone
+        give, levels, is_typed = (
+            partial(gives, self.tab, self.fight),
+            self.fight.levels,
+            self.fight.everyone_rolls,
+        )
         automatic = [
             switch(
-                f"{side.name.capitalize()} play themselves",
-                side in sides,
-                self.tab.does(self.hand_over, side),
+                f"{side.key.capitalize()} play themselves",
+                is_on,
+                give(SetLevel(side.key, None if is_on else "standard")),
             )
             for side in Side
+            for is_on in [side.key in levels]
         ]
-        flip = self.tab.does(self.fight.set_own_dice, OwnDice(everyone=not is_typed))
-        return [*automatic, switch("Type in real dice", is_typed, flip)]
-
-    def hand_over(self, side: Side) -> None:
-        self.board.autopilot.sides ^= {side}
+        orders = [
+            node(
+                ".row.given",
+                node("span.grow", f"{who}'s order: {words}"),
+                node(
+                    "button.button.quiet",
+                    "Cancel",
+                    key=f"cancel {who}",
+                    does=give(CancelOrders(who)),
+                    aria_label=f"Cancel {who}'s order",
+                ),
+            )
+            for who, words in self.shown.orders_in_words.items()
+        ]
+        return [*automatic, switch("Type in real dice", is_typed, give(SetRealDice(not is_typed))), *orders]
 
     def button(self, label: str, action: Callable[[], object], kind: str = "plain") -> Node:
         return node(f"button.button.{kind}", label, key=label, does=self.tab.does(action))
 
-    def command(
-        self,
-        label: str,
-        action: Callable[..., object],
-        *arguments: object,
-        kind: str = "plain",
-        keys: str | None = None,
-        enabled: bool = True,
-    ) -> Node:
-        does = while_fresh(self.tab, self.board, action, *arguments)
-        hint = keys and len(keys) == 1 and node("kbd", keys, aria_hidden="true")
+    def command(self, label: str, command: Command, kind: str = "plain", key: str | None = None) -> Node:
+        does, hint = (
+            gives(self.tab, self.fight, command, self.shown),
+            key and node("kbd", key, aria_hidden="true"),
+        )
+        return node(f"button.button.{kind}", hint, label, key=label, does=does, data_keys=key, title=key)
+
+    def rewind_button(self, label: str, command: Command, keys: str, enabled: bool) -> Node:
+        does = self.tab.does(self.rewind, command, self.shown.revision)
         return node(
-            f"button.button.{kind}",
-            hint,
+            "button.button.plain",
             label,
             key=label,
             does=does,
+            repeats=True,
             data_keys=keys,
             title=keys,
             disabled=not enabled,
         )
 
-    def undo(self) -> None:
-        self.fight.undo()
-        actor, sides = self.fight.game.actor, self.board.autopilot.sides
-        if actor and actor.side in sides:
-            sides.clear()
-            ui.notify("Automatic play is off, so that it does not take that turn again.")
+    def rewind(self, command: Command, shown: str) -> str | None:
+        """Quick presses all count, though the later were made before the page showed the first."""
+        seen = self.rewound.get(shown, shown)
+        notice = self.fight.do(GM, command, seen).notice
+        earlier = [revision for revision, led_to in self.rewound.items() if led_to == seen]
+        self.rewound = dict.fromkeys([*earlier, seen], self.fight.revision)
+        return notice or None
 
     def show_earlier(self) -> None:
-        self.entries *= 3
+        self.entries = 3 * (self.entries or ENTRIES_SHOWN)

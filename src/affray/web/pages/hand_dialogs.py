@@ -1,194 +1,204 @@
-"""The GM's hand."""
+"""The GM's hand: the dialogs that are about no one fighter."""
 
-from collections.abc import Callable
-from functools import partial
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
+from copy import deepcopy
 from typing import Any
 
 from nicegui import ui
 
-from affray.encounters.reading import read_form, read_sheet
-from affray.encounters.settings import read_value
-from affray.errors import BadInput
-from affray.kit import Outcome, Side, Status
-from affray.referee import hand, steps
-from affray.referee.steps import Command
-from affray.referee.view import FighterView
-from affray.web.board import Board
+from affray.encounters.reading import read_form
+from affray.errors import BadInput, Illegal, Stale
+from affray.kit import Outcome, Side
+from affray.play.edits import AddFighter, Edit, known_newcomers
+from affray.play.fight import Command, FightInPlay
+from affray.play.seats import GM
 from affray.web.forms import Editor, as_typed, label_of
 from affray.web.live import Live, node
-from affray.web.parts.order import gauges, tags
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, field, menu, text
 
 
-def closing(tab: Tab, board: Board, opened: ui.dialog, order: Callable[[], Command]) -> Any:
-    """A handler that gives the order and closes the dialog. A second press finds it closed."""
+class EditDialog:
+    """Its edits carry the view that it showed. If one is refused for that, it stays open and shows the new."""
 
-    def give() -> None:
-        if opened.value:
-            board.fight.do(order())
-            opened.close()
+    def __init__(self, tab: Tab, fight: FightInPlay, opened: ui.dialog) -> None:
+        self.tab, self.fight, self.opened = tab, fight, opened
+        self.view = fight.view(GM).view
+        self.show_again: Callable[[], object] = lambda: None
 
-    return tab.does(give)
+    def gives(self, command: Callable[[], Command]) -> Callable[..., Any]:
+        """A handler that also closes the dialog. A second press finds it closed."""
 
+        def give() -> str | None:
+            if not self.opened.value:
+                return None
+            try:
+                result = self.fight.do(GM, command())
+            except Stale:
+                self.view = self.fight.view(GM).view
+                self.show_again()
+                raise
+            self.opened.close()
+            return result.notice or None
 
-def fighter(tab: Tab, board: Board, name: str) -> None:
-    fight, ruleset = board.fight, board.fight.game.ruleset
-    shown: FighterView = next(one for one in board.sight.gm.fighters if one.name == name)
-    with dialog(name) as opened:
+        return self.tab.does(give)
 
-        def order(make: Callable[[], Command]) -> Any:
-            return closing(tab, board, opened, make)
-
-        Live(".card").show(
-            [*gauges(shown), tags(shown), node("p.note", (shown.tie_break or "").capitalize())]
-        )
-        with box(".row"):
-            hurt = order(lambda: hand.damage(who=name, amount=read_value(amount.value)))
-            amount = field("Amount", on_enter=hurt).props("autofocus inputmode=numeric").classes("narrow")
-            button("Damage", hurt, "primary")
-            button("Heal", order(lambda: hand.heal(who=name, amount=read_value(amount.value))))
-        _set_a_stat(shown, order)
-        if ruleset.hand.conditions:
-            _conditions(board, name, order)
-        with box(".row"):
-            own_dice = ui.switch("Rolls its own dice", value=fight.own_dice.has(name)).classes("grow")
-            own_dice.on_value_change(
-                tab.does(lambda: fight.set_own_dice(fight.own_dice.switch(name, own_dice.value)))
-            )
-            button("Remove from the fight", order(lambda: hand.remove(who=name)))
+    def edits(
+        self, name: str, details: Callable[[], Mapping[str, Any]] = dict, /, **fixed: Any
+    ) -> Callable[..., Any]:
+        """`details` gives what is typed by the time of the press."""
+        return self.gives(lambda: Edit(name, {**fixed, **details()}, self.view))
 
 
-def _set_a_stat(shown: FighterView, order: Callable[..., Any]) -> None:
-    stats: dict[str, Any] = {"hp": shown.hp} | {meter.name: meter.left for meter in shown.meters}
-    stats |= {
-        f"max_{key}" if key in stats else key: value
-        for key, value in (shown.sheet or {}).items()
-        if key not in hand.NOT_STATS
-    }
-    set_it = order(lambda: hand.set_stats(who=shown.name, stats={stat.value: read_value(value.value)}))
+@contextmanager
+def edit_dialog(tab: Tab, fight: FightInPlay, title: str, classes: str = "") -> Iterator[EditDialog]:
+    with dialog(title, classes) as opened:
+        yield EditDialog(tab, fight, opened)
+
+
+def changes_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
+    """So that a form writes over nothing that it left alone. None is for a key that was emptied."""
+    changes = {key: after.get(key) for key in {**before, **after} if before.get(key) != after.get(key)}
+    if changes := {key: value for key, value in changes.items() if key in before or value != []}:
+        return changes
+    raise BadInput("nothing has been changed")
+
+
+def amount_row(form: EditDialog, who: Callable[[], object]) -> None:
+    def details() -> dict[str, object]:
+        if not amount.value.strip():
+            raise BadInput("give the amount: a number, or dice such as 2d6")
+        return {"who": who(), "amount": amount.value}
+
     with box(".row"):
-        stat: ui.select = menu(
-            "Stat", {key: f"{label_of(key)}: {as_typed(now)[:20]}" for key, now in stats.items()}, "hp"
-        ).classes("grow")
-        value: ui.input = field("New value", as_typed(stats["hp"]), set_it).classes("narrow")
-        stat.on_value_change(lambda: value.set_value(as_typed(stats[stat.value])))
-        button("Set", set_it)
+        hurt = form.edits("damage", details)
+        amount = field("Amount", on_enter=hurt, placeholder="5 or 2d6").props("autofocus").classes("narrow")
+        button("Damage", hurt, "primary")
+        button("Heal", form.edits("heal", details))
 
 
-def _conditions(board: Board, name: str, order: Callable[..., Any]) -> None:
-    game = board.fight.game
-    conditions, subject = (
-        game.ruleset.hand.conditions,
-        next(one for one in game.fight.fighters if one.name == name),
-    )
+def several(tab: Tab, fight: FightInPlay) -> None:
+    def choices() -> dict[str, str]:
+        return {one.name: f"{one.name} ({one.health_text})" for one in form.view.fighters}
 
-    def ask_for_details(what: str) -> None:
-        condition, details = conditions[what], dict[str, Any]()
-        with more.clear():
-            others = [foe.name for foe in game.fight.foes_of(subject) if foe.in_fight]
-            source = menu("By", others, next(iter(others), None)) if condition.needs_source else None
-            Editor(condition.details, details)
-            button(
-                f"Give {what}",
-                order(lambda: hand.give(who=name, what=what, by=source and source.value, details=details)),
-                "primary",
-            )
+    def choose_side(side: Side) -> None:
+        who.value = [
+            one.name for one in form.view.fighters if one.side == side.key and one.status == "standing"
+        ]
 
-    text("h3", "Ailments and conditions")
-    with box(".row"):
-        for what, condition in conditions.items():
-            if condition.has(subject):
-                button(f"Cure {what}", order(partial(hand.cure, who=name, what=what)), "primary")
-            elif condition.needs_source or condition.details.model_fields:
-                button(f"{label_of(what)}…", partial(ask_for_details, what))
-            else:
-                button(label_of(what), order(partial(hand.give, who=name, what=what)))
-    more = box(".stack")
+    with edit_dialog(tab, fight, "Damage or heal several") as form:
+        who = menu("Who", choices(), [], multiple=True).props("use-chips")
+        with box(".row"):
+            button("All enemies", lambda: choose_side(Side.ENEMIES))
+            button("All heroes", lambda: choose_side(Side.HEROES))
+        amount_row(form, lambda: who.value)
+        text("p.note", "Dice are rolled once, for all of them.")
+        form.show_again = lambda: who.set_options(choices())
 
 
-def narrate(tab: Tab, board: Board) -> None:
-    with dialog("Narrate") as opened:
+def narrate(tab: Tab, fight: FightInPlay) -> None:
+    with edit_dialog(tab, fight, "Narrate") as form:
         words = field("What happens").props("autofocus autogrow type=textarea")
         private = ui.checkbox("A note for the GM only")
-        write = closing(tab, board, opened, lambda: hand.narrate(text=words.value, private=private.value))
+        write = form.edits("narrate", lambda: {"text": words.value, "private": private.value})
         button("Write it in the log", write, "primary")
 
 
-def improvise(tab: Tab, board: Board) -> None:
-    revision = board.fight.revision
-
-    def order() -> Command:
-        if board.fight.revision != revision:
-            raise BadInput("the fight has moved on, so this was not done")
-        return hand.improvise(text=words.value)
-
-    with dialog(f"{board.sight.gm.turn} improvises") as opened:
-        spend = closing(tab, board, opened, order)
+def improvise(tab: Tab, fight: FightInPlay) -> None:
+    view = fight.view(GM).view
+    with edit_dialog(tab, fight, f"{view.turn} improvises") as form:
+        spend = form.gives(lambda: Edit("improvise", {"text": words.value}, view))  # never for a later turn
         words = field("What it does", on_enter=spend).props("autofocus")
         button("Spend the turn", spend, "primary")
 
 
-def add_fighter(tab: Tab, board: Board) -> None:
-    game, party = board.fight.game, tab.campaign.party
-    sheet: dict[str, Any] = {}
-    with dialog("Add a fighter", "broad") as opened:
+def add_fighter(tab: Tab, fight: FightInPlay) -> None:
+    sheet: dict[str, Any] = {"name": "Newcomer"}
+    editor: Editor
 
-        def add(**details: Any) -> Any:
-            return closing(tab, board, opened, lambda: hand.add(hidden=hidden.value, **details))
+    def adding(table: Mapping[str, Any], side: Side | None) -> AddFighter:
+        stated = {key: value for key, value in table.items() if value != []}
+        return AddFighter(stated, side, hidden.value, form.view)
 
-        def check() -> None:
-            rules = game.fight.rules
-            editor.check(lambda: read_sheet(game.ruleset, rules, Side.ENEMIES, sheet), rules)
+    def adds(table: Mapping[str, Any], side: Side | None) -> Callable[..., Any]:
+        return form.gives(lambda: adding(table, side))
 
-        with box(".row"):
-            for kind in dict.fromkeys(enemy.sheet.name for enemy in game.fight.enemies):
-                button(f"Another {kind}", add(sheet={"name": kind}))
-            for hero in party.heroes():
-                if not hero.why_it_sits_out and (joining := party.reinforcement(game, hero.name)):
-                    button(f"{hero.name}, of the party", add(side="heroes", **joining))
-        text("h3", "Or someone new")
-        sheet["name"] = "Newcomer"
-        editor = Editor(game.ruleset.sheet, sheet, check)
-        check()
-        with box(".row"):
-            button("Add as an enemy", add(sheet=sheet), "primary")
-            button("Add as a hero", add(sheet=sheet, side="heroes"))
-            hidden = ui.checkbox("Comes in hidden")
-            hidden.set_visibility("hidden" in game.ruleset.hand.conditions)
+    def outcome_as(side: Side) -> str:
+        try:
+            added = adding(sheet, side).preview(fight)
+        except (BadInput, Illegal):
+            return "cannot be added as it stands"
+        return f"{added.name}{f' ×{added.count}' * (added.count > 1)}, with {added.hp} HP"
 
-
-def scene(tab: Tab, board: Board) -> None:
-    form, table = board.fight.game.ruleset.scene, dict(board.sight.gm.scene)
-    with dialog("The scene") as opened:
-        editor: Editor = Editor(form, table, lambda: editor.check(lambda: read_form(form, table)))
-        change = closing(
-            tab,
-            board,
-            opened,
-            lambda: hand.set_scene(changes=read_form(form, table).model_dump(mode="json")),
+    def check() -> None:
+        editor.check(lambda: adding(sheet, Side.ENEMIES).preview(fight), fight.house_rules)
+        preview.show(
+            [
+                node(
+                    "p.note",
+                    f"As an enemy: {outcome_as(Side.ENEMIES)}. As a hero: {outcome_as(Side.HEROES)}.",
+                )
+            ]
         )
-        button("Change the scene", change, "primary")
+
+    def show_form() -> None:
+        nonlocal editor
+        with fields.clear():
+            editor = Editor(fight.ruleset.sheet, sheet, tab.reads(check))
+        check()
+
+    def take_monster() -> None:
+        if monster.value:
+            sheet.clear()
+            sheet.update(deepcopy(tab.campaign.bestiary.named(fight.ruleset, monster.value).sheet))
+            show_form()
+
+    with edit_dialog(tab, fight, "Add a fighter", "broad") as form:
+        with box(".row"):
+            for label, known in known_newcomers(fight).items():
+                button(label, adds(known.sheet, known.side))
+        text("h3", "Or someone new")
+        names = [each.name for each in tab.campaign.bestiary.monsters(fight.ruleset)]
+        monster = menu("From the bestiary", names, with_input=True, on_change=tab.reads(take_monster))
+        fields, preview = box(".stack"), Live(role="status")
+        with box(".row"):
+            button("Add as an enemy", adds(sheet, Side.ENEMIES), "primary")
+            button("Add as a hero", adds(sheet, Side.HEROES))
+            hidden = ui.checkbox("Comes in hidden")
+            hidden.set_visibility("hidden" in fight.ruleset.hand.conditions)
+        form.show_again = check
+        show_form()
 
 
-def surprise(tab: Tab, board: Board) -> None:
-    with dialog("Surprise") as opened:
+def scene(tab: Tab, fight: FightInPlay) -> None:
+    def changes() -> dict[str, Any]:
+        return {"changes": changes_between(at_first, read_form(kind, table).model_dump(mode="json"))}
+
+    def say_what_it_is_now() -> None:
+        now.text = "It is now: " + ", ".join(
+            f"{key} {as_typed(value)}" for key, value in form.view.scene.items()
+        )
+
+    with edit_dialog(tab, fight, "The scene") as form:
+        kind, at_first, table = fight.ruleset.scene, form.view.scene, dict(form.view.scene)
+        editor: Editor = Editor(kind, table, lambda: editor.check(lambda: read_form(kind, table)))
+        now, form.show_again = text("p.note"), say_what_it_is_now
+        button("Change the scene", form.edits("set_scene", changes), "primary")
+
+
+def surprise(tab: Tab, fight: FightInPlay) -> None:
+    with edit_dialog(tab, fight, "Surprise") as form:
         text("p", "For the rest of this round, only one side acts.")
         with box(".row"):
             for side in Side:
-                button(
-                    f"Only the {side}",
-                    closing(tab, board, opened, partial(hand.surprise, side=side.key)),
-                )
+                button(f"Only the {side}", form.edits("surprise", side=side.key))
 
 
-def end(tab: Tab, board: Board) -> None:
-    fallen = any(enemy.status is Status.DEFEATED for enemy in board.fight.game.fight.enemies)
-    with dialog("End the fight") as opened:
+def end(tab: Tab, fight: FightInPlay) -> None:
+    with edit_dialog(tab, fight, "End the fight") as form:
+        fallen = any(one.status == "defeated" and not one.is_hero for one in form.view.fighters)
         text("p", "How did it end?" + " A victory earns the rewards for those defeated so far." * fallen)
         with box(".row"):
             for outcome in Outcome:
-                button(
-                    label_of(outcome.key),
-                    closing(tab, board, opened, partial(steps.end, outcome=outcome.key)),
-                )
+                button(label_of(outcome.key), form.edits("end", outcome=outcome.key))

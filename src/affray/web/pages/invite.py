@@ -2,10 +2,9 @@
 
 import segno
 
-from affray.campaign.heroes import hero_key
+from affray.play.seats import GM, SPECTATOR
 from affray.web.listener import LOOPBACK, local_addresses
 from affray.web.live import Live, Node, node
-from affray.web.seats import GM, SHARED_SCREEN
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, menu, text
 
@@ -15,15 +14,7 @@ async def invite(tab: Tab) -> None:
     if not server.listener.is_shared:
         await server.listener.share(True)
 
-    def heroes_by_seat() -> dict[str, str]:
-        heroes = {hero.key: hero.name for hero in server.campaign.party.heroes()}
-        for game in (server.board(fight.id).fight.game for fight in server.fights if not fight.outcome):
-            heroes |= {
-                game.party.get(hero.name, hero_key(hero.name)): hero.name for hero in game.fight.heroes
-            }
-        return heroes
-
-    heroes = await server.access.read(heroes_by_seat)
+    heroes = await server.access.read(server.play.hero_seats)
 
     def card(seat: str, name: str) -> Node:
         link = f"http://{address.value}:{server.listener.port}{seats.link(seat)}"
@@ -37,7 +28,7 @@ async def invite(tab: Tab) -> None:
         )
 
     def draw() -> None:
-        cards.show(card(seat, name) for seat, name in (heroes | {SHARED_SCREEN: "Shared screen"}).items())
+        cards.show(card(seat, name) for seat, name in (heroes | {SPECTATOR: "Shared screen"}).items())
 
     def replace(seat: str) -> str:
         seats.replace(seat)

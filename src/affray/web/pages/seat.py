@@ -1,21 +1,22 @@
 """A player's phone, or the shared screen. All that is drawn here comes from the players' view."""
 
 from collections.abc import Mapping
+from functools import partial
 from typing import Any
 
 from nicegui import background_tasks
 
 from affray.campaign.heroes import Hero
-from affray.kit import Fighter
+from affray.play.commands import Act, CancelOrders, GiveOrder, Pick, SetOwnDice, SitDown
+from affray.play.fight import FightInPlay
+from affray.play.seats import SPECTATOR
+from affray.play.views import SeatView
 from affray.plugins.manual import as_toml
-from affray.referee.view import View
-from affray.web.board import Board
 from affray.web.forms import label_of
 from affray.web.live import Live, Node, node, switch
 from affray.web.parts.log import log_lines
 from affray.web.parts.order import gauge, gauges, order_cards, tags
-from affray.web.parts.turn import action_rows, banner, ending, roll_form, roll_title
-from affray.web.seats import SHARED_SCREEN
+from affray.web.parts.turn import action_rows, banner, ending, gives, roll_form, roll_title
 from affray.web.tab import Tab
 from affray.web.widgets import box
 
@@ -51,8 +52,9 @@ def sheet_node(sheet: Mapping[str, Any]) -> Node:
 
 class SeatPage:
     def __init__(self, tab: Tab) -> None:
-        self.tab, self.server, self.seat = tab, tab.server, tab.seat or ""
-        with box(".fight.seat" + ".shared" * (self.seat == SHARED_SCREEN)):
+        self.tab, self.server, self.seat = tab, tab.server, tab.seat
+        self.is_ordering, self.seated_at = False, 0
+        with box(".fight.seat" + ".shared" * (self.seat == SPECTATOR)):
             self.turn = Live("section.panel.turn", aria_label="This turn")
             self.order = Live("ol.order", aria_label="Turn order")
             with box("section.panel.log").props("aria-label=Log"), box(".scroll").props("tabindex=0"):
@@ -60,60 +62,111 @@ class SeatPage:
             self.sheet = Live("aside.panel", aria_label="Your sheet")
         tab.draws(self.draw)
 
-    def board(self) -> Board | None:
-        """The last played of this seat's open fights, or else the last played of all, if it was in that."""
-        latest_first = sorted(self.server.fights, key=lambda fight: -fight.latest_entry)
-        for fight in [*(fight for fight in latest_first if not fight.outcome), *latest_first[:1]]:
-            board = self.server.board(fight.id)
-            if self.seat == SHARED_SCREEN or board.hero_in(self.seat):
-                return board
+    def draw(self) -> None:
+        if (fight := self.server.play.fight_of(self.seat)) is None:
+            self.turn.show([node("header.banner", node("h1", "Waiting for a fight"))])
+            self.order.show([])
+            self.log.show([])
+            self.sheet.show(self.member_nodes())
+            return
+        if fight.id != self.seated_at and SitDown().is_due(fight, self.seat):
+            self.seated_at = fight.id
+            background_tasks.create(gives(self.tab, fight, SitDown())())
+        shown = fight.view(self.seat)
+        self.is_ordering &= shown.awaited is not None and not shown.is_asked
+        self.order.show(order_cards(shown.view, own=shown.hero))
+        self.log.show(log_lines(shown.view.log[-LINES_SHOWN:]))
+        # What is pressed for an order holds however the fight has moved on.
+        self.turn.show(self.turn_nodes(fight, shown), (fight.id, shown.is_asked and shown.revision))
+        is_in_it = shown.hero and (shown.awaited or not self.member())
+        self.sheet.show(self.own_nodes(fight, shown) if is_in_it else self.member_nodes())
+
+    def turn_nodes(self, fight: FightInPlay, shown: SeatView) -> list[Node | None]:
+        view, awaited, tab = shown.view, shown.awaited, self.tab
+        if awaited is None:
+            return [*ending(view, names_the_fight=True)]
+        if awaited.roll:
+            title = roll_title(awaited.roll, shown.hero)
+        else:
+            title = (
+                "Your turn"
+                if shown.is_asked
+                else f"{awaited.who} to act"
+                if awaited.who
+                else "Over to the GM"
+            )
+        nodes: list[Node | None] = [banner(view, title, names_the_fight=True), self.given_order(fight, shown)]
+        if not shown.is_asked:
+            return nodes + self.ordering_nodes(fight, shown)
+        if awaited.roll:
+            return [*nodes, roll_form(tab, fight, shown, awaited.roll)]
+        has_chosen = any(not order.why_not for _, order in shown.orders)
+        return (
+            nodes
+            if has_chosen
+            else [*nodes, action_rows(shown.moves, lambda pick: gives(tab, fight, Act(pick), shown))]
+        )
+
+    def given_order(self, fight: FightInPlay, shown: SeatView) -> Node | None:
+        for hero, words in shown.orders_in_words.items():
+            cancel = node(
+                "button.button.quiet",
+                "Cancel it",
+                key="cancel",
+                does=gives(self.tab, fight, CancelOrders(hero)),
+            )
+            has_failed = any(order.why_not for _, order in shown.orders)
+            return node(
+                ".row.given",
+                node("p.grow" + ".mistake" * has_failed, f"Your order: {words}"),
+                not has_failed and cancel,
+            )
         return None
 
-    def draw(self) -> None:
-        board = self.board()
-        hero = board.hero_in(self.seat) if board else None
-        if board and hero and self.seat not in board.greeted:
-            board.greeted.add(self.seat)
-            if self.seat not in self.server.seats.rolled_for and not board.fight.own_dice.has(hero.name):
-                background_tasks.create(self.tab.does(self.ask_for_rolls, board, hero, True)())
-        view = board and board.sight.players
-        self.order.show(order_cards(view, own=hero.name if hero else None) if view else [])
-        self.log.show(log_lines(view.log[-LINES_SHOWN:]) if view else [])
-        if board and view:
-            self.turn.show(self.turn_nodes(board, view, hero), board.fight.revision)
-        else:
-            self.turn.show([node("header.banner", node("h1", "Waiting for a fight"))])
-        in_fight = board and hero and (not view or not view.outcome or not self.member())
-        self.sheet.show(self.own_nodes(board, hero) if board and hero and in_fight else self.member_nodes())
+    def ordering_nodes(self, fight: FightInPlay, shown: SeatView) -> list[Node | None]:
+        hero = next(
+            (one.name for one in shown.view.fighters if one.name == shown.hero and one.status == "standing"),
+            None,
+        )
+        if hero is None or fight.needs:
+            return []
 
-    def turn_nodes(self, board: Board, view: View, hero: Fighter | None) -> list[Node | None]:
-        own = hero.name if hero else None
-        if view.outcome:
-            return [*ending(view)]
-        if request := view.waits_for:
-            form = roll_form(self.tab, board, request) if own and request.who == own else None
-            return [banner(view, roll_title(request, own)), form]
-        if own and view.turn == own:
-            # The players' view shows an unseen enemy's turn as the next fighter's.
-            is_due = board.sight.gm.turn == own and not board.sight.gm.waits_for
-            return [
-                banner(view, "Your turn"),
-                action_rows(self.tab, board) if is_due else node("p.note", "One moment…"),
-            ]
-        return [banner(view, f"{view.turn} to act" if view.turn else "Over to the GM")]
+        def give(pick: Pick) -> None:
+            fight.do(self.seat, GiveOrder(hero, pick))
+            self.is_ordering = False
 
-    def own_nodes(self, board: Board, hero: Fighter) -> list[Node | None]:
-        shown = next((fighter for fighter in board.sight.players.fighters if fighter.name == hero.name), None)
-        if shown is None:
-            return [node("h2", hero.name), node("p.note", "Out of this fight.")]
-        asked = board.fight.own_dice.has(hero.name)
-        flip = self.tab.does(self.ask_for_rolls, board, hero, not asked)
-        asking = switch("Ask me for my rolls", asked, flip)
-        return [node("h2", hero.name), *gauges(shown), tags(shown), sheet_node(shown.sheet or {}), asking]
+        label = (
+            "Not now" if self.is_ordering else "Change your order" if shown.orders else "Give an order ahead"
+        )
+        opener = node(
+            "button.button",
+            label,
+            key=label,
+            does=self.tab.does(setattr, self, "is_ordering", not self.is_ordering),
+        )
+        if not self.is_ordering:
+            return [opener]
+        moves = action_rows(fight.moves_ahead(self.seat, hero), partial(self.tab.does, give))
+        return [node("p.note", "Choose now, and it is done when your turn comes."), moves, opener]
+
+    def own_nodes(self, fight: FightInPlay, shown: SeatView) -> list[Node | None]:
+        own = next((fighter for fighter in shown.view.fighters if fighter.name == shown.hero), None)
+        if own is None:
+            return [node("h2", shown.hero), node("p.note", "Out of this fight.")]
+        asked = fight.rolls_own_dice(own.name)
+        asking = switch(
+            "Ask me for my rolls", asked, gives(self.tab, fight, SetOwnDice([own.name], not asked))
+        )
+        return [
+            node("h2", own.name),
+            *gauges(own),
+            tags(own),
+            sheet_node(own.sheet or {}),
+            asking if shown.awaited else None,
+        ]
 
     def member(self) -> Hero | None:
-        saved = self.seat != SHARED_SCREEN and self.server.campaign.party.holdings.get(self.seat)
-        return Hero(**saved) if saved else None
+        return next((hero for hero in self.server.campaign.party.heroes() if hero.key == self.seat), None)
 
     def member_nodes(self) -> list[Node | None]:
         if not (hero := self.member()):
@@ -125,11 +178,3 @@ class SeatPage:
             gauge("HP", f"{hp}/{sheet.hp}", hp / sheet.hp, "health"),
             sheet_node(sheet.model_dump(mode="json")),
         ]
-
-    def ask_for_rolls(self, board: Board, hero: Fighter, asked: bool) -> None:
-        seats = self.server.seats
-        board.fight.set_own_dice(board.fight.own_dice.switch(hero.name, asked))
-        seats.rolled_for = [seat for seat in seats.rolled_for if seat != self.seat] + [self.seat] * (
-            not asked
-        )
-        seats.save()

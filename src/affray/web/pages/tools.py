@@ -11,10 +11,11 @@ from affray.dice.stream import fresh_seed, seeded
 from affray.encounters.reading import read_form
 from affray.engine.lone import roll_lone_test
 from affray.kit import LoneTest, Ruleset
+from affray.play.fight import FightInPlay
+from affray.play.posts import Post, mark_posted, write_post
+from affray.play.seats import GM
 from affray.plugins.catalogue import lone_tests
-from affray.referee.export import FORMATS, export
-from affray.referee.view import for_players
-from affray.web.board import Board
+from affray.referee.export import FORMATS
 from affray.web.forms import Editor
 from affray.web.live import Live, node
 from affray.web.parts.log import faces, log_lines
@@ -77,35 +78,28 @@ def _lone_test(tab: Tab, name: str, ruleset: Ruleset, test: LoneTest) -> None:
     result = Live(role="status")
 
 
-def copy_for_forum(tab: Tab, board: Board) -> None:
-    fight = board.fight
+def copy_for_forum(tab: Tab, fight: FightInPlay) -> None:
+    post: Post
 
     def write() -> None:
-        with fight.posting(counts=False) as new:
-            number = part.value
-            view = (
-                new
-                if number == "new"
-                else fight.view()
-                if number == "all"
-                else fight.view_of_rounds(number, number)
-            )
-            post.value = export(view if everything.value else for_players(view), style.value)
+        nonlocal post
+        chosen = (part.value, part.value) if isinstance(part.value, int) else part.value
+        post = write_post(fight, chosen, style.value, everything.value)
+        entry.value = post.text
 
     def mark() -> str:
-        with fight.posting():
-            return "Marked as posted."
+        mark_posted(fight, post)
+        return "Marked as posted. Whatever is not in this text will be in the next post."
 
+    present = fight.view(GM).view.round
     parts: dict[str | int, str] = {"new": "New since the last post", "all": "The whole fight"}
-    parts |= {
-        number: f"Round {number}" for number in range(fight.game.round, max(0, fight.game.round - 50), -1)
-    }
+    parts |= {number: f"Round {number}" for number in range(present, max(0, present - 50), -1)}
     with dialog("Copy for a forum", "broad"):
         with box(".row"):
-            style = menu("Format", list(FORMATS), "markdown", on_change=tab.does(write)).classes("grow")
-            part = menu("Part", parts, "new", on_change=tab.does(write)).classes("grow")
-            everything = ui.checkbox("With what players may not see", on_change=tab.does(write))
-        post = field("The post").props("type=textarea readonly rows=12").classes("post")
+            style = menu("Format", list(FORMATS), "markdown", on_change=tab.reads(write)).classes("grow")
+            part = menu("Part", parts, "new", on_change=tab.reads(write)).classes("grow")
+            everything = ui.checkbox("With what players may not see", on_change=tab.reads(write))
+        entry = field("The post").props("type=textarea readonly rows=12").classes("post")
         with box(".row"):
             text("button.button.primary", "Copy").on("click", lambda: ui.notify("Copied."), js_handler=COPY)
             button("Mark as posted", tab.does(mark))

@@ -1,10 +1,10 @@
 """Odds, for the GM's eyes."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
-from affray.campaign.fights import Moment
 from affray.chances import percent, plus_or_minus
 from affray.engine.results import Odds, margin_of
+from affray.play.forecast import RunningForecast, best_option, chance_to_survive
 from affray.web.live import Node, node
 from affray.web.parts.order import gauge
 
@@ -43,19 +43,9 @@ def outlook(odds: Odds | None) -> list[Node]:
 
 
 def option_odds(by_option: Mapping[str, Odds], actor: str, is_hero: bool) -> dict[str, Node]:
-    """An action is called best only if it beats every other by more than their margins together."""
-    sign = 1 if is_hero else -1
-    lowest = {option: sign * odds.outcomes["victory"] - odds.margin for option, odds in by_option.items()}
-    highest = {
-        option: sign * odds.outcomes["victory"] + odds.margin + 1e-9 for option, odds in by_option.items()
-    }
-    leader = max(lowest, key=lowest.__getitem__, default=None)
-    rivals = [most for option, most in highest.items() if option != leader]
-    best = leader if leader and rivals and lowest[leader] > max(rivals) else None
-    notes = {}
+    best, notes = best_option(by_option, is_hero), {}
     for option, odds in by_option.items():
-        own = next(fighter for fighter in odds.fighters if fighter.name == actor)
-        survives = min(1, own.standing + own.fled)
+        survives = chance_to_survive(odds, actor)
         text = f"victory {percent(odds.outcomes['victory'], 0)} · survives {percent(survives, 0)}"
         margin = (
             f" {plus_or_minus(max(odds.margin, margin_of(survives, odds.fights)))}" if odds.fights else ""
@@ -68,7 +58,8 @@ def option_odds(by_option: Mapping[str, Odds], actor: str, is_hero: bool) -> dic
     return notes
 
 
-def line_over_the_fight(moments: Sequence[Moment], odds: Mapping[int, Odds]) -> Node | None:
+def line_over_the_fight(forecast: RunningForecast) -> Node | None:
+    moments, odds = forecast.moments, forecast.by_entry
     points = [(at, odds[entry].outcomes["victory"]) for at, (entry, _) in enumerate(moments) if entry in odds]
     if len(points) < 2:
         return None

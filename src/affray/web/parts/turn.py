@@ -1,69 +1,66 @@
 """What the fight is waiting for: an action, a roll, or nothing, because it is over."""
 
 from collections.abc import Callable, Mapping, Sequence
-from itertools import groupby
 from string import ascii_lowercase
 from typing import Any
 
 from affray.dice.dice import face_range, is_pair_of_d10
-from affray.errors import Stale
-from affray.referee import steps
-from affray.referee.choices import Option
-from affray.referee.log import Request
-from affray.referee.view import View
-from affray.web.board import Board
+from affray.errors import BadInput
+from affray.play.commands import Pick, Roll
+from affray.play.fight import Command, FightInPlay
+from affray.play.views import SeatView
+from affray.referee.log import ENDINGS, Request
+from affray.referee.view import MoveView, View
 from affray.web.live import Node, node
 from affray.web.parts.log import log_lines
 from affray.web.tab import Tab
 
-
-def while_fresh(tab: Tab, board: Board, action: Callable[..., object], *arguments: object) -> Any:
-    """A handler that acts only if the fight is still as it is now."""
-    revision = board.fight.revision
-
-    def act(*typed: str) -> None:
-        if board.fight.revision != revision:
-            raise Stale("somebody else acted first, so this was not done")
-        action(*arguments, *typed)
-
-    return tab.does(act)
+ROLL_IT = "roll"
 
 
-def banner(view: View, title: str) -> Node:
+def gives(
+    tab: Tab, fight: FightInPlay, command: Command, shown: SeatView | None = None
+) -> Callable[..., Any]:
+    """A handler for the command of this tab's seat. With `shown`, it acts only if the fight is still so."""
+    return tab.does(lambda: fight.do(tab.seat, command, shown.revision if shown else None).notice or None)
+
+
+def banner(view: View, title: str, names_the_fight: bool = False) -> Node:
+    when = f"Round {view.round}" if view.round else "Before the fight"
     return node(
         "header.banner",
-        node("span.round", f"Round {view.round}" if view.round else "Before the fight"),
+        node("span.when", names_the_fight and node("span.eyebrow", view.name), node("span.round", when)),
         node("h1", title),
     )
 
 
-def action_rows(tab: Tab, board: Board, notes: Mapping[str, Node] | None = None) -> Node:
-    def choice(option: Option, keys: str | None, label: str) -> Node:
-        order = steps.act(move=option.move.name, target=option.target and option.target.name)
+def action_rows(
+    moves: Sequence[MoveView],
+    does: Callable[[Pick], Callable[..., Any]],
+    notes: Mapping[str, Node] | None = None,
+) -> Node:
+    def choice(move: MoveView, target: str | None, keys: str | None, label: str) -> Node:
+        option = f"{move.name} {target}" if target else move.name
         return node(
             "button.option",
             node("span.label", keys and node("kbd", keys[-1], aria_hidden="true"), label),
-            notes is not None and (notes.get(str(option)) or node("span.chances", "…")),
-            key=str(option),
-            does=while_fresh(tab, board, board.fight.do, order),
+            notes is not None and (notes.get(option) or node("span.chances", "…")),
+            key=option,
+            does=does(Pick(move.name, target)),
             data_keys=keys,
-            data_option=str(option),
-            title=option.move.help,
+            data_option=option,
+            title=move.help,
         )
 
     rows, plain = [], []
-    for number, (move, ways) in enumerate(groupby(board.sight.options, lambda option: option.move), 1):
-        options, digit, name = (
-            list(ways),
-            str(number) if number < 10 else None,
-            move.name[:1].upper() + move.name[1:],
-        )
-        if options[0].target is None:
-            plain.append(choice(options[0], digit, name))
+    for number, move in enumerate(moves, 1):
+        digit, name = str(number) if number < 10 else None, move.name[:1].upper() + move.name[1:]
+        if not move.targets:
+            plain.append(choice(move, None, digit, name))
             continue
-        letters = [digit and digit + letter for letter in ascii_lowercase] + [None] * len(options)
+        letters = [digit and digit + letter for letter in ascii_lowercase] + [None] * len(move.targets)
         targets = [
-            choice(o, keys, o.target.name) for o, keys in zip(options, letters, strict=False) if o.target
+            choice(move, target, keys, target) for target, keys in zip(move.targets, letters, strict=False)
         ]
         title = node(
             "h2", digit and node("kbd", digit, aria_hidden="true"), name, node("span.note", move.help)
@@ -72,9 +69,13 @@ def action_rows(tab: Tab, board: Board, notes: Mapping[str, Node] | None = None)
     return node(".moves", rows, node(".options", plain))
 
 
-def roll_form(tab: Tab, board: Board, request: Request) -> Node:
+def roll_form(tab: Tab, fight: FightInPlay, shown: SeatView, request: Request) -> Node:
+    """What is typed counts, whichever button is pressed. Only "Roll it", or the GM's Enter, has it rolled."""
+
     def give(typed: str) -> None:
-        board.fight.roll([typed.strip() or None])
+        if not typed.strip():
+            raise BadInput(f"type the {request.notation} for {request.why}, or press Roll it")
+        fight.do(tab.seat, Roll([None if typed == ROLL_IT else typed.strip()]), shown.revision)
 
     dice = request.dice
     hint = (
@@ -85,15 +86,19 @@ def roll_form(tab: Tab, board: Board, request: Request) -> Node:
         else "its face"
     )
     entry = node(
-        "input", autofocus=True, inputmode="numeric" if dice.number == 1 else "tel", autocomplete="off"
+        "input",
+        autofocus=True,
+        inputmode="numeric" if dice.number == 1 else "tel",
+        autocomplete="off",
+        data_if_empty=shown.hero is None and ROLL_IT,
     )
     return node(
         "form.roll-form",
         node("label", f"Type the {request.notation} ({hint}; {face_range(dice)})", entry),
         node("button.button", "Use this roll"),
-        node("button.button.primary", "Roll it", data_sends=""),
+        node("button.button.primary", "Roll it", data_if_empty=ROLL_IT),
         key="roll",
-        does=while_fresh(tab, board, give),
+        does=tab.does(give),
     )
 
 
@@ -102,12 +107,12 @@ def roll_title(request: Request, own: str | None = None) -> str:
     return f"{who} {request.notation} for {request.why}"
 
 
-def ending(view: View, buttons: Sequence[Node] = ()) -> list[Node]:
+def ending(view: View, buttons: Sequence[Node] = (), names_the_fight: bool = False) -> list[Node]:
     live = [line for line in view.log if not line.undone]
     at = max((number for number, line in enumerate(live) if line.event == "Ended"), default=None)
     rewards = [] if at is None else live[at + 1 :]
     return [
-        banner(view, steps.ENDINGS[view.outcome] if view.outcome else ""),
+        banner(view, ENDINGS[view.outcome] if view.outcome else "", names_the_fight),
         node(".rewards", log_lines(rewards)),
         node(".row", buttons),
     ]

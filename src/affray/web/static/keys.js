@@ -5,7 +5,8 @@ document.addEventListener("keydown", (event) => {
   const control = event.ctrlKey || event.metaKey;
   const typing = event.target.matches("input, textarea") && (event.target.value || !control);
   if (event.repeat || event.altKey || typing || document.querySelector(".q-dialog")) return;
-  const key = (control ? "ctrl+" : "") + event.key?.toLowerCase();
+  const pressed = (control ? "ctrl+" : "") + event.key?.toLowerCase();
+  const key = pressed === "ctrl+z" && event.shiftKey ? "ctrl+y" : pressed;
   const find = (keys) => document.querySelector(`button[data-keys="${CSS.escape(keys)}"]`);
   const button = find(key) ?? find(action + key);
   action = !button && /^\d$/.test(key) ? key : "1";

@@ -1,18 +1,16 @@
 """A fight in the terminal."""
 
 import sys
-from collections.abc import Iterable
-from typing import TYPE_CHECKING
+from collections.abc import Collection, Iterable
+from itertools import chain
 
 from affray.cli.output import bar, say, say_table
-from affray.referee.choices import legal_options
+from affray.kit import Side
+from affray.play.fight import FightInPlay, Result
+from affray.play.seats import GM
+from affray.play.views import SeatView
 from affray.referee.export import situation
-from affray.referee.game import Game
-from affray.referee.steps import verdict_wanted
-from affray.referee.view import FighterView, Line, View
-
-if TYPE_CHECKING:
-    from affray.campaign.fights import SavedFight
+from affray.referee.view import FighterView, Line, MoveView, View
 
 STYLES = {"RoundBegan": "bold", "Ended": "bold", "Narration": "italic", "Note": "dim"}
 
@@ -67,34 +65,59 @@ def _row(fighter: FighterView, view: View, meter_names: list[str]) -> list[str]:
     ]
 
 
-def options_text(game: Game) -> str:
+def moves_text(moves: Iterable[MoveView]) -> str:
     """`attack (Guard 1, Guard 2), flee, wait`."""
-    targets: dict[str, list[str]] = {}
-    for option in legal_options(game.fight):
-        targets.setdefault(option.move.name, []).extend([option.target.name] if option.target else [])
-    return ", ".join(f"{name} ({', '.join(names)})" if names else name for name, names in targets.items())
+    return ", ".join(
+        f"{move.name} ({', '.join(move.targets)})" if move.targets else move.name for move in moves
+    )
 
 
-def show_what_is_next(fight: "SavedFight") -> None:
-    """For one command a post: what the next command could be."""
-    game = fight.game
-    say(situation(fight.view(last=0)), "bold")
-    if fight.needs:
-        say(fight.needs[0].upper() + fight.needs[1:])
-    elif fight.waits_for:
+def show_result(result: Result) -> None:
+    show_lines(result.lines)
+    if result.notice:
+        say(result.notice)
+
+
+def show_orders(shown: SeatView) -> None:
+    for name, words in shown.orders_in_words.items():
+        say(f"{name}'s order: {words}.")
+
+
+def show_kept_rules(fight: FightInPlay) -> None:
+    if kept := fight.kept_rules():
+        say(f"This fight keeps its own house rules: {', '.join(kept)}.", "dim")
+
+
+def conclude(fight: FightInPlay, result: Result | None = None, also: Collection[Side] = ()) -> None:
+    """For one command a post: what came of it, all that then needs nobody, and what the next could be."""
+    for each in chain([result] if result else [], fight.play_on(also)):
+        show_result(each)
+    show_what_is_next(fight)
+
+
+def show_what_is_next(fight: FightInPlay) -> None:
+    shown = fight.view(GM, entries=0)
+    say(situation(shown.view), "bold")
+    show_orders(shown)
+    if shown.awaited is None:
+        if fight.can_enrol:
+            say(
+                f"To make these heroes the party, with what they earned: affray party enrol --fight {fight.id}",
+                "dim",
+            )
+    elif fight.needs:
+        say(
+            f"{fight.needs[0].upper()}{fight.needs[1:]}. To give it up, and free its heroes: affray gm abandon"
+        )
+    elif shown.awaited.kind == "roll":
         say(
             'Give it with `affray do roll --dice "…"`, or leave it to the generator with `affray do roll`.',
             "dim",
         )
-    elif game.awaits_verdict:
-        say(f"A question for the GM: {verdict_wanted(game)} (`affray gm reveal`, `affray gm end`).")
-    elif game.actor:
-        say(f"Can do: {options_text(game)}", "dim")
-    elif not game.party:
-        say(
-            f"To make these heroes the party, with what they earned: affray party enrol --fight {fight.id}",
-            "dim",
-        )
+    elif shown.awaited.kind == "word":
+        say(f"A question for the GM: {shown.awaited.question} (`affray gm reveal`, `affray gm end`).")
+    else:
+        say(f"Can do: {moves_text(shown.moves)}", "dim")
 
 
 def is_interactive() -> bool:

@@ -1,0 +1,145 @@
+"""A person playing a saved fight at the prompt."""
+
+import shlex
+from contextlib import suppress
+
+from affray.cli import gm
+from affray.cli.display import (
+    moves_text,
+    show_fighters,
+    show_kept_rules,
+    show_lines,
+    show_orders,
+    show_result,
+    show_ties,
+    show_what_is_next,
+)
+from affray.cli.output import complain, say, say_table
+from affray.cli.prompts import Prompts
+from affray.errors import AffrayError, BadInput, CannotStore, Illegal
+from affray.play.commands import Act, Auto, Roll, SetRealDice, SetTactics
+from affray.play.fight import Command, FightInPlay
+from affray.play.seats import GM
+from affray.play.undoing import Redo, Undo
+from affray.play.views import Awaited
+
+HELP = {
+    "auto": "leave this turn to standard tactics",
+    "tactics": "tactics enemies, heroes, both or none: who plays itself from now on",
+    "undo": "take back the last action",
+    "redo": "put back what was undone",
+    "show": "show the order, health and ailments",
+    "gm": "the GM's hand, such as: gm heal Ash 5. For the list: gm --help",
+    "help": "show this",
+    "quit": "stop for now; the fight is saved",
+}
+
+
+class FightPrompt:
+    def __init__(self, fight: FightInPlay, tactics: str | None, typed: bool) -> None:
+        self.fight, self.prompts = fight, Prompts()
+        self.shown_revision = ""
+        if fight.needs:
+            raise Illegal(f"{fight.needs}. To give it up, and free its heroes: affray gm abandon")
+        fight.usual_levels = {"enemies": "standard"}
+        if tactics:
+            fight.do(GM, SetTactics(tactics))
+        if typed:
+            fight.do(GM, SetRealDice(on=True))
+
+    def play(self) -> None:
+        fight = self.fight
+        say(f"Fight {fight.id}: {fight.name} ({fight.ruleset.name}). Type help for help.", "bold")
+        show_kept_rules(fight)
+        show_lines(fight.view(GM, entries=5).view.log)
+        try:
+            while awaited := fight.awaited:
+                if fight.needs_nobody():
+                    show_result(fight.play_next())
+                else:
+                    self.take_an_answer(awaited)
+        except (EOFError, KeyboardInterrupt):
+            say(f"\nSaved. To go on: affray play --fight {fight.id}")
+            return
+        show_fighters(fight.view(GM).view)
+        show_what_is_next(fight)
+        say(f"To take back the last action: affray undo --fight {fight.id}", "dim")
+
+    def give(self, command: Command) -> None:
+        show_result(self.fight.do(GM, command, seen=self.fight.revision))
+
+    def take_an_answer(self, awaited: Awaited) -> None:
+        try:
+            self.ask(awaited)
+        except CannotStore:
+            raise
+        except AffrayError as error:
+            complain(error)
+            self.fight.refresh()
+
+    def ask(self, awaited: Awaited) -> None:
+        if awaited.roll:
+            answer = self.prompts.ask_for_roll(awaited.roll)
+            if not self.obey(answer):
+                self.give(Roll([None if answer.casefold() in ("roll", "auto") else answer]))
+            return
+        shown = self.fight.view(GM)
+        if self.shown_revision != shown.revision:
+            self.shown_revision = shown.revision
+            show_fighters(shown.view)
+            show_orders(shown)
+            say(
+                f"Can do: {moves_text(shown.moves)}"
+                if awaited.who
+                else f"{awaited.question} (gm reveal, gm end)"
+            )
+        options = {option: move.help for move in shown.moves for option in move.options}
+        answer = self.prompts.ask(f"{awaited.who or 'GM'}> ", options | HELP)
+        if answer.casefold() == "auto":
+            self.give(Auto())
+        elif answer and not self.obey(answer):
+            self.give(Act(answer))
+
+    def obey(self, answer: str) -> bool:
+        """Carry out what is not an action or a roll. False if the answer is none of these."""
+        word, _, rest = answer.partition(" ")
+        match word.casefold(), rest.strip():
+            case ("quit" | "exit" | "q", ""):
+                raise EOFError
+            case ("help" | "?", _):
+                self.show_help()
+            case ("show", ""):
+                show_fighters(self.fight.view(GM).view)
+                show_ties(self.fight.view(GM).view)
+            case ("undo", ""):
+                self.give(Undo())
+            case ("redo", ""):
+                self.give(Redo())
+            case ("tactics", sides):
+                self.give(SetTactics(sides))
+            case ("gm", words):
+                self.use_hand(words)
+            case _:
+                return False
+        return True
+
+    def use_hand(self, words: str) -> None:
+        splitter = shlex.shlex(words, posix=True)
+        splitter.whitespace_split, splitter.commenters, splitter.quotes = (
+            True,
+            "",
+            '"',
+        )  # names have apostrophes
+        try:
+            arguments = list(splitter)
+        except ValueError:
+            raise BadInput("a quotation mark is not closed") from None
+        with suppress(SystemExit):
+            gm.app(arguments or ["--help"], prog_name="gm", obj=self.fight)
+
+    def show_help(self) -> None:
+        shown = self.fight.view(GM)
+        if shown.view.waits_for:
+            say("Type what the dice show, such as 4, 3+4 or 07, or type roll to have them rolled for you.")
+        say_table([("Type", ""), *((move.name, move.help) for move in shown.moves), *HELP.items()])
+        say("Name a target after the action. The start of a name is enough, and Tab completes.", "dim")

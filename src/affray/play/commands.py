@@ -1,0 +1,255 @@
+"""Playing: actions, rolls, orders given ahead, and who plays and rolls for whom."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+from affray import limits
+from affray.errors import BadInput, Illegal
+from affray.kit import Aim, Fighter, Status, look_up
+from affray.play.fight import Command, FightInPlay, Result
+from affray.play.seats import GM, Seat
+from affray.play.settings import SIDES, Level, Order, rolls_own_dice
+from affray.referee import log, steps
+from affray.referee.choices import as_if_turn_of, choose, find_fighter, read_names
+from affray.referee.runner import OwnDice
+from affray.spelling import fold_name
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A move and its target by their whole names, as a button has them."""
+
+    move: str
+    target: str | None = None
+
+
+@dataclass(frozen=True)
+class Act(Command):
+    players_may = True
+
+    action: Pick | str
+    """Or a person's words for it."""
+    dice: Sequence[str] | None = None
+    by: str | None = None
+    """It is refused unless it is this fighter's turn."""
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        actor = _whose_turn(fight, seat, self.by)
+        as_known = fight.saved.game.fight if seat == GM else as_if_turn_of(fight.saved.game, actor)
+        action = Pick(*read_names(as_known, self.action)) if isinstance(self.action, str) else self.action
+        move, target = choose(as_known, action.move, action.target)
+        name = target.name if target else None
+        if actor is fight.saved.game.actor and not fight.saved.waits_for:
+            return Result(fight.take_turn(steps.act(move=move.name, target=name), self.dice))
+        # An unseen enemy comes first, and the player must not be able to tell.
+        order = Order(move.name, name, None if self.dice is None else list(self.dice))
+        fight.store_settings(fight.settings.with_orders(actor.name, [order]))
+        return Result()
+
+
+@dataclass(frozen=True)
+class Auto(Command):
+    """The acting fighter follows standard tactics."""
+
+    whole_turn: bool = True
+    dice: Sequence[str] | None = None
+    by: str | None = None
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        _whose_turn(fight, seat, self.by)
+        return Result(fight.take_turn(steps.auto(whole_turn=self.whole_turn), self.dice))
+
+
+@dataclass(frozen=True)
+class Roll(Command):
+    """The rolls that are awaited, as typed. None leaves one to the generator."""
+
+    players_may = True
+
+    typed: Sequence[str | None] = (None,)
+    by: str | None = None
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        saved = fight.saved
+        if seat == GM:
+            _unless_another_owes_a_roll(fight, self.by)
+            return Result(saved.roll(self.typed))
+        lines = []
+        for typed in self.typed:  # one by one, as the next may be somebody else's
+            if not (saved.waits_for and fight.view(seat).hero == saved.waits_for.who):
+                raise Illegal("no roll of yours is being waited for")
+            lines += saved.roll([typed])
+        return Result(lines)
+
+
+@dataclass(frozen=True)
+class GiveOrder(Command):
+    """It need not be legal yet. It takes the place of the fighter's other orders, or with `then` follows them."""
+
+    players_may = True
+
+    who: str
+    action: Pick | str
+    """Or a person's words for it, or `auto`."""
+    dice: Sequence[str] | None = None
+    then: bool = False
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        fighter, settings = _own_fighter(fight, seat, self.who), fight.settings
+        if not fighter.in_fight:
+            raise Illegal(f"{fighter.name} is out of the fight")
+        earlier = [
+            order for order in settings.orders.get(fighter.name, []) if self.then and not order.why_not
+        ]
+        if len(earlier) >= limits.ORDERS:
+            raise BadInput(f"a fighter can have at most {limits.ORDERS} orders")
+        orders = [
+            *earlier,
+            Order(*self._names(fight, fighter), None if self.dice is None else list(self.dice)),
+        ]
+        fight.store_settings(settings.with_orders(fighter.name, orders))
+        return Result(notice=f"{fighter.name}'s order: {', then '.join(map(str, orders))}.")
+
+    def _names(self, fight: FightInPlay, fighter: Fighter) -> tuple[str | None, str | None]:
+        if isinstance(self.action, str) and fold_name(self.action) == "auto":
+            return None, None
+        as_known = as_if_turn_of(fight.saved.game, fighter)
+        action = Pick(*read_names(as_known, self.action)) if isinstance(self.action, str) else self.action
+        moves = {move.name: move for move in fight.ruleset.moves(fighter)}
+        if action.move not in moves or (action.target and moves[action.move].aim is Aim.NOBODY):
+            choose(as_known, action.move, action.target)  # which says what is wrong
+        return action.move, action.target and find_fighter(as_known.fighters, action.target).name
+
+
+@dataclass(frozen=True)
+class CancelOrders(Command):
+    players_may = True
+
+    who: str
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        name = _own_fighter(fight, seat, self.who).name
+        fight.store_settings(fight.settings.with_orders(name, []))
+        return Result(notice=f"{name} has no order now.")
+
+
+@dataclass(frozen=True)
+class SetTactics(Command):
+    """Which sides play themselves: `enemies`, `heroes`, `both` or `none`."""
+
+    sides: str
+    level: Level = "standard"
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        levels = {side.key: self.level for side in look_up(self.sides, SIDES, "side")}
+        fight.store_settings(replace(fight.settings, levels=levels))
+        return Result(notice=f"Playing themselves: {' and '.join(levels) or 'nobody'}.")
+
+
+@dataclass(frozen=True)
+class SetLevel(Command):
+    """For one side, leaving the other as it is. With None, people play it."""
+
+    side: str
+    level: Level | None
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        levels = {side: level for side, level in (fight.levels | {self.side: self.level}).items() if level}
+        fight.store_settings(replace(fight.settings, levels=levels))
+        return Result()
+
+
+@dataclass(frozen=True)
+class SetOwnDice(Command):
+    """Whether these type in real dice. A player's own choice is kept for later fights too."""
+
+    players_may = True
+
+    who: Sequence[str]
+    """Fighters, or `heroes`, `enemies`, `gm` or `all`."""
+    own: bool = True
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        own_dice, fighters = fight.saved.own_dice, fight.saved.game.fight.fighters
+        if seat != GM:
+            for word in self.who:
+                own_dice = own_dice.switch(_own_fighter(fight, seat, word).name, self.own)
+            fight.preferences.set(rolls_own_dice(seat), self.own)
+            fight.saved.set_own_dice(own_dice)
+            return Result()
+        for word in self.who:
+            side = [fighter.name for fighter in fighters if fighter.side.key == word.casefold()]
+            if word.casefold() == "all":
+                own_dice = OwnDice(everyone=self.own)
+            elif word.casefold() == "gm":
+                own_dice = own_dice.switch(None, self.own)
+            else:
+                for name in side or [find_fighter(fighters, word).name]:
+                    own_dice = own_dice.switch(name, self.own)
+        fight.saved.set_own_dice(own_dice)
+        rollers = [name or log.GM for name in [*(one.name for one in fighters), None] if own_dice.has(name)]
+        return Result(notice=f"Rolling their own dice: {', '.join(rollers) or 'nobody'}.")
+
+
+@dataclass(frozen=True)
+class SetRealDice(Command):
+    """Whether all who have made no choice of their own type in real dice."""
+
+    on: bool
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        fight.saved.set_own_dice(fight.saved.own_dice._replace(everyone=self.on))
+        return Result()
+
+
+@dataclass(frozen=True)
+class SitDown(Command):
+    """A player has come to the fight, and is asked for their own rolls unless someone has chosen otherwise."""
+
+    players_may = True
+
+    def is_due(self, fight: FightInPlay, seat: Seat) -> bool:
+        return bool(fight.awaited and seat.hero_in(fight.saved.game)) and seat not in fight.settings.seated
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        own_dice, hero = fight.saved.own_dice, seat.hero_in(fight.saved.game)
+        if hero and self.is_due(fight, seat):
+            if hero.name not in dict(own_dice.choices) and fight.preferences.get(rolls_own_dice(seat), True):
+                fight.saved.set_own_dice(own_dice.switch(hero.name, on=True))
+            fight.store_settings(replace(fight.settings, seated=[*fight.settings.seated, seat]))
+        return Result()
+
+
+def _whose_turn(fight: FightInPlay, seat: Seat, by: str | None) -> Fighter:
+    saved = fight.saved
+    if seat != GM:
+        hero, shown = seat.hero_in(saved.game), fight.view(seat)
+        if not (hero and shown.is_asked and shown.awaited and shown.awaited.kind == "action"):
+            raise Illegal("it is not your turn")
+        return hero
+    name = _unless_another_owes_a_roll(fight, by)
+    saved.require_no_wait()
+    actor = steps.acting(saved.game)
+    if name and name != actor.name:
+        raise Illegal(f"it is {actor.name}'s turn, not {name}'s")
+    return actor
+
+
+def _unless_another_owes_a_roll(fight: FightInPlay, typed: str | None) -> str | None:
+    """The whole name of the fighter that was `typed`."""
+    request = fight.saved.waits_for
+    name = None if typed is None else find_fighter(fight.saved.game.fight.fighters, typed).name
+    if name and request and name != request.who:
+        raise Illegal(f"the fight is waiting for {request}, not for {name}")
+    return name
+
+
+def _own_fighter(fight: FightInPlay, seat: Seat, typed: str) -> Fighter:
+    game = fight.saved.game
+    fight.saved.require_playable()
+    if game.is_finished:
+        raise Illegal("the fight is over")
+    known = game.fight.fighters if seat == GM else game.fight.heroes
+    fighter = find_fighter([one for one in known if one.status is not Status.REMOVED], typed)
+    fight.require_control(seat, fighter.name)
+    return fighter
