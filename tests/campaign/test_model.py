@@ -128,8 +128,10 @@ class CampaignAgainstModel(RuleBasedStateMachine):
             SetUp.of(self.game),
         )
         live = {id(step) for step in self.done}
-        assert self.fight.view().log == [
-            line for s in self.log for line in lines_of(s.sentences, id(s) not in live)
+        assert [(line.sentences, line.undone) for line in self.fight.view().log] == [
+            (line.sentences, line.undone)
+            for s in self.log
+            for line in lines_of(s.sentences, id(s) not in live)
         ]
 
     @invariant()

@@ -62,3 +62,18 @@ def test_fights_are_listed_in_local_time(campaign, monkeypatch):
     campaign.store.rows("UPDATE entries SET time = '2027-01-02T20:30:00Z'")
     monkeypatch.setenv("TZ", "NZDT-13")
     assert "2027-01-03 09:30" in affray("fights")
+
+
+def test_odds_are_given_from_where_an_open_fight_stands_and_for_each_action(campaign):
+    campaign.start("bridge-duel")
+    fresh = affray_json("odds", "--fight", 1)
+    assert fresh["outcomes"]["victory"] == pytest.approx(0.699, abs=0.001)
+    assert [(one["action"], one["best"]) for one in fresh["actions"]] == [
+        ("attack Toll Keeper", True),
+        ("flee", False),
+        ("wait", False),
+    ]
+    assert fresh["actions"][0]["outcomes"] == pytest.approx(fresh["outcomes"])
+    affray("gm", "set", "Toll", "hp=1")
+    victory = next(line for line in affray("odds", "--fight", 1).splitlines() if line.startswith("victory"))
+    assert float(victory.split()[1].strip(">%")) > 95

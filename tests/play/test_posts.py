@@ -1,6 +1,6 @@
 import json
 
-from affray.play.commands import Act, Auto, GiveOrder, Roll, SetOwnDice
+from affray.play.commands import Act, GiveOrder, Roll, SetOwnDice
 from affray.play.edits import Edit
 from affray.play.posts import mark_posted, write_post
 from affray.play.seats import GM
@@ -78,7 +78,7 @@ def test_the_table_after_a_round_matches_its_text(play):
     do(fight, Edit("set_stats", {"who": first.name, "stats": {"speed": 99, "max_hp": 500}}))
     do(fight, Edit("give", {"who": first.name, "what": "poison", "details": {"turns": 9}}))
     while (before := fight.view(GM).view).round < 3:
-        do(fight, Auto() if before.round < 2 else "wait")
+        do(fight, "wait")
     post = write_post(fight, (2, 2), "json", with_secrets=True)
     assert {line["round"] for line in read(post)["log"]} == {2}
     assert [one["hp"] for one in read(post)["fighters"]] == [one.hp for one in before.fighters]

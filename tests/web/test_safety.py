@@ -55,7 +55,10 @@ def test_without_a_secret_a_request_gets_nothing(campaign):
             == 403
         )
         assert (
-            status_and_body(table, "/_nicegui/client/x/upload/1", "POST", Content_Length="2000000")[0] == 413
+            status_and_body(
+                table, "/_nicegui/client/x/upload/1", "POST", Content_Length=str(2 * limits.LIST_BYTES)
+            )[0]
+            == 413
         )
         assert status_and_body(table, "/static/nothing")[0] == 404
         assert affray("serve", "--no-browser").strip() == table.link

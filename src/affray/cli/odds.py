@@ -1,3 +1,6 @@
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -7,18 +10,22 @@ from affray.chances import percent
 from affray.cli.options import (
     AsJson,
     CampaignFile,
-    EncounterName,
     Fights,
     FixedSeed,
     HowToSolve,
     Threads,
+    WithParty,
     open_campaign,
+    open_fight,
 )
 from affray.cli.output import bar, say, say_json, say_table
 from affray.cli.progress import progress_shown
+from affray.errors import BadInput, TooLarge
 
 if TYPE_CHECKING:
+    from affray.engine.effort import Effort
     from affray.engine.results import Odds
+    from affray.play.fight import FightInPlay
 
 
 app = typer.Typer()
@@ -26,7 +33,17 @@ app = typer.Typer()
 
 @app.command()
 def odds(
-    file: EncounterName,
+    file: Annotated[
+        str | None,
+        typer.Argument(metavar="[FILE]", help="An encounter file, a saved encounter, or a sample."),
+    ] = None,
+    fight: Annotated[
+        str | None,
+        typer.Option(
+            "--fight", metavar="FIGHT", help="From where this open fight stands, and for each action."
+        ),
+    ] = None,
+    party: WithParty = False,
     method: HowToSolve = "auto",
     fights: Fights = None,
     seed: FixedSeed = 0,
@@ -41,11 +58,19 @@ def odds(
     campaign: CampaignFile = None,
 ) -> None:
     """Give the chance of each outcome, under standard tactics."""
-    with progress_shown() as on_progress:
+    if (file is None) == (fight is None) or (party and fight):
+        raise BadInput("name an encounter, with --party if you like, or else an open fight with --fight")
+    if file is None:
+        from affray.engine.effort import Effort
+
+        effort = Effort(method=method, fights=fights, seed=seed, round_limit=round_limit, memory=memory)
+        odds_of_open_fight(open_fight(campaign, fight), effort, threads, as_json)
+        return
+    with progress_shown() as on_progress, with_the_other_method():
         from affray.engine.odds import odds
 
         with open_campaign(campaign) as opened:
-            encounter = opened.load(file)
+            encounter = opened.load(file, party)
             house_rules = opened.party.house_rules(encounter.ruleset)
         result = odds(
             encounter,
@@ -66,6 +91,44 @@ def odds(
     if house_rules:
         say(f"With the campaign's house rules: {', '.join(house_rules)}.")
     show_odds(result)
+
+
+@contextmanager
+def with_the_other_method() -> Iterator[None]:
+    try:
+        yield
+    except TooLarge as error:
+        raise TooLarge(f"{error} (--method simulate)") from None
+
+
+def odds_of_open_fight(fight: "FightInPlay", effort: "Effort", threads: int | None, as_json: bool) -> None:
+    from affray.engine.job import run_with_progress
+    from affray.engine.odds import threads_to_use
+    from affray.play.forecast import chance_to_survive, odds_from, position_of
+
+    with progress_shown() as on_progress, with_the_other_method():
+        work = partial(odds_from, position_of(fight), effort, threads_to_use(threads))
+        result = run_with_progress(work, on_progress)
+    if as_json:
+        say_json({"fight": fight.id} | result.as_json())
+        return
+    is_in_mid_step = bool(fight.awaited and fight.awaited.roll)
+    when = "from before the step that waits for a roll" if is_in_mid_step else "from where it stands"
+    say(f"Fight {fight.id}: {fight.name} ({fight.ruleset.name}), {when}", "bold")
+    show_odds(result.odds)
+    if actor := result.actor:
+        best = result.best
+        rows = [
+            (
+                option,
+                percent(odds.outcomes["victory"], 2) + f" ± {percent(odds.margin, 2)}" * bool(odds.margin),
+                percent(chance_to_survive(odds, actor.name), 1),
+                ("best" if actor.is_hero else "deadliest") * (option == best),
+            )
+            for option, odds in result.by_option.items()
+        ]
+        say()
+        say_table([(f"If {actor.name} chooses", "Victory", "It survives", ""), *rows], right=[1, 2])
 
 
 def show_odds(result: "Odds") -> None:

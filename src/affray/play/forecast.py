@@ -2,12 +2,16 @@
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from affray.campaign.fights import Moment, Position
+from affray.engine.effort import Effort
 from affray.engine.estimate import STAGES, Estimate
 from affray.engine.job import Job
+from affray.engine.odds import work_out_from
 from affray.engine.results import Odds
+from affray.errors import Illegal
+from affray.kit import Fighter
 from affray.play.fight import FightInPlay
 from affray.referee.choices import legal_options
 
@@ -103,3 +107,54 @@ class RunningForecast:
                 self.by_entry[entry] = odds
             else:
                 self.by_option[option] = odds
+
+
+class OddsFromHere(NamedTuple):
+    odds: Odds
+    actor: Fighter | None
+    by_option: dict[str, Odds]
+    """If the actor takes that action first."""
+
+    @property
+    def best(self) -> str | None:
+        return best_option(self.by_option, self.actor.is_hero) if self.actor else None
+
+    def as_json(self) -> dict[str, Any]:
+        actor, best = self.actor, self.best
+        actions = [
+            {"action": option, "best": option == best, "survives": chance_to_survive(odds, actor.name)}
+            | odds.as_json()
+            for option, odds in self.by_option.items()
+            if actor
+        ]
+        return self.odds.as_json() | {"turn": actor and actor.name, "actions": actions}
+
+
+def position_of(fight: FightInPlay) -> Position:
+    """Where it stands or, if a roll is awaited, where it stood before that step."""
+    fight.saved.require_playable()
+    if fight.awaited is None:
+        raise Illegal(f"fight {fight.id} is over")
+    if not (moments := fight.saved.moments(1)):
+        raise Illegal(f"fight {fight.id} has yet to begin: it is waiting for {fight.saved.waits_for}")
+    return fight.saved.position_at(moments[0])
+
+
+def odds_from(position: Position, effort: Effort, threads: int, job: Job) -> OddsFromHere:
+    """Each action is worked out by the method that served for the whole, and on a share of its fights."""
+    game = position.game()
+    whole = replace(
+        work_out_from(game.fight, effort, threads, job), left_out=[one.name for one in game.secret]
+    )
+    options = legal_options(game.fight) if game.actor else []
+    if whole.fights:
+        share = WORK_FOR_ALL_OPTIONS * whole.fights // max(WORK_FOR_ALL_OPTIONS, len(options))
+        effort = replace(effort, method="simulate", fights=effort.fights or max(1, share))
+    by_option = {
+        str(option): replace(
+            work_out_from(replace(game.fight, plan=option.action), effort, threads, job),
+            left_out=whole.left_out,
+        )
+        for option in options
+    }
+    return OddsFromHere(whole, game.actor, by_option)

@@ -24,14 +24,11 @@ from affray.web.controls import (
     Mistakes,
     Several,
     Slot,
-    as_typed,
     label_of,
     title_of,
     told,
 )
 from affray.web.widgets import box, button, field, text
-
-__all__ = ["Editor", "as_typed", "label_of"]
 
 
 class Editor:

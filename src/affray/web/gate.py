@@ -12,7 +12,7 @@ from affray import limits
 from affray.play.seats import GM
 from affray.web.seats import Seats
 
-LARGEST_REQUEST = limits.FILE_BYTES + 10_000
+LARGEST_REQUEST = limits.LIST_BYTES + 10_000
 NO_ENTRY = (
     "This link does not open the table. Ask the GM for yours; the GM's is printed where Affray was started."
 )
@@ -46,7 +46,7 @@ class Gate:
         if not is_this_machine(host) or headers.get("origin", f"//{host}").partition("//")[2] != host:
             return PlainTextResponse("The table answers only to its own address.", 403)
         if "transfer-encoding" in headers or int(headers.get("content-length", 0)) > LARGEST_REQUEST:
-            return PlainTextResponse(f"This is past the limit of {limits.FILE_BYTES:,} bytes.", 413)
+            return PlainTextResponse(f"This is past the limit of {limits.LIST_BYTES:,} bytes.", 413)
         area, secret, *_ = f"{scope['path']}/".removeprefix("/").split("/")
         if area == "proof":
             return PlainTextResponse(self.seats.proof(secret))

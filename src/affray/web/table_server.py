@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import TYPE_CHECKING, TypeVar
 
 from affray.campaign.campaign import Campaign, FightSummary
 from affray.encounters.files import Source
@@ -39,8 +39,6 @@ class TableServer:
         self.play = CampaignInPlay(campaign)
         self.play.have_rolled_for(seats.rolled_for)
         self._forecasts: dict[int, RunningForecast] = {}
-        self.drafts: dict[str, dict[str, Any]] = {}
-        """The builder's, so that a page that reloads loses nothing."""
         self._data_version, self._rule_stamps = None, _stamps_of_rules()
         self.access = CampaignAccess(campaign.store)
         worker.on_death = partial(self.tell_gms, "The process for odds stopped, and is being started again.")

@@ -32,6 +32,14 @@ def field(label: str, value: str = "", on_enter: Callable[[], Any] | None = None
     return entry.on("keydown.enter", lambda: on_enter()) if on_enter else entry
 
 
+def entered_by(handler: Callable[..., Any]) -> ui.element:
+    """A box of fields, in any of which Enter calls the handler, unless that field has its own use for it."""
+    in_a_field = (
+        "({ target }) => target.matches('input') && !target.closest('.q-select, .own-enter') && emit()"
+    )
+    return box(".stack").on("keydown.enter", handler, [], js_handler=in_a_field)
+
+
 def menu(label: str, choices: Any, value: Any = None, **options: Any) -> ui.select:
     return ui.select(choices, label=label, value=value, **options).props(
         "outlined dense options-dense stack-label hide-bottom-space behavior=menu"

@@ -12,12 +12,13 @@ from affray.play.edits import NOT_STATS, conditions_on, read_as_sheet_of, stated
 from affray.play.fight import FightInPlay
 from affray.play.seats import GM
 from affray.referee.view import FighterView
-from affray.web.forms import Editor, as_typed, label_of
+from affray.web.controls import as_typed, label_of
+from affray.web.forms import Editor
 from affray.web.live import Live, node
 from affray.web.pages.hand_dialogs import EditDialog, amount_row, changes_between, edit_dialog
 from affray.web.parts.order import gauges, tags
 from affray.web.tab import Tab
-from affray.web.widgets import box, button, field, menu, text
+from affray.web.widgets import box, button, entered_by, field, menu, text
 
 
 def fighter(tab: Tab, fight: FightInPlay, name: str) -> None:
@@ -111,10 +112,12 @@ class FighterDialog:
 
         self.form.opened.close()
         with edit_dialog(self.tab, fight, f"{name}'s sheet", "broad") as form:
-            editor = Editor(fight.ruleset.sheet, table, check, leave_out=NOT_STATS)
+            change = form.edits("set_stats", details, who=name)
+            with entered_by(change):
+                editor = Editor(fight.ruleset.sheet, table, check, leave_out=NOT_STATS)
             check()
             text("p.note", "HP here is the most that it can have. Its wounds stay as they are.")
-            button("Change the sheet", form.edits("set_stats", details, who=name), "primary")
+            button("Change the sheet", change, "primary")
 
     def add_condition(self, what: str, has_it: bool) -> None:
         condition = self.fight.ruleset.hand.conditions[what]

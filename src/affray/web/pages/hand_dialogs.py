@@ -7,16 +7,19 @@ from typing import Any
 
 from nicegui import ui
 
+from affray.campaign.bestiary import Monster
 from affray.encounters.reading import read_form
 from affray.errors import BadInput, Illegal, Stale
 from affray.kit import Outcome, Side
 from affray.play.edits import AddFighter, Edit, known_newcomers
 from affray.play.fight import Command, FightInPlay
 from affray.play.seats import GM
-from affray.web.forms import Editor, as_typed, label_of
+from affray.web.controls import as_typed, label_of
+from affray.web.forms import Editor
 from affray.web.live import Live, node
+from affray.web.parts.monster_picker import monster_picker
 from affray.web.tab import Tab
-from affray.web.widgets import box, button, dialog, field, menu, text
+from affray.web.widgets import box, button, dialog, entered_by, field, menu, text
 
 
 class EditDialog:
@@ -59,8 +62,7 @@ def edit_dialog(tab: Tab, fight: FightInPlay, title: str, classes: str = "") -> 
 
 def changes_between(before: Mapping[str, Any], after: Mapping[str, Any]) -> dict[str, Any]:
     """So that a form writes over nothing that it left alone. None is for a key that was emptied."""
-    changes = {key: after.get(key) for key in {**before, **after} if before.get(key) != after.get(key)}
-    if changes := {key: value for key, value in changes.items() if key in before or value != []}:
+    if changes := {key: after.get(key) for key in {**before, **after} if before.get(key) != after.get(key)}:
         return changes
     raise BadInput("nothing has been changed")
 
@@ -102,7 +104,8 @@ def narrate(tab: Tab, fight: FightInPlay) -> None:
         words = field("What happens").props("autofocus autogrow type=textarea")
         private = ui.checkbox("A note for the GM only")
         write = form.edits("narrate", lambda: {"text": words.value, "private": private.value})
-        button("Write it in the log", write, "primary")
+        words.on("keydown.ctrl.enter", write, []).on("keydown.meta.enter", write, [])
+        button("Write it in the log", write, "primary").props('title="Ctrl+Enter"')
 
 
 def improvise(tab: Tab, fight: FightInPlay) -> None:
@@ -118,8 +121,7 @@ def add_fighter(tab: Tab, fight: FightInPlay) -> None:
     editor: Editor
 
     def adding(table: Mapping[str, Any], side: Side | None) -> AddFighter:
-        stated = {key: value for key, value in table.items() if value != []}
-        return AddFighter(stated, side, hidden.value, form.view)
+        return AddFighter(table, side, hidden.value, form.view)
 
     def adds(table: Mapping[str, Any], side: Side | None) -> Callable[..., Any]:
         return form.gives(lambda: adding(table, side))
@@ -148,20 +150,18 @@ def add_fighter(tab: Tab, fight: FightInPlay) -> None:
             editor = Editor(fight.ruleset.sheet, sheet, tab.reads(check))
         check()
 
-    def take_monster() -> None:
-        if monster.value:
-            sheet.clear()
-            sheet.update(deepcopy(tab.campaign.bestiary.named(fight.ruleset, monster.value).sheet))
-            show_form()
+    def take(monster: Monster) -> None:
+        sheet.clear()
+        sheet.update(deepcopy(monster.sheet))
+        show_form()
 
     with edit_dialog(tab, fight, "Add a fighter", "broad") as form:
         with box(".row"):
             for label, known in known_newcomers(fight).items():
                 button(label, adds(known.sheet, known.side))
         text("h3", "Or someone new")
-        names = [each.name for each in tab.campaign.bestiary.monsters(fight.ruleset)]
-        monster = menu("From the bestiary", names, with_input=True, on_change=tab.reads(take_monster))
-        fields, preview = box(".stack"), Live(role="status")
+        monster_picker(tab, fight.ruleset, take)
+        fields, preview = entered_by(adds(sheet, Side.ENEMIES)), Live(role="status")
         with box(".row"):
             button("Add as an enemy", adds(sheet, Side.ENEMIES), "primary")
             button("Add as a hero", adds(sheet, Side.HEROES))
@@ -182,9 +182,11 @@ def scene(tab: Tab, fight: FightInPlay) -> None:
 
     with edit_dialog(tab, fight, "The scene") as form:
         kind, at_first, table = fight.ruleset.scene, form.view.scene, dict(form.view.scene)
-        editor: Editor = Editor(kind, table, lambda: editor.check(lambda: read_form(kind, table)))
+        change = form.edits("set_scene", changes)
+        with entered_by(change):
+            editor: Editor = Editor(kind, table, lambda: editor.check(lambda: read_form(kind, table)))
         now, form.show_again = text("p.note"), say_what_it_is_now
-        button("Change the scene", form.edits("set_scene", changes), "primary")
+        button("Change the scene", change, "primary")
 
 
 def surprise(tab: Tab, fight: FightInPlay) -> None:

@@ -11,8 +11,8 @@ from affray.play.commands import Act, CancelOrders, GiveOrder, Pick, SetOwnDice,
 from affray.play.fight import FightInPlay
 from affray.play.seats import SPECTATOR
 from affray.play.views import SeatView
-from affray.plugins.manual import as_toml
-from affray.web.forms import label_of
+from affray.plugins.manual import in_words
+from affray.web.controls import label_of
 from affray.web.live import Live, Node, node, switch
 from affray.web.parts.log import log_lines
 from affray.web.parts.order import gauge, gauges, order_cards, tags
@@ -28,13 +28,6 @@ def page(tab: Tab) -> None:
 
 
 def sheet_node(sheet: Mapping[str, Any]) -> Node:
-    def shown(value: Any) -> str:
-        if isinstance(value, list):
-            return ", ".join(
-                item["name"] if isinstance(item, dict) and "name" in item else as_toml(item) for item in value
-            )
-        return "yes" if value is True else str(value).replace("_", " ")
-
     stats = {
         key: value
         for key, value in sheet.items()
@@ -43,7 +36,7 @@ def sheet_node(sheet: Mapping[str, Any]) -> Node:
     return node(
         "dl.sheet",
         (
-            node("div", node("dt", label_of(key)), node("dd", shown(value)))
+            node("div", node("dt", label_of(key)), node("dd", in_words(value)))
             for key, value in stats.items()
             if value is not False
         ),
