@@ -77,12 +77,15 @@ def test_the_table_after_a_round_matches_its_text(play):
     first = next(one for one in fight.view(GM).view.fighters if one.is_hero)
     do(fight, Edit("set_stats", {"who": first.name, "stats": {"speed": 99, "max_hp": 500}}))
     do(fight, Edit("give", {"who": first.name, "what": "poison", "details": {"turns": 9}}))
-    while (before := fight.view(GM).view).round < 3:
+    while fight.view(GM).view.round < 3:
+        before = fight.view(GM).view
         do(fight, "wait")
     post = write_post(fight, (2, 2), "json", with_secrets=True)
     assert {line["round"] for line in read(post)["log"]} == {2}
     assert [one["hp"] for one in read(post)["fighters"]] == [one.hp for one in before.fighters]
-    assert read(post)["fighters"][0]["conditions"] == before.fighters[0].conditions
+    assert [one["conditions"] for one in read(post)["fighters"]] == [
+        one.conditions for one in before.fighters
+    ]
     assert read(post)["fighters"][0]["hp"] > fight.view(GM).view.fighters[0].hp
     assert write_post(fight, (2, 2), "markdown").text.endswith("The end of round 2.")
 

@@ -66,7 +66,7 @@ def odds(
         effort = Effort(method=method, fights=fights, seed=seed, round_limit=round_limit, memory=memory)
         odds_of_open_fight(open_fight(campaign, fight), effort, threads, as_json)
         return
-    with progress_shown() as on_progress, with_the_other_method():
+    with progress_shown() as on_progress, with_the_other_method(method):
         from affray.engine.odds import odds
 
         with open_campaign(campaign) as opened:
@@ -94,11 +94,13 @@ def odds(
 
 
 @contextmanager
-def with_the_other_method() -> Iterator[None]:
+def with_the_other_method(method: str) -> Iterator[None]:
     try:
         yield
     except TooLarge as error:
-        raise TooLarge(f"{error} (--method simulate)") from None
+        if method != "exact":
+            raise
+        raise TooLarge(f"{error}: use the other method (--method simulate)") from None
 
 
 def odds_of_open_fight(fight: "FightInPlay", effort: "Effort", threads: int | None, as_json: bool) -> None:
@@ -106,7 +108,7 @@ def odds_of_open_fight(fight: "FightInPlay", effort: "Effort", threads: int | No
     from affray.engine.odds import threads_to_use
     from affray.play.forecast import chance_to_survive, odds_from, position_of
 
-    with progress_shown() as on_progress, with_the_other_method():
+    with progress_shown() as on_progress, with_the_other_method(effort.method):
         work = partial(odds_from, position_of(fight), effort, threads_to_use(threads))
         result = run_with_progress(work, on_progress)
     if as_json:
