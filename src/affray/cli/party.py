@@ -178,7 +178,7 @@ def gain(gold: Gold, reason: Reason = None, campaign: CampaignFile = None) -> No
 @app.command()
 def log(campaign: CampaignFile = None) -> None:
     """Show all that was done between fights."""
-    from affray.cli.screen import show_lines
+    from affray.cli.display import show_lines
 
     show_lines(open_campaign(campaign).party.log())
 
@@ -186,7 +186,7 @@ def log(campaign: CampaignFile = None) -> None:
 @app.command()
 def undo(campaign: CampaignFile = None) -> None:
     """Take back the last change that was made between fights."""
-    from affray.cli.screen import show_lines
+    from affray.cli.display import show_lines
 
     show_lines(open_campaign(campaign).party.undo())
 
@@ -194,7 +194,7 @@ def undo(campaign: CampaignFile = None) -> None:
 @app.command()
 def redo(campaign: CampaignFile = None) -> None:
     """Put back what `party undo` took back."""
-    from affray.cli.screen import show_lines
+    from affray.cli.display import show_lines
 
     show_lines(open_campaign(campaign).party.redo())
 
