@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from affray.cli.files import require_free, write
+from affray.cli.levels import EnemiesLevel, HeroesLevel, tactics_given
 from affray.cli.options import (
     AsJson,
     CampaignFile,
@@ -41,7 +42,7 @@ def at_work(context: typer.Context, when_stopped: str = "Stopped.") -> Iterator[
         given: Any = {
             key: context.params.get(key) for key in ("method", "fights", "seed", "threads", "scheduler")
         }
-        yield given | {"on_progress": on_progress}
+        yield given | {"tactics": tactics_given(context), "on_progress": on_progress}
 
 
 def _prepared(context: typer.Context, file: str) -> tuple["Source", "Encounter"]:
@@ -66,6 +67,8 @@ def sweep(
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     as_json: AsJson = False,
     force: Force = False,
+    heroes: HeroesLevel = None,
+    enemies: EnemiesLevel = None,
     method: HowToSolve = "auto",
     fights: Fights = None,
     seed: FixedSeed = 0,
@@ -121,6 +124,8 @@ def tune(
     ] = None,
     as_json: AsJson = False,
     force: Force = False,
+    heroes: HeroesLevel = None,
+    enemies: EnemiesLevel = None,
     method: HowToSolve = "auto",
     fights: Fights = None,
     seed: FixedSeed = 0,
@@ -160,6 +165,8 @@ def compare(
     ] = False,
     rulings: Annotated[bool, typer.Option("--rulings", help="How much each of our rulings matters.")] = False,
     as_json: AsJson = False,
+    heroes: HeroesLevel = None,
+    enemies: EnemiesLevel = None,
     method: HowToSolve = "auto",
     fights: Fights = None,
     seed: FixedSeed = 0,
@@ -200,6 +207,8 @@ def check(
     context: typer.Context,
     file: EncounterName,
     as_json: AsJson = False,
+    heroes: HeroesLevel = None,
+    enemies: EnemiesLevel = None,
     method: HowToSolve = "auto",
     fights: Fights = None,
     seed: FixedSeed = 0,
@@ -227,6 +236,8 @@ def report(
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: NAME-report.html.")] = None,
     as_json: AsJson = False,
     force: Force = False,
+    heroes: HeroesLevel = None,
+    enemies: EnemiesLevel = None,
     method: HowToSolve = "auto",
     fights: Fights = None,
     seed: FixedSeed = 0,

@@ -21,5 +21,6 @@ def digest_of(encounter: Encounter) -> str:
             [form.model_dump(mode="json") for form in (encounter.rules, encounter.scene)],
             [[sheet.model_dump(mode="json") for sheet in side] for side in sides],
             [member.hp for member in encounter.party],
+            [encounter.levels.as_json(), sorted(encounter.levels.barred)],
         ]
     )

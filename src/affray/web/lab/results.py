@@ -16,7 +16,7 @@ from affray.web.parts.summaries import progress_nodes, summary_nodes
 from affray.web.tab import Tab
 from affray.web.widgets import box
 
-OUT_OF_DATE = "Out of date: the encounter, the party or a house rule has changed since this was worked out."
+OUT_OF_DATE = "Out of date: the encounter, the party, a house rule or a level of play has changed since."
 
 
 class Results:

@@ -10,6 +10,7 @@ from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.engine.job import Job, Progress
+from affray.kit.levels import STANDARD
 from affray.lab.portable import PortableEncounter
 from affray.web.lab_tasks import Shown, Task, with_progress
 from affray.web.tab import Tab
@@ -52,6 +53,7 @@ class LabState:
         self.last_view = View()
         self.with_party: set[str] = set()
         """The subjects that the party is to fight, in place of their own heroes."""
+        self.levels = STANDARD.as_json()
         self.forms = defaultdict[View, dict[str, Any]](dict)
         self.runs: dict[View, Run] = {}
         self.on_news: dict[Tab, Callable[[], None]] = {}

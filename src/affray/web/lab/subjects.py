@@ -1,6 +1,6 @@
 """The encounters that the Lab page can be asked about."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from affray.campaign.encounters import Encounters
@@ -21,9 +21,10 @@ def subject_key(name: str, is_sample: bool = False) -> str:
 
 
 class Subjects:
-    """As the campaign now has them, by key."""
+    """As the campaign now has them, by key, and played at the page's levels."""
 
-    def __init__(self, encounters: Encounters, samples: Sequence[Source]) -> None:
+    def __init__(self, encounters: Encounters, samples: Sequence[Source], levels: Mapping[str, str]) -> None:
+        self.levels = levels
         self.encounters, saved = encounters, encounters.saved()
         taken = {source.title for source in saved}
         self.by_key = {subject_key(source.title): Subject(source.title, source) for source in saved} | {
@@ -44,7 +45,7 @@ class Subjects:
         return self.encounters.for_party(source) if with_party else source
 
     def prepare(self, key: str, with_party: bool) -> Encounter:
-        return self.encounters.prepare(self.source(key, with_party))
+        return self.encounters.prepare(self.source(key, with_party)).played_by(self.levels)
 
     def digests(self, keys: Iterable[str], with_party: bool) -> list[str]:
         """Of all that each one's odds depend on or, if it cannot be fought, of why not."""

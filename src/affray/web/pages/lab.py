@@ -1,6 +1,6 @@
 """The balance lab: one encounter, one tool at a time, and that tool's result."""
 
-from nicegui import ui
+from nicegui import background_tasks, ui
 
 from affray.errors import AffrayError
 from affray.web.lab.fields import Fields
@@ -13,6 +13,7 @@ from affray.web.tab import Tab
 from affray.web.widgets import box, button, menu, text
 
 FIRST_TOOL = next(iter(TOOLS))
+LEVELS = {"careless": "carelessly", "standard": "as standard", "best": "their best"}
 
 
 def page(tab: Tab, address: str) -> None:
@@ -31,7 +32,7 @@ class LabPage:
     def __init__(self, tab: Tab, view: View) -> None:
         self.tab, self.lab, self.encounters = tab, lab_of(tab.server), tab.campaign.encounters
         self.samples = self.encounters.samples()
-        self.subjects = Subjects(self.encounters, self.samples)
+        self.subjects = Subjects(self.encounters, self.samples, self.lab.levels)
         self.view = View(view.tool if view.tool in TOOLS else FIRST_TOOL, view.subject)
         self.ask: Ask | None = None
         self.form_drawn_from: object = None
@@ -40,6 +41,7 @@ class LabPage:
         with box(".row.heading"):
             text("h1.grow", "The lab")
             self.options = Live(".row")
+            self.level_menus = {side: self.level_menu(side) for side in self.lab.levels}
             self.chooser = menu("Encounter", self.subjects.titles, with_input=True).classes("subject")
         self.chooser.on_value_change(tab.reads(lambda *_: self.choose(self.chooser.value)))
         with box(".stack"):
@@ -53,6 +55,15 @@ class LabPage:
     @property
     def with_party(self) -> bool:
         return self.view.subject in self.lab.with_party
+
+    def level_menu(self, side: str) -> ui.select:
+        def choose(*_: object) -> None:
+            if chooser.value != self.lab.levels[side]:
+                self.lab.levels[side] = chooser.value
+                background_tasks.create(self.tab.server.refresh())
+
+        chooser = menu(f"The {side} play", LEVELS, self.lab.levels[side]).classes("level")
+        return chooser.on_value_change(choose)
 
     def choose(self, subject: str | None) -> None:
         if subject and subject != self.view.subject:
@@ -71,7 +82,7 @@ class LabPage:
         ui.navigate.history.replace(self.tab.link(_address(view)))
 
     def draw(self) -> None:
-        self.subjects = Subjects(self.encounters, self.samples)
+        self.subjects = Subjects(self.encounters, self.samples, self.lab.levels)
         titles = self.subjects.titles
         if self.view.subject not in titles:
             if self.view.subject:
@@ -96,6 +107,8 @@ class LabPage:
             has_heroes = False
         party = switch("With the party", self.with_party, self.tab.does(flip))
         self.options.show([party] if has_heroes or self.with_party else [])
+        for side, chooser in self.level_menus.items():
+            chooser.value = self.lab.levels[side]
 
     def draw_form(self) -> None:
         """Only if what it offers has changed, so that nobody's typing is disturbed."""
@@ -132,7 +145,7 @@ class LabPage:
             self.start()
 
     def run(self) -> None:
-        self.subjects = Subjects(self.encounters, self.samples)
+        self.subjects = Subjects(self.encounters, self.samples, self.lab.levels)
         self.start()
         self.results.bring_into_view()
 
