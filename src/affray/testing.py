@@ -75,9 +75,7 @@ def the_runners_agree(encounter: Encounter) -> None:
         hp = [fighter.hp * (fighter.status is not Status.DEFEATED) for fighter in referee.game.fight.fighters]
         played = (referee.game.round, hp) if referee.game.fight.is_over else None
         if played != (None if odds.cut_off else (odds.mean_rounds, [one.mean_hp for one in odds.fighters])):
-            raise BadRules(
-                f"the simulator's fight is not the referee's. Does a number pass 2**63? {how_to_see_it(seed)}"
-            )
+            raise BadRules(f"the simulator's fight is not the referee's. {how_to_see_it(seed)}")
     solved, sampled = (
         work_out_untried(encounter, Effort(method=method, fights=20_000), 1, Job())
         for method in ("auto", "simulate")

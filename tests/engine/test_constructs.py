@@ -14,6 +14,7 @@ from affray import kit
 from affray.dice import D6, Dice, Table
 from affray.dice import dice as another_module
 from affray.encounters.encounter import assemble
+from affray.engine.compiler.context import GaveUp
 from affray.engine.compiler.program import CannotCompile, Program, fight_in, program_for
 from affray.engine.runner import LabRunner
 from affray.errors import SlowRules
@@ -28,6 +29,26 @@ class Colour(Choice):
 
 class Size(Choice):
     SMALL = auto()
+    LARGE = auto()
+
+    @property
+    def reach(self):
+        return 2 * self.value
+
+
+class Odd(Choice):
+    ONE = auto()
+
+    def __bool__(self):
+        return False
+
+
+@dataclass(frozen=True)
+class Charm:
+    power: int = 1
+
+
+LUCKY = Charm(7)
 
 
 @dataclass
@@ -47,6 +68,8 @@ class Fighter(kit.Fighter):
     rival: "Fighter | None" = None
     scars: list[int] = field(default_factory=lambda: [4, 5, 6])
     nothing: list[bool] = field(default_factory=list)
+    charm: Charm = LUCKY
+    spot: tuple[int, int] = (1, 2)
     pouch: Pouch = field(default_factory=Pouch)
 
     @property
@@ -77,7 +100,16 @@ class Blow(NamedTuple):
 RULESET = replace(ruleset_named("seppia"), fight=Fight)
 NO_BLOW = Blow(0)
 NOBODY = 999
+LADDER = [0, 2, 5]
+MIXED = (1, 1.5, 2)
+RAGGED = ((1,), (2, 3), ())
+WARM = {Colour.RED}
+DAMAGE = {Colour.RED: Dice(1, 8), Colour.BLUE: Dice(2, 4, 1)}
+RESISTS = {Colour.RED: {Size.SMALL: 0.5}, Colour.BLUE: {Size.SMALL: 1, Size.LARGE: 2}}
+AGAINST = {(Colour.RED, Colour.BLUE): 2, (Colour.BLUE, Colour.BLUE): None}
+EFFECTS = {Colour.RED: lambda fighter: fighter.pay(), Colour.BLUE: lambda fighter: fighter.hp > 2}
 BONUSES = (3, 5, 8)
+LARGE_ONLY = Table.of_ranges(D6, {Size.LARGE: "1-6"})
 COLOURS = Table.of_ranges(D6, {Colour.RED: "1-2", Colour.BLUE: "3-6"})
 
 
@@ -88,7 +120,7 @@ def new_fight():
     return assemble(RULESET, LabRunner(position=3), Rules(), kit.Form(), fighters)
 
 
-SAME, REFUSED, RAISES = [], [], []
+SAME, REFUSED, RAISES, NOTICED = [], [], [], []
 
 
 def among(group):
@@ -254,9 +286,6 @@ def a_variable_that_starts_as_a_constant(fight, a, b):
     return least
 
 
-a_variable_that_starts_as_a_constant.__module__ = "affray.kit"  # a designer's code takes one more pass
-
-
 def colour_score(fighter):
     match fighter.mark:
         case None:
@@ -320,10 +349,325 @@ def dice(fight, a, b):
 
 
 @among(SAME)
+def two_global_tables(fight, a, b):
+    return fight.roll_table(COLOURS, Colour.RED, a), fight.roll_table(LARGE_ONLY, Colour.RED, a), LUCKY.power
+
+
+@among(SAME)
 def swaps(fight, a, b):
     a.hp, b.hp = b.hp, a.hp
     fight.order[0], fight.order[2] = b, a
     return a.hp - b.hp
+
+
+def die(fight):
+    return fight.roll(D6, Colour.RED, None)
+
+
+@among(SAME)
+def any_and_all_stop_rolling_when_python_does(fight, a, b):
+    return (
+        any(die(fight) > 3 for _ in fight.fighters),
+        all(die(fight) > 3 for foe in fight.heroes for _ in foe.scars if foe.in_fight),
+        any([die(fight) > 1 for _ in range(3)]),  # noqa: C419
+        all(a.nothing),
+        die(fight),
+    )
+
+
+@among(SAME)
+def sums(fight, a, b):
+    bonus = a.hp
+    return (
+        sum(die(fight) + bonus for _ in range(3)),
+        sum(a.scars, 10),
+        sum(fighter.is_hero for fighter in fight.fighters),
+        sum(0.1 * step for step in range(11)) + sum(one.hp / one.sheet.hp for one in fight.fighters),
+    )
+
+
+@among(SAME)
+def least_and_most_by_a_key(fight, a, b):
+    fallen = min((one for one in fight.fighters if not one.in_fight), key=lambda one: one.hp, default=None)
+    return (
+        fallen is None,
+        max(fight.fighters, key=lambda one: (one.is_hero, -abs(one.hp - a.hp))).place,
+        min(fight.heroes, key=lambda one: 0).place,
+        max((die(fight) for _ in range(3)), key=lambda face: face * die(fight)),
+        max(a, b, key=lambda one: one.wounds).place,
+        min(a.nothing, default=3),
+        max((one.hp, one) for one in fight.fighters)[1].place,
+    )
+
+
+def standing(fighters):
+    return [fighter for fighter in fighters if fighter.in_fight]
+
+
+@among(SAME)
+def comprehensions(fight, a, b):
+    pool = [die(fight) for _ in range(20)]
+    for least in (2, 3):
+        before, pool = pool, [face for face in pool if face >= least]
+    grid = [[scar * one.hp for scar in one.scars] for one in standing(fight.heroes + fight.enemies)]
+    by_place = {one.place % 2: one for one in fight.fighters}
+    kinds = len({face % 3 for face in pool}), len(set(pool)), by_place[0].place, len(by_place)
+    return len(before), len(pool), pool[-1], grid[2][1], kinds, next((x for x in pool if x > 9), None)
+
+
+@among(SAME)
+def sorting_and_slices(fight, a, b):
+    faces = sorted([die(fight) for _ in range(4)])
+    low, high = sorted((b.hp, a.hp))
+    ranked = sorted(fight.fighters, key=lambda one: one.is_hero, reverse=True)
+    fight.order.sort(key=lambda one: -one.hp)
+    ends = sum(faces[1:]), faces[::-1][0], len(faces[-9:2]), BONUSES[:2][-1]
+    return low, high, ranked[0].place, ranked[1].place, ends, faces == sorted(faces), faces.count(faces[0])
+
+
+class Pool(NamedTuple):
+    faces: list[int]
+    note: str
+
+
+@among(SAME)
+def lists_that_grow(fight, a, b):
+    faces = []
+    while len(faces) < 11:
+        faces.append(die(fight))
+    same = faces
+    same += [0] * 2
+    faces.extend(a.scars)
+    faces.remove(min(faces))
+    faces.reverse()
+    fight.tell(Pool(faces, "rolled"))
+    targets = [one for one in fight.fighters if one.hp > 99] or fight.enemies
+    return faces.pop(), faces.pop(1), faces.index(0), len(same), len([*faces, 1]), targets[0].place
+
+
+@among(SAME)
+def iterators(fight, a, b):
+    pairs = sum(x * y for x, y in zip(a.scars, reversed(b.scars), strict=False))
+    pairs += sum(x - y.hp for x, y in zip(BONUSES, fight.fighters, strict=True))
+    for number, hp in enumerate((one.hp for one in fight.fighters), start=1):
+        pairs += number * hp
+    return pairs, sum(map(abs, filter(None, (a.debt, 0, 2.5)))), 7 in (one.hp for one in fight.fighters)
+
+
+@among(SAME)
+def assignments_within_expressions(fight, a, b):
+    total = 1
+    order = total + (total := die(fight)) * total
+    while (face := die(fight)) < 5:
+        total += face
+    return order, total, face, sum(high for _ in range(5) if (high := die(fight)) > 2)
+
+
+@among(SAME)
+def closures(fight, a, b):
+    limit = b.hp
+
+    def is_weak(fighter):
+        return fighter.hp <= limit
+
+    target = kit.choose_fitting_target(fight, a, lambda fight, actor, foe, _: is_weak(foe), None)
+    return target is b, is_weak(a)
+
+
+@among(SAME)
+def replacing_members(fight, a, b):
+    a.weapon, a.spot = D6._replace(bonus=a.hp, number=2), (a.spot[1], b.hp)
+    return NO_BLOW._replace(target=b).target is b, a.weapon._replace(sides=8).sides
+
+
+@among(SAME)
+def constant_dicts_lists_and_sets(fight, a, b):
+    return (
+        (DAMAGE[a.colour].bonus, RESISTS[a.mark].get(Size.LARGE, 1), AGAINST[a.colour, b.colour]),
+        (b.mark in DAMAGE, a.mark in WARM, {Colour.RED: a.hp, Colour.BLUE: b.hp}[a.colour]),
+        (LADDER[a.place - 1], MIXED[a.place + 1], len(RAGGED[a.place + 2]), LUCKY.power),
+        sum(colour * dice.sides for colour, dice in DAMAGE.items()) + max(DAMAGE),
+        (EFFECTS[a.colour](a), EFFECTS[a.mark](b)),
+    )
+
+
+@among(SAME)
+def choices(fight, a, b):
+    return Size(a.place + 2).reach, sum(size for size in Size), len(Size), max(a.colour, Colour.RED)
+
+
+def or_five(number: int, *, times=1):
+    return 5 if number is None else number * times
+
+
+def rival_hp(rival=None):
+    return rival.hp if rival is not None else 0
+
+
+@among(SAME)
+def none_where_it_is_not_expected(fight, a, b):
+    return b.mark in (Colour.RED, Colour.BLUE), or_five(b.limit), or_five(2, times=3), rival_hp()
+
+
+def climb(number):
+    while number < 4:
+        number += 2
+    else:
+        number += 10
+    return number
+
+
+def climb_if(is_steep, number):
+    while is_steep and number < 9:
+        number += 2
+    return number
+
+
+@among(SAME)
+def functions_that_begin_with_a_loop(fight, a, b):
+    return climb(a.place), climb_if(True, a.hp)
+
+
+@among(SAME)
+def bits(fight, a, b):
+    return a.debt >> 64 + a.hp, a.hp >> 200, a.place << 99, ~a.debt, a.ready ^ True, a.ready | 2
+
+
+@among(SAME)
+def a_variable_of_two_kinds(fight, a, b):
+    share = a.debt if a.hp else 0.5
+    count = a.ready or 3
+    return share // 2, share % 4, count + True, min(math.inf, share), float("-inf") < a.hp
+
+
+@among(NOTICED)
+def a_negative_power(fight, a, b):
+    return 2**a.debt
+
+
+@among(NOTICED)
+def a_product_past_64_bits(fight, a, b):
+    return a.hp * 2**62 > 0
+
+
+@among(NOTICED)
+def a_shift_past_64_bits(fight, a, b):
+    return a.hp << 62 > 0
+
+
+@among(NOTICED)
+def a_sum_past_64_bits_in_the_kit(fight, a, b):
+    fight.heal(a, 2**63 - 1)
+
+
+@among(NOTICED)
+def a_roll_past_64_bits(fight, a, b):
+    return fight.roll(Dice(2, 6, 2**63 - 2), Colour.RED, a) > 0
+
+
+@among(NOTICED)
+def a_whole_number_that_a_fraction_cannot_hold(fight, a, b):
+    large = 2**53 + a.hp if a.hp else 0.5
+    return large % 2
+
+
+@among(NOTICED)
+def lists_too_long_for_their_storage(fight, a, b):
+    return len([0] * 100_000)
+
+
+@among(RAISES)
+def the_root_of_a_negative(fight, a, b):
+    return math.sqrt(a.debt)
+
+
+@among(RAISES)
+def a_negative_shift(fight, a, b):
+    return a.hp << a.debt
+
+
+@among(RAISES)
+def an_unbound_variable(fight, a, b):
+    if a.ready:
+        bonus = 2
+    return bonus
+
+
+@among(RAISES)
+def the_least_of_none(fight, a, b):
+    return min(one.hp for one in fight.fighters if one.ready)
+
+
+@among(RAISES)
+def a_missing_key(fight, a, b):
+    return RESISTS[a.mark][Size.LARGE]
+
+
+@among(RAISES)
+def an_exception_with_a_message(fight, a, b):
+    raise ValueError(f"{a.name} cannot")
+
+
+@among(REFUSED)
+def asking_for_a_type(fight, a, b):
+    return isinstance(a.ready, int)
+
+
+@among(REFUSED)
+def rounding_to_places(fight, a, b):
+    return round(a.share, 2)
+
+
+@among(REFUSED)
+def the_identity_of_a_number(fight, a, b):
+    return (a.ready or 1) is True
+
+
+@among(REFUSED)
+def the_identity_of_a_global(fight, a, b):
+    return a.charm is LUCKY
+
+
+@among(REFUSED)
+def storing_a_global(fight, a, b):
+    a.charm = LUCKY
+
+
+@among(REFUSED)
+def changing_a_global(fight, a, b):
+    LADDER[0] = 1
+
+
+@among(REFUSED)
+def a_choice_with_its_own_operator(fight, a, b):
+    return not Size(1) or not [Odd.ONE][0]
+
+
+@among(REFUSED)
+def catching_an_exception(fight, a, b):
+    try:
+        return a.hp // a.place
+    except ZeroDivisionError:
+        return 0
+
+
+@among(REFUSED)
+def a_variable_that_changes_under_a_generator(fight, a, b):
+    best = 0
+    for hp in (one.hp for one in fight.fighters if one.hp > best + 1):
+        best = hp
+    return best
+
+
+@among(REFUSED)
+def a_variable_that_a_comprehension_sets(fight, a, b):
+    last = a
+    return any((last := one).hp > 5 for one in fight.fighters) and last.place
+
+
+@among(REFUSED)
+def the_order_of_a_set(fight, a, b):
+    return next(iter({a.hp, b.hp}))
 
 
 @among(RAISES)
@@ -425,16 +769,35 @@ def test_it_gives_the_same_result_and_leaves_the_same_state(construct):
 
 @pytest.mark.parametrize("construct", RAISES)
 def test_it_raises_both_ways(construct):
-    kinds = (IndexError, ZeroDivisionError, AssertionError, AttributeError, TypeError)
+    kinds = (
+        GaveUp,
+        IndexError,
+        ZeroDivisionError,
+        AssertionError,
+        AttributeError,
+        TypeError,
+        ValueError,
+        NameError,
+        KeyError,
+    )
     for run in (plain, compiled):
         with pytest.raises(kinds):
             run(construct)
 
 
+@pytest.mark.parametrize("construct", NOTICED)
+def test_compiled_code_gives_up_at_the_designers_line_where_it_would_differ(construct):
+    plain(construct)
+    with pytest.raises(GaveUp) as raised:
+        compiled(construct)
+    assert raised.value.args[:2] == (__file__, construct.__code__.co_firstlineno + 2)
+
+
 @pytest.mark.parametrize("construct", REFUSED)
 def test_it_does_not_compile(construct):
-    with pytest.raises(CannotCompile), pytest.warns(SlowRules, match="test_constructs.py, line"):
+    with pytest.raises(CannotCompile), pytest.warns(SlowRules, match="test_constructs.py, line") as warned:
         compiled(construct, Program(RULESET))
+    assert "@among" not in str(warned[0].message)
 
 
 @pytest.mark.filterwarnings("error")

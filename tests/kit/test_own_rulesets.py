@@ -68,7 +68,6 @@ def test_an_encounter_cannot_make_code_run(name):
             "    tactics=tactics,\n",
             "    tactics=tactics,\n    forget=forget,\n",
         ),
-        ("the runners agree", HIT, "    if hit and attacker.hp << 63:\n"),
         ("every event has wording", ', RolledDamage: kit.then("Damage: {dice}.")', ""),
         (
             "no chance comes from outside the dice",
@@ -129,9 +128,7 @@ def test_chance_from_elsewhere_is_refused_even_where_the_trial_never_meets_it(mi
         odds()
 
 
-@pytest.mark.parametrize(
-    "slow", ["any(foe.hp > 0 for foe in fight.enemies)", "{1: 2}[1] == len(attacker.name[:2])"]
-)
+@pytest.mark.parametrize("slow", ["isinstance(hit, int)", "2 == len(attacker.name[:2])"])
 def test_rules_that_cannot_be_compiled_give_the_same_numbers_and_a_message_with_the_line(mine, slow):
     exact, sampled = odds("exact"), odds("simulate", fights=300, seed=5)
     edit(mine, HIT, f"    if hit and {slow}:\n")

@@ -9,7 +9,7 @@ from numba.core import cgutils, imputils
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin, models, register_model
 
-from affray.engine.compiler.shapes import Embedded, Fixed, Record, Row, RowIterator, is_reference, width
+from affray.engine.compiler.shapes import Embedded, Fixed, Record, Row, RowIterator, Word, is_reference, width
 
 WORD = ir.IntType(64)
 ZERO, ONE = WORD(0), WORD(1)
@@ -23,6 +23,7 @@ class AddressModel(models.PrimitiveModel):
 
 
 register_model(Fixed)(models.OpaqueModel)
+register_model(Word)(lambda manager, shape: manager.lookup(types.int64))
 
 
 @register_model(RowIterator)
@@ -125,15 +126,19 @@ def item_of(context: Any, builder: Any, row: Row, address: Any, index: Any) -> t
     return memory, memory.after(address, builder.add(ONE, builder.mul(index, WORD(width(row.item)))))
 
 
-def checked_item_of(context: Any, builder: Any, row: Row, address: Any, index: Any) -> tuple[Memory, Any]:
-    size = size_of(context, builder, address)
+def checked_index(context: Any, builder: Any, index: Any, size: Any) -> ir.Value:
     checked = cgutils.alloca_once_value(builder, index)
     with builder.if_then(builder.icmp_unsigned(">=", index, size), likely=False):
         from_the_end = builder.add(index, size)
         with builder.if_then(builder.icmp_unsigned(">=", from_the_end, size), likely=False):
             context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
         builder.store(from_the_end, checked)
-    return item_of(context, builder, row, address, builder.load(checked))
+    return builder.load(checked)
+
+
+def checked_item_of(context: Any, builder: Any, row: Row, address: Any, index: Any) -> tuple[Memory, Any]:
+    index = checked_index(context, builder, index, size_of(context, builder, address))
+    return item_of(context, builder, row, address, index)
 
 
 def index_shape(row: Row, given: types.Type) -> types.Type | None:

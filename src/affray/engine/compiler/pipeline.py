@@ -1,126 +1,174 @@
-"""Numba's compiler with three changes: names are resolved by us, comparisons and stores mean what
-they do in Python, and a function that only others call is not optimised until it is inlined."""
+"""Numba's compiler, as it is run on rule code and on the engine's own.
+
+Rule code may do only what operations.py lists. The engine's code is trusted with all that Numba can
+do, arrays and unchecked arithmetic too. A function that only others call is not optimised until it is inlined.
+"""
 
 import inspect
+from collections import Counter
 from collections.abc import Callable
 from typing import Any, ClassVar
 
 import llvmlite.binding as llvm
-from numba.core import cgutils, compiler, ir
-from numba.core.analysis import compute_cfg_from_blocks
+from numba import types
+from numba.core import compiler, ir, typed_passes, untyped_passes
 from numba.core.codegen import JITCodeLibrary
-from numba.core.compiler_machinery import FunctionPass, register_pass
+from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.core.ir_utils import build_definitions
 from numba.core.registry import cpu_target
-from numba.core.typed_passes import NopythonTypeInference
-from numba.core.untyped_passes import IRProcessing, LiteralPropagationSubPipelinePass
 
-from affray import limits
-from affray.engine.compiler.fingerprint import is_library
+from affray.engine.compiler import translation
+from affray.engine.compiler.calls import Method
+from affray.engine.compiler.context import Context, Lowering, cannot, placed_at, present
+from affray.engine.compiler.fingerprint import is_designers, is_library
 from affray.engine.compiler.meaning import TESTS, check_stores
-from affray.engine.compiler.memory import WORD
+from affray.engine.compiler.operations import require_ordinary
+from affray.engine.compiler.shapes import Record, shapes_within
+from affray.engine.compiler.translation import assignments
+
+_RULE_CODE_IN_THE_ENGINE = ("affray.engine.runner", "affray.engine.compiler.sequences")
 
 
-class _Pass(FunctionPass):
-    def __init__(self) -> None:
-        super().__init__()
+def is_rule_code(function: Callable[..., Any]) -> bool:
+    module = function.__module__ or ""
+    return module in _RULE_CODE_IN_THE_ENGINE or not module.startswith("affray.engine.")
 
 
-def _assignments(state: Any) -> list[ir.Assign]:
-    return [found for block in state.func_ir.blocks.values() for found in block.find_insts(ir.Assign)]
+def _as_pass(run: Callable[[Any], None]) -> Any:
+    @register_pass(mutates_CFG=True, analysis_only=False)
+    class Pass(FunctionPass):
+        _name = f"affray_{run.__name__}"
+
+        def __init__(self) -> None:
+            super().__init__()
+
+        def run_pass(self, state: Any) -> bool:
+            run(state)
+            return True
+
+    return Pass
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class ResolveNames(_Pass):
-    _name = "affray_resolve_names"
-
-    def run_pass(self, state: Any) -> bool:
-        program = state.pipeline.program
-        modules: dict[str, object] = {}
-        # Machine code is linked by name, so two versions of one rule must not share theirs.
-        state.func_id.func_qualname += f"_{program.fingerprint}"
-        for assignment in _assignments(state):
-            source = assignment.value
-            if isinstance(source, ir.Expr) and source.op == "getattr" and source.value.name in modules:
-                source = ir.Global(source.attr, getattr(modules[source.value.name], source.attr), source.loc)
-            if isinstance(source, ir.Global | ir.FreeVar):
-                if inspect.ismodule(source.value) and not is_library(source.value.__name__):
-                    modules[assignment.target.name] = source.value
-                assignment.value = ir.Global(source.name, program.stand_in(source.value), source.loc)
-        # Numba takes a variable with one listed definition for a constant, and drops branches on it.
-        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
-        return True
+@_as_pass
+def translate_rule_code(state: Any) -> None:
+    body = translation.Reader(state.func_id).interpret(state.bc)
+    translation.resolve_names(body)
+    translation.drop_dead_branches(body, state.args)
+    translation.notice_unbound_variables(body)
+    if state.targetctx.is_designers:
+        translation.limit_loops(body)
+    translation.use_known_operations(body)
+    translation.type_constants(body, state.pipeline.program)
+    body._definitions = build_definitions(body.blocks)
+    state.func_ir = body
 
 
-@register_pass(mutates_CFG=False, analysis_only=False)
-class UsePythonsTests(_Pass):
-    _name = "affray_use_pythons_tests"
-
-    def run_pass(self, state: Any) -> bool:
-        for assignment in _assignments(state):
-            if isinstance(source := assignment.value, ir.Expr) and source.op in ("binop", "unary"):
-                source.fn = TESTS.get(source.fn, source.fn)
-            elif isinstance(source, ir.Global) and source.value is bool:
-                source.value = TESTS[bool]
-        return True
-
-
-@register_pass(mutates_CFG=False, analysis_only=False)
-class LimitLoops(_Pass):
-    """A designer's `while` loop that never ends raises an error, and does not hang."""
-
-    _name = "affray_limit_loops"
-
-    def run_pass(self, state: Any) -> bool:
-        if state.func_id.func.__module__.startswith("affray."):
-            return False
-        for header in compute_cfg_from_blocks(state.func_ir.blocks).loops():
-            block = state.func_ir.blocks[header]
-            if not any(block.find_exprs("iternext")):
-                name, result = (block.scope.redefine("$laps", block.loc) for _ in range(2))
-                counter = ir.Global("count_lap", state.pipeline.program.stand_in(count_lap), block.loc)
-                call = ir.Expr.call(name, [], (), block.loc)
-                block.body[:0] = [ir.Assign(counter, name, block.loc), ir.Assign(call, result, block.loc)]
-        state.func_ir._definitions = build_definitions(state.func_ir.blocks)
-        return True
+@_as_pass
+def check_rule_code(state: Any) -> None:
+    shapes = state.typemap
+    reads = Counter(
+        variable.name
+        for block in state.func_ir.blocks.values()
+        for statement in block.body
+        for variable in translation.read_by(statement)
+    )
+    for assignment in assignments(state.func_ir):
+        name, location = assignment.target.name, assignment.loc
+        parts = list(shapes_within(shapes[name]))
+        with placed_at(location):
+            require_ordinary(shapes[name])
+        if name.startswith("$"):
+            continue
+        # Numba copies these where Python would share them.
+        is_iterator = any(isinstance(part, types.IteratorType) for part in parts)
+        is_carried = getattr(assignment.value, "op", None) == "phi"
+        if (is_iterator and reads[name] > 1) or (is_carried and (is_iterator or Method in map(type, parts))):
+            raise cannot(f"keep {name.partition('.')[0]} to use again: make it where it is used", location)
+    returned = () if isinstance(state.return_type, types.Generator) else shapes_within(state.return_type)
+    if any(isinstance(part, types.IteratorType) for part in returned):
+        raise cannot("return an iterator", state.func_ir.loc)
+    for block in state.func_ir.blocks.values():
+        for store in block.find_insts(ir.SetAttr):
+            if not isinstance(present(shapes[store.target.name]), Record):
+                raise cannot(f"change {store.attr}", store.loc)
 
 
-def count_lap() -> None:
-    pass
+@_as_pass
+def resolve_the_engines_names(state: Any) -> None:
+    modules: dict[str, object] = {}
+    for assignment in assignments(state.func_ir):
+        source = assignment.value
+        if isinstance(source, ir.Expr) and source.op == "getattr" and source.value.name in modules:
+            source = ir.Global(source.attr, getattr(modules[source.value.name], source.attr), source.loc)
+        if isinstance(source, ir.Global | ir.FreeVar):
+            if inspect.ismodule(source.value) and not is_library(source.value.__name__):
+                modules[assignment.target.name] = source.value
+            assignment.value = ir.Global(
+                source.name, state.pipeline.program.stand_in(source.value), source.loc
+            )
+    # Numba takes a variable with one listed definition for a constant, and drops branches on it.
+    state.func_ir._definitions = build_definitions(state.func_ir.blocks)
 
 
-def emit_count_lap(context: Any, builder: Any, sig: Any, args: Any) -> Any:
-    with builder.goto_entry_block():
-        laps = cgutils.alloca_once_value(builder, WORD(0))
-    builder.store(builder.add(builder.load(laps), WORD(1)), laps)
-    with builder.if_then(
-        builder.icmp_signed(">", builder.load(laps), WORD(limits.LINES_IN_A_RULE)), likely=False
-    ):
-        context.call_conv.return_user_exc(builder, RuntimeError, ("this loop never ends",))
-    return context.get_dummy_value()
+@_as_pass
+def use_pythons_tests(state: Any) -> None:
+    for assignment in assignments(state.func_ir):
+        if isinstance(source := assignment.value, ir.Expr) and source.op in ("binop", "unary"):
+            source.fn = TESTS.get(source.fn, source.fn)
+        elif isinstance(source, ir.Global) and source.value is bool:
+            source.value = TESTS[bool]
 
 
-@register_pass(mutates_CFG=False, analysis_only=True)
-class CheckStores(_Pass):
-    _name = "affray_check_stores"
+@_as_pass
+def check_what_is_stored(state: Any) -> None:
+    check_stores(state.func_ir, state.typemap)
 
-    def run_pass(self, state: Any) -> bool:
-        check_stores(state.func_ir, state.typemap)
-        return False
+
+@register_pass(mutates_CFG=True, analysis_only=False)
+class LowerRuleCode(typed_passes.BaseNativeLowering):
+    _name = "affray_lower_rule_code"
+    lowering_class = Lowering
+
+
+_FOR_RULE_CODE = (
+    translate_rule_code,
+    untyped_passes.FixupArgs,
+    untyped_passes.IRProcessing,
+    untyped_passes.ReconstructSSA,
+    typed_passes.NopythonTypeInference,
+    check_rule_code,
+    check_what_is_stored,
+    typed_passes.PreLowerStripPhis,
+    typed_passes.IRLegalization,
+    LowerRuleCode,
+    typed_passes.NoPythonBackend,
+)
 
 
 class Pipeline(compiler.CompilerBase):
     program: ClassVar[Any]
 
     def define_pipelines(self) -> list[Any]:
-        if self.state.library is None:
-            self.state.library = _KernelLibrary(self.state.targetctx.codegen(), "kernel")
-            self.state.library.enable_object_caching()
-        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        passes.add_pass_after(ResolveNames, IRProcessing)
-        passes.add_pass_after(LimitLoops, ResolveNames)
-        passes.add_pass_after(UsePythonsTests, LiteralPropagationSubPipelinePass)
-        passes.add_pass_after(CheckStores, NopythonTypeInference)
+        state, function = self.state, self.state.func_id.func
+        # Machine code is linked by name, so two versions of one rule must not share theirs.
+        state.func_id.func_qualname += f"_{self.program.fingerprint}"
+        state.targetctx = context = state.targetctx.subtarget()
+        context.__class__ = Context
+        context.is_rule_code, context.is_designers = is_rule_code(function), is_designers(function)
+        context.shapes = self.program
+        context.is_checked, context.is_generator = self.program.is_checked, state.func_id.is_generator
+        if state.library is None:
+            state.library = _KernelLibrary(context.codegen(), "kernel")
+            state.library.enable_object_caching()
+        if context.is_rule_code:
+            passes = PassManager("rule code")
+            for each in _FOR_RULE_CODE:
+                passes.add_pass(each)
+        else:
+            passes = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
+            passes.add_pass_after(resolve_the_engines_names, untyped_passes.IRProcessing)
+            passes.add_pass_after(use_pythons_tests, untyped_passes.LiteralPropagationSubPipelinePass)
+            passes.add_pass_after(check_what_is_stored, typed_passes.NopythonTypeInference)
         passes.finalize()
         return [passes]
 

@@ -5,33 +5,34 @@ import inspect
 import re
 import threading
 import warnings
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass, is_dataclass
+from dataclasses import is_dataclass
+from enum import IntEnum
+from functools import partial
 from pathlib import Path
 from types import FunctionType
 from typing import Any
 
 import numba
-from llvmlite import ir
 from numba import types
 from numba.core.errors import TypingError
-from numba.core.imputils import lower_constant
 
-from affray.dice import Table
 from affray.engine.compiler import attributes  # noqa: F401  (it registers itself with Numba)
-from affray.engine.compiler.advice import HOW_TO_MAKE_IT_FAST, Obstacle, refuse_other_chance
+from affray.engine.compiler.advice import HOW_TO_MAKE_IT_FAST, Obstacle
 from affray.engine.compiler.buffers import calling_back
 from affray.engine.compiler.cache import KernelCache
-from affray.engine.compiler.calls import Callee, Constructor, Inline, Rule
+from affray.engine.compiler.calls import Callee, Constructor, Inline, Operation, Rule
+from affray.engine.compiler.constants import Choices, constant
+from affray.engine.compiler.context import Constant, GaveUp, cannot
 from affray.engine.compiler.fingerprint import Survey, is_designers, is_library
-from affray.engine.compiler.machine import INSTRUCTIONS, WORDS_AT_ONCE, copy_some, do_nothing, first_item, raw
-from affray.engine.compiler.memory import WORD
+from affray.engine.compiler.machine import INSTRUCTIONS, do_nothing, first_item
+from affray.engine.compiler.operations import OPERATIONS, make_exception, read_attribute
 from affray.engine.compiler.packing import Packed, pack
-from affray.engine.compiler.pipeline import Pipeline, compile_for_inlining, count_lap, emit_count_lap
-from affray.engine.compiler.shapes import NoShape, Record, Shapes, is_named_tuple
-from affray.engine.copying import copy_fight
-from affray.engine.native import InPython, Words
+from affray.engine.compiler.pipeline import Pipeline, compile_for_inlining, is_rule_code
+from affray.engine.compiler.rewriting import rewritten
+from affray.engine.compiler.shapes import Shapes, is_named_tuple
+from affray.engine.native import InPython
 from affray.engine.runner import LabRunner
 from affray.errors import BadRules, SlowRules
 from affray.kit import Fight, Fighter, Ruleset
@@ -47,44 +48,8 @@ class CannotCompile(Exception):
     pass
 
 
-@dataclass
-class Unpacked:
-    """What a kernel is given for its words, when it is run as plain Python."""
-
-    fight: Fight[Any]
-
-
-def fight_in(words: Any) -> Fight[Any]:
+def fight_in(words: Any) -> Any:
     """In a kernel: the fight that is packed in `words`."""
-    fight: Fight[Any] = words.fight
-    return fight
-
-
-def rewind(words: Any, start: Any) -> None:
-    words.fight = copy_fight(start, start.runner)
-
-
-def _copy_words(words: Words, start: Words) -> None:
-    for word in range(0, len(start), WORDS_AT_ONCE):
-        copy_some(raw(words), raw(start), word)
-
-
-@dataclass(frozen=True, eq=False)
-class Constant:
-    """A module's global, as Numba is to see it."""
-
-    value: Any
-    _numba_type_: types.Type
-
-    def __iter__(self) -> Iterator[Any]:
-        yield from self.value
-
-
-@lower_constant(Record)
-def embed(context: Any, builder: Any, record: Record, constant: Any) -> Any:
-    words = pack(constant.value if isinstance(constant, Constant) else constant, record).words.tolist()
-    block = ir.Constant(ir.ArrayType(WORD, len(words)), words)
-    return builder.bitcast(context.insert_unique_const(builder.module, ".record", block), WORD.as_pointer())
 
 
 class Program(Shapes):
@@ -103,20 +68,19 @@ class Program(Shapes):
         self.ruleset = ruleset
         self._owners = [ruleset] if ruleset else []
         self._roots = _roots_of(ruleset) if ruleset else []
-        self.survey = Survey([*self._roots, _COMPILER_SOURCE], self._owners)
+        self.is_checked = bool(ruleset and ruleset.own_modules)
+        self.survey = Survey([*self._roots, self.is_checked, _COMPILER_SOURCE], self._owners)
         self.fingerprint = self.survey.fingerprint
         self._pipeline = type("ProgramPipeline", (Pipeline,), {"program": self})
         self._kernels: dict[object, Kernel] = {}
         self._callees: dict[object, Callee] = {
             **{instruction.function: instruction for instruction in INSTRUCTIONS},
-            count_lap: Inline(count_lap, types.none, emit_count_lap),
             # These two do nothing in the lab, and would be compiled again for each event and each roll.
             Fight.tell: Inline(Fight.tell, types.none, do_nothing),
             LabRunner.announce: Inline(LabRunner.announce, types.none, do_nothing),
         }
-        self._callees[rewind] = self.callee(_copy_words)
         self._obstacles: list[Obstacle] = []
-        self._is_plain = False
+        self._is_plain = self.is_compared = False
         if ruleset:
             self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), first_item)
 
@@ -138,9 +102,17 @@ class Program(Shapes):
             self.keep_to_plain_python(f"{obstacle}\n{HOW_TO_MAKE_IT_FAST}")
             raise CannotCompile from error
 
+    def give_up(self, error: Exception) -> None:
+        """For an exception that a designer's compiled rules raised, and that Python does not."""
+        assert self.ruleset
+        code, reason = self.ruleset.act.__code__, f"compiled code raised {error!r}"
+        where = error.args if isinstance(error, GaveUp) else (code.co_filename, code.co_firstlineno, reason)
+        self.keep_to_plain_python(str(Obstacle(*where)))
+
     def keep_to_plain_python(self, warning: str) -> None:
-        self._is_plain = True
-        warnings.warn(warning, SlowRules, stacklevel=1)
+        was_plain, self._is_plain = self._is_plain, True
+        if not was_plain:
+            warnings.warn(warning, SlowRules, stacklevel=1)
 
     @contextmanager
     def _or_without_it(self) -> Iterator[None]:
@@ -151,9 +123,10 @@ class Program(Shapes):
         except Exception as error:
             raise CannotCompile from error
 
-    def _compile(self, function: Any, arguments: Any) -> Any:
+    def compile(self, function: Any, arguments: Any) -> Any:
         try:
-            return compile_for_inlining(self._pipeline, function, arguments)
+            prepared = rewritten(function) if is_rule_code(function) else function
+            return compile_for_inlining(self._pipeline, prepared, arguments)
         except Exception as error:
             if not is_designers(function) or isinstance(error, BadRules) or self._obstacle_behind(error):
                 raise
@@ -177,33 +150,40 @@ class Program(Shapes):
         self._callees[callee.function] = callee
 
     def callee(self, function: Any) -> Callee:
+        if not isinstance(function, Hashable):
+            raise cannot(f"call {function!r:.40}")
         if function not in self._callees:
-            if is_named_tuple(function):
-                self._callees[function] = Constructor(function, self.of(function))
-            elif isinstance(function, InPython):
-                emit = calling_back(function.method.__name__)
-                self._callees[function] = Inline(function.method, types.none, emit)
-            else:
-                self._callees[function] = Rule(function, self._compile)
+            self._callees[function] = self._new_callee(function)
         return self._callees[function]
 
+    def _new_callee(self, function: Any) -> Callee:
+        if function in OPERATIONS:
+            return Operation(function, OPERATIONS[function], self)
+        if isinstance(function, InPython):
+            return Inline(function.method, types.none, calling_back(function.method.__name__))
+        if isinstance(function, FunctionType) and hasattr(function, "attribute"):
+            return Operation(function, partial(read_attribute, self, function.attribute), self)
+        if isinstance(function, FunctionType) and not is_library(function.__module__ or ""):
+            return Rule(function, self)
+        if is_named_tuple(function):
+            return Constructor(function, self.of_members(function))
+        if isinstance(function, type) and issubclass(function, IntEnum):
+            return Choices(function)
+        if isinstance(function, type) and issubclass(function, Exception):
+            return Operation(function, make_exception, self)
+        raise cannot(f"use {getattr(function, '__name__', type(function).__name__)}")
+
+    def constant(self, value: Any) -> Constant:
+        return constant(self, value)
+
     def stand_in(self, value: Any) -> Any:
-        """What compiled code gets where Python would get this global."""
-        refuse_other_chance(value)
-        try:
-            if is_named_tuple(value) or (inspect.isfunction(value) and not is_library(value.__module__)):
-                return Constant(value, self.callee(value))
-            if is_named_tuple(type(value)) or is_dataclass(type(value)):
-                return Constant(value, self.of(annotation_for(value)))
-        except NoShape:
-            pass  # Numba may have its own way with it, and otherwise says why not.
-        return value
-
-
-def annotation_for(value: Any) -> Any:
-    if is_dataclass(value) and not value.__dataclass_params__.frozen:  # type: ignore[union-attr]
-        raise NoShape("a global must not change")
-    return Table[type(value.bands[0])] if isinstance(value, Table) else type(value)  # type: ignore[misc]
+        """What the engine's own code gets where Python would get this global."""
+        is_function = is_named_tuple(value) or (
+            inspect.isfunction(value) and not is_library(value.__module__)
+        )
+        if is_function and not (is_named_tuple(value) and None in self.of_members(value)):
+            return self.constant(value)
+        return self.constant(value) if is_named_tuple(type(value)) or is_dataclass(type(value)) else value
 
 
 class Kernel:

@@ -5,6 +5,8 @@ reference is the distance to that block, so a fight can be copied, compared and 
 """
 
 import dataclasses
+from collections.abc import Iterator, Mapping
+from contextlib import suppress
 from enum import IntEnum
 from functools import cached_property
 from types import NoneType, UnionType
@@ -13,6 +15,7 @@ from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_ori
 import numba
 import numpy as np
 from numba import types
+from numba.core.errors import TypingError
 from numba.core.typing.templates import Signature, signature
 from pydantic import BaseModel
 
@@ -71,7 +74,10 @@ class Record(types.Type):
 
 
 class Row(types.IterableType):
-    """A list, a tuple of any length, or a dict with every member of an enum as its keys."""
+    """A list, a tuple of any length, or a dict with every member of an enum as its keys.
+
+    A constant's `kind` may also be one of a LocalList's.
+    """
 
     def __init__(self, kind: type, item: types.Type, index: type[IntEnum] | None = None) -> None:
         self.kind, self.item, self.index = kind, item, index
@@ -87,8 +93,8 @@ class Row(types.IterableType):
 
     @property
     def iterator_type(self) -> "RowIterator":
-        if self.kind is dict:
-            raise NoShape("compiled code cannot loop over a dict")
+        if self.kind in (dict, set, Mapping):
+            raise NoShape(f"compiled code cannot loop over a {self.kind.__name__}")
         return RowIterator(self)
 
 
@@ -112,6 +118,14 @@ class Fixed(types.Dummy):
     @property
     def key(self) -> object:
         return self.shapes, id(self.value)
+
+
+class Word(types.Type):
+    """A word that stands for something which is no number."""
+
+
+TEXT = Word("text")
+"""A constant's digest. It can be passed on, and compared with another."""
 
 
 class Embedded(types.Type):
@@ -157,10 +171,36 @@ class Shapes:
     def __init__(self, stand_ins: dict[Any, Any]) -> None:
         self.stand_ins = stand_ins
         self._records: dict[Any, Record] = {}
+        self._of_constants: set[types.Type] = set()
+        self._with_address_used: set[types.Type] = set()
 
     def callee(self, function: Any) -> Any:
         """The type of a function, a method or a property's getter."""
         raise NotImplementedError
+
+    def note_constant(self, shape: types.Type) -> None:
+        self._note(shape, self._of_constants, self._with_address_used)
+
+    def note_use_of_address(self, shape: types.Type) -> None:
+        """It is stored in the fight, or told from others by its address."""
+        for part in filter(is_reference, shapes_within(shape)):
+            self._note(part, self._with_address_used, self._of_constants)
+
+    def _note(self, shape: types.Type, these: set[types.Type], others: set[types.Type]) -> None:
+        """Compiled, a global is a copy that lies outside the fight, and so has another address."""
+        if shape in others:
+            raise TypingError(
+                f"compiled code cannot store a {shape}, or compare two, if one is a global: use a named tuple"
+            )
+        these.add(shape)
+
+    def of_members(self, cls: type) -> list[types.Type | None]:
+        """For a named tuple, with None for each member that has no shape."""
+        members: dict[str, types.Type | None] = dict.fromkeys(cls._fields)  # type: ignore[attr-defined]
+        for name, annotation in fields_of(cls).items():
+            with suppress(NoShape):
+                members[name] = self.of(annotation)
+        return list(members.values())
 
     def of(self, annotation: Any, arguments: dict[Any, Any] | None = None) -> types.Type:
         arguments = arguments or {}
@@ -179,6 +219,8 @@ class Shapes:
             return types.Optional(self.of(parts[parts[0] is NoneType], arguments))
         if origin is list or (origin is tuple and parts[1:] == (...,)):
             return Row(origin, self.of(parts[0], arguments))
+        if origin is tuple:
+            return types.Tuple([self.of(part, arguments) for part in parts])
         if origin is dict and isinstance(parts[0], type) and issubclass(parts[0], IntEnum):
             return Row(dict, self.of(parts[1], arguments), parts[0])
         cls = origin or annotation
@@ -217,6 +259,28 @@ def type_arguments(annotation: Any) -> dict[Any, Any]:
     for base in getattr(cls, "__orig_bases__", ()):
         arguments = type_arguments(base) | arguments
     return arguments
+
+
+def shapes_within(shape: types.Type) -> Iterator[types.Type]:
+    """It, and those of the values that it is made of. The fight's objects and lists are not looked into."""
+    yield shape
+    match shape:
+        case types.Optional():
+            parts = [shape.type]
+        case types.BaseTuple():
+            parts = list(dict.fromkeys(shape))
+        case types.Generator():
+            parts = list(shape.arg_types)
+        case types.EnumerateType():
+            parts = [shape.source_type]
+        case types.ZipType():
+            parts = list(shape.source_types)
+        case types.UniTupleIter():
+            parts = [shape.container]
+        case _:
+            parts = getattr(shape, "parts", [])
+    for part in parts:
+        yield from shapes_within(part)
 
 
 def is_reference(shape: types.Type) -> bool:
