@@ -36,10 +36,10 @@ def sweep_chart(name: str, cells: Sequence[Cell]) -> Chart:
         for cell in cells
     ]
     margin = max(cell.margin for cell in cells)
-    note = _basis(cells) + f" The widest is {plus_or_minus(margin)}." * bool(margin)
+    note = basis(cells) + f" The widest is {plus_or_minus(margin)}." * bool(margin)
     base, series = alt.Chart(alt.InlineData(rows)), list(dict.fromkeys(row["by"] for row in rows))
     if len(names) == 2 and len(series) > MOST_LINES:
-        return _finished(_heat_map(base, names, rows, len(series)), f"{name}: chance of victory (%)", note)
+        return finished(_heat_map(base, names, rows, len(series)), f"{name}: chance of victory (%)", note)
     is_number = all(type(row["x"]) is int for row in rows)
     x = (
         alt.X(
@@ -62,7 +62,7 @@ def sweep_chart(name: str, cells: Sequence[Cell]) -> Chart:
             color=INK, size=55
         )
     margins = base.mark_rule(color=INK).encode(x, y="low:Q", y2="high:Q")
-    return _finished(
+    return finished(
         alt.layer(line, margins, points).properties(width=WIDTH, height=300),
         f"{name}: chance of victory",
         note,
@@ -75,7 +75,7 @@ def outcomes_chart(name: str, odds: Odds) -> Chart:
         for outcome, chance in odds.outcomes.items()
         if chance or outcome == "victory"
     ]
-    return _finished(_bars(bars, "Chance"), f"{name}: how it ends", _basis([odds]))
+    return finished(bars_of(bars, "Chance"), f"{name}: how it ends", basis([odds]))
 
 
 def risk_chart(name: str, odds: Odds) -> Chart:
@@ -83,8 +83,8 @@ def risk_chart(name: str, odds: Odds) -> Chart:
         (f"{one.name} ({one.side})", max(0, 1 - one.standing - one.fled)) for one in odds.fighters[:MOST_BARS]
     ]
     bars = [(who, risk, margin_of(risk, odds.fights) if odds.fights else 0) for who, risk in risks]
-    note = _basis([odds]) + f" The first {MOST_BARS} fighters." * (len(odds.fighters) > MOST_BARS)
-    return _finished(_bars(bars, "Chance of being taken out"), f"{name}: each fighter's risk", note)
+    note = basis([odds]) + f" The first {MOST_BARS} fighters." * (len(odds.fighters) > MOST_BARS)
+    return finished(bars_of(bars, "Chance of being taken out"), f"{name}: each fighter's risk", note)
 
 
 def length_chart(name: str, lengths: Sequence[int]) -> Chart:
@@ -114,7 +114,7 @@ def length_chart(name: str, lengths: Sequence[int]) -> Chart:
         base.mark_rule(color=INK).encode(x="x:Q", y="low:Q", y2="high:Q"),
     )
     note = f"From {total:,} simulated fights, but for the longest 0.1%; margins are 95%."
-    return _finished(
+    return finished(
         alt.layer(bars, margins).properties(width=WIDTH, height=220), f"{name}: how long it lasts", note
     )
 
@@ -127,7 +127,7 @@ def effects_chart(title: str, comparisons: Sequence[Comparison]) -> Chart:
         for one in shown
     ]
     x = alt.X("value:Q", title="Change in the chance of victory (percentage points)")
-    return _finished(_labelled_bars(rows, x), title, _basis([one.second for one in shown]))
+    return finished(labelled_bars(rows, x), title, basis([one.second for one in shown]))
 
 
 def as_file(chart: Chart, format_name: str) -> bytes:
@@ -163,7 +163,7 @@ th, td {{ padding: .2rem 1.5rem .2rem 0; text-align: left; border-bottom: 1px so
 """
 
 
-def _basis(results: Sequence[Odds]) -> str:
+def basis(results: Sequence[Odds]) -> str:
     return " ".join(basis_notes(results))
 
 
@@ -175,14 +175,14 @@ def _span(chance: float, margin: float) -> dict[str, Any]:
     return {"value": chance, "low": max(0, chance - margin), "high": min(1, chance + margin)}
 
 
-def _bars(bars: Sequence[tuple[str, float, float]], title: str) -> Chart:
+def bars_of(bars: Sequence[tuple[str, float, float]], title: str) -> Chart:
     rows = [
         {"what": what, "label": percent(chance), **_span(chance, margin)} for what, chance, margin in bars
     ]
-    return _labelled_bars(rows, alt.X("value:Q", title=title, scale=CHANCE, axis=alt.Axis(format="%")))
+    return labelled_bars(rows, alt.X("value:Q", title=title, scale=CHANCE, axis=alt.Axis(format="%")))
 
 
-def _labelled_bars(rows: list[dict[str, Any]], x: alt.X) -> Chart:
+def labelled_bars(rows: list[dict[str, Any]], x: alt.X) -> Chart:
     base = alt.Chart(alt.InlineData([row | {"end": max(0, row["high"])} for row in rows]))
     base = base.encode(y=alt.Y("what:N", title=None, sort=None, axis=alt.Axis(labelLimit=320)))
     return alt.layer(
@@ -217,7 +217,7 @@ def _heat_map(base: Any, names: list[str], rows: list[dict[str, Any]], across: i
     )
 
 
-def _finished(chart: Chart, title: str, note: str) -> Chart:
+def finished(chart: Chart, title: str, note: str) -> Chart:
     heading = alt.Title(
         title, subtitle=note, anchor="start", fontSize=15, subtitleColor="#675d4f", offset=10, limit=900
     )

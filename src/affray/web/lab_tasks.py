@@ -61,7 +61,7 @@ def reporting(encounter: Encounter, **options: Unpack[Options]) -> Iterator[Show
     for report in report_in_stages(encounter, **options):
         files = (("report.html", report.html().encode()),) if report.stats is not None else ()
         for summary, chart in islice(report.sections(), shown, None):
-            yield Shown(summary, None if chart is None else _png(chart), files)
+            yield Shown(summary, None if chart is None else png_of(chart), files)
             shown += 1
 
 
@@ -69,7 +69,7 @@ def sweeping(encounter: Encounter, vary: list[str], **options: Unpack[Options]) 
     from affray.lab.charts import sweep_chart
 
     cells = sweep(encounter, vary, **options)
-    picture = _png(sweep_chart(encounter.name, cells))
+    picture = png_of(sweep_chart(encounter.name, cells))
     files = ("sweep.png", picture), ("sweep.csv", sweep_csv(cells).encode("utf-8-sig"))
     yield Shown(sweep_summary(cells), picture, files)
 
@@ -101,11 +101,11 @@ def weighing_rulings(encounter: Encounter, **options: Unpack[Options]) -> Iterat
     if not found:
         yield Shown(summary)
         return
-    picture = _png(effects_chart(f"{encounter.name}: {summary.title.lower()}", found))
+    picture = png_of(effects_chart(f"{encounter.name}: {summary.title.lower()}", found))
     yield Shown(summary, picture, (("rulings.png", picture),))
 
 
-def _png(chart: Any) -> bytes:
+def png_of(chart: Any) -> bytes:
     from affray.lab.charts import as_file  # Altair is slow to import, and only a worker draws
 
     return as_file(chart, "png")
