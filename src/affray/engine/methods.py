@@ -20,7 +20,7 @@ ALWAYS_WORTH_IT = 75_000_000
 GLANCE_FOR_A_FIGHT = 45
 IN_PLACE_OF_LEARNING = Allowance(usual=500_000_000, glance=20_000_000)
 BRIEF_WORK = 300_000_000
-BRIEF_PLAIN_WORK = 4_000_000
+BRIEF_PLAIN_WORK = 1_000_000
 
 
 def allowance_for(fights: int, levels: Levels = STANDARD) -> Allowance:

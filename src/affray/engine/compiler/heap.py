@@ -3,6 +3,8 @@
 import ctypes
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from functools import cache
+from operator import is_not
 from types import FunctionType, MethodType
 from typing import Any
 from weakref import WeakMethod
@@ -13,7 +15,7 @@ from numba import types
 from affray.engine.compiler.buffers import hp_marker, method_number
 from affray.engine.compiler.calls import Inline
 from affray.engine.compiler.memory import WORD
-from affray.engine.compiler.packing import Block, Packed, Packer, parts_of
+from affray.engine.compiler.packing import Block, Packed, Packer
 from affray.engine.compiler.program import Kernel, Program, program_for
 from affray.engine.job import Job
 from affray.engine.native import Native, Procedure
@@ -43,6 +45,8 @@ class Heap(Packer):
         self._procedures: list[Procedure] = []
         self._roots: dict[int, Native] = {}
         self._native_blocks: dict[int, Block] = {}
+        self._copied: dict[Block, list[Any]] = {}
+        """What each one's fields held when it and its words were last the same."""
         self._failure: BaseException | None = None
         self._callbacks = [_callback(self._call_method), _callback(self._call_procedure)]
         self._addresses = [ctypes.cast(each, ctypes.c_void_p).value or 0 for each in self._callbacks]
@@ -86,7 +90,7 @@ class Heap(Packer):
     def header(self, block: Block) -> int:
         if not isinstance(block.value, Native):
             return 0
-        self._native_blocks[id(block.value)] = block
+        self._native_blocks[id(block.value)], self._copied[block] = block, _fields_of(block)
         return self._addresses[0]
 
     def embedded(self, value: Any) -> list[int]:
@@ -107,27 +111,32 @@ class Heap(Packer):
     def _blocks_within(self, native: Any) -> Iterator[Block]:
         if block := self._native_blocks.get(id(native)):
             yield block
-        for held in list(vars(native).values()):
-            if isinstance(held, Native):
-                yield from self._blocks_within(held)
+        for held in [held for held in vars(native).values() if id(held) in self._native_blocks]:
+            yield from self._blocks_within(held)
 
     def _copy_in(self, native: Any) -> None:
         for block in self._blocks_within(native):
-            self.write(block)
+            fields = _fields_of(block)
+            if any(map(is_not, fields, self._copied[block])):
+                self.write(block)
+                self._copied[block] = fields
 
     def _copy_out(self, native: Any) -> None:
         for block in self._blocks_within(native):
             now = block.array[block.start : block.start + len(block.words)].tolist()
             if now != block.words:
-                for part in parts_of(block):
-                    self.read(block, part)
-                block.words = now
+                changed = {
+                    at for at, word in enumerate(now, block.start) if word != block.words[at - block.start]
+                }
+                for part in block.parts:
+                    if not changed.isdisjoint(part.words):
+                        self.read(block, part)
+                block.words, self._copied[block] = now, _fields_of(block)
 
     def _call_method(self, address: int, number: int) -> int:
         native = self.by_address[address // BYTES].value
-        [name] = [name for name in dir(type(native)) if method_number(name) == number]
         self._copy_out(native)
-        getattr(native, name)()
+        getattr(native, _method_names(native.__class__)[number])()
         self._copy_in(native)
         return 0
 
@@ -138,6 +147,15 @@ class Heap(Packer):
         result: int = procedure(argument)
         self._copy_in(owner)
         return result
+
+
+@cache
+def _method_names(cls: type) -> dict[int, str]:
+    return {method_number(name): name for name in dir(cls)}
+
+
+def _fields_of(block: Block) -> list[Any]:
+    return [getattr(block.value, name) for name in block.shape.slots]
 
 
 def _callback(method: Callable[[int, int], int]) -> Any:

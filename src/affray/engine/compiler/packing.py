@@ -4,15 +4,18 @@ import struct
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 from numba import types
 
+from affray.engine.compiler import shapes
 from affray.engine.compiler.machine import WORDS_AT_ONCE
-from affray.engine.compiler.shapes import Embedded, Fixed, Record, Row, is_reference, width
+from affray.engine.compiler.shapes import Embedded, Record, Row, is_reference, width
 from affray.engine.native import Words
+
+_PLAIN = {int: types.int64, bool: types.boolean}
 
 
 class Region(IntEnum):
@@ -37,6 +40,14 @@ class Block:
     address: int = 0
     """In memory, counted in words."""
 
+    @property
+    def has_header(self) -> bool:
+        return type(self.shape) is Record and self.shape.has_header
+
+    @cached_property
+    def parts(self) -> "list[Part]":
+        return list(parts_of(self))
+
 
 class Part(NamedTuple):
     """A field of an object, or an item of a list."""
@@ -58,7 +69,7 @@ class Packed:
 
     @cached_property
     def all_parts(self) -> list[Part]:
-        return [part for block in self.state for part in parts_of(block)]
+        return [part for block in self.state for part in block.parts]
 
     @cached_property
     def parts(self) -> list[Part]:
@@ -72,6 +83,14 @@ class Packed:
 
 def pack(value: object, shape: types.Type, apart: object = None, assigned: Container[str] = ()) -> Packed:
     return Packer().pack(value, shape, apart, assigned)
+
+
+@cache
+def _layout_of(kind: Any) -> Any:
+    """Which kind of shape it is laid out like. Asking that of Numba's types for each value is slow."""
+    alike = {types.Boolean: types.Integer, types.IntEnumMember: types.Integer, Row: Record}
+    kinds = (*alike, types.Integer, Embedded, types.Float, Record, types.Optional, types.BaseTuple)
+    return next((alike.get(each, each) for each in kinds if issubclass(kind, each)), None)
 
 
 def _whole_numbers(values: Sequence[Any], shape: types.Type) -> Sequence[int]:
@@ -113,7 +132,7 @@ class Packer:
         return self._place_new_blocks(assigned)
 
     def block_of(self, value: object, shape: Record | Row, owner: Region = Region.APART) -> Block:
-        identity = id(value), shape
+        identity = id(value), shape.name
         if identity not in self.blocks:
             is_apart = value is self._apart or owner is Region.APART
             region = Region.APART if is_apart else Region.FROZEN if shape.is_frozen else Region.STATE
@@ -131,7 +150,7 @@ class Packer:
 
     def read(self, block: Block, part: Part) -> None:
         """Make that part of its object what the words now hold."""
-        if not isinstance(part.shape, Embedded | Fixed):
+        if _layout_of(part.shape.__class__) not in (Embedded, None):
             value = self._value_at(block, part.words.start, part.shape)
             if isinstance(part.key, int):
                 part.owner[part.key] = value
@@ -151,9 +170,7 @@ class Packer:
         blocks, self._new = sorted(self._new, key=lambda block: block.region), []
         size = state_size = 0
         for block in blocks:
-            block.start = (size if block.region is Region.STATE else max(size, state_size)) + (
-                isinstance(block.shape, Record) and block.shape.has_header
-            )
+            block.start = (size if block.region is Region.STATE else max(size, state_size)) + block.has_header
             size = block.start + len(block.words)
             if block.region is Region.STATE:
                 state_size = -(-size // WORDS_AT_ONCE) * WORDS_AT_ONCE
@@ -166,7 +183,7 @@ class Packer:
         for block in blocks:
             self._link(block)
             words[block.start : block.start + len(block.words)] = block.words
-            if isinstance(block.shape, Record) and block.shape.has_header:
+            if block.has_header:
                 words[block.start - 1] = self.header(block)
         array[:size] = words
         return Packed(
@@ -184,36 +201,40 @@ class Packer:
             if type(value) is not shape.cls:
                 raise TypeError(f"a field annotated {shape.cls.__name__} holds a {type(value).__name__}")
             for name, slot in shape.slots.items():
-                self._append(block, getattr(value, name), slot.shape)
+                held = getattr(value, name)
+                if _PLAIN.get(type(held)) is slot.shape:  # as most are
+                    block.words.append(held)
+                else:
+                    self._append(block, held, slot.shape)
             return
         if shape.index is not None:
             by_number = {member.value: value[member] for member in shape.index}
             value = [by_number.get(number, by_number[max(by_number)]) for number in range(max(by_number) + 1)]
         block.words.append(len(value))
-        if isinstance(shape.item, types.Integer | types.IntEnumMember):
+        if _layout_of(shape.item.__class__) is types.Integer:
             block.words += _whole_numbers(value, shape.item)
         else:
             for item in value:
                 self._append(block, item, shape.item)
 
     def _append(self, block: Block, value: Any, shape: types.Type, optional: bool = False) -> None:
-        match shape:
-            case types.Integer() | types.Boolean() | types.IntEnumMember():
+        match _layout_of(shape.__class__):
+            case types.Integer:
                 block.words += _whole_numbers([value], shape)
-            case Embedded():
+            case shapes.Embedded:
                 block.words += self.embedded(value)
-            case types.Float():
+            case types.Float:
                 block.words += struct.unpack("q", struct.pack("d", value))
-            case Record() | Row():
+            case shapes.Record:
                 target = self.block_of(value, shape, block.region)
                 block.references.append((len(block.words), target, optional))
                 block.words.append(0)
-            case types.Optional() if value is None:
+            case types.Optional if value is None:
                 block.words += [0] * width(shape)
-            case types.Optional():
+            case types.Optional:
                 block.words += [] if is_reference(shape.type) else [1]
                 self._append(block, value, shape.type, optional=True)
-            case types.BaseTuple():
+            case types.BaseTuple:
                 for member, member_shape in zip(value, shape, strict=True):
                     self._append(block, member, member_shape)
 

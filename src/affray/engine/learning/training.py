@@ -18,11 +18,13 @@ STAGES = 40
 CHECKED_AFTER = (8, 16, 26, 40)
 FIRST_STEP, LAST_STEP = 0.02, 0.002
 FIRST_CURIOSITY = 0.05
+CURIOSITY_FADES = 5
+"""Early curiosity finds tricks that take several moves. Kept up for long, it drowns small gains."""
 FIRST_SHAPING = 0.3
 CHECKING = 0.02
 """The share of the work for trying each candidate."""
-PLAIN_ALLOWANCE = 4
-"""Times the usual time, for rules that do not compile."""
+PLAIN_SHARE = 1 / 800
+"""Of the usual work, for rules that do not compile."""
 FEW_FIGHTS = 20_000
 
 
@@ -42,7 +44,7 @@ def train(
     for_learning, for_checking = (scramble(wrapping_add(seed, part)) for part in (1, 2))
     usual = Simulation(fight, job, for_checking, 1, round_limit)
     usual.play_up_to(4)
-    work = int(share * USUAL_WORK) * min(usual.slowness, PLAIN_ALLOWANCE) // usual.slowness
+    work = int(share * USUAL_WORK * (1 if usual.slowness == 1 else PLAIN_SHARE))
     learner = Policy.untrained(usual, levels, for_learning).played(Manner.LEARNING)
     rounds = min(round_limit, learner.patience)
     practice = learner.simulation(fight, job, for_learning, 1, rounds)
@@ -60,7 +62,7 @@ def train(
         left = 1 - stage / STAGES
         worker.agent.step = LAST_STEP + (FIRST_STEP - LAST_STEP) * left
         worker.agent.curiosity, worker.agent.shaping = (
-            FIRST_CURIOSITY * left**2,
+            FIRST_CURIOSITY * left**CURIOSITY_FADES,
             FIRST_SHAPING * max(0, 1.5 * left - 0.5),
         )
         practice.play_for(work * stage // STAGES)
