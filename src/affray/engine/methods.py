@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 from affray.engine.careless import with_careless_sides
+from affray.engine.compiler.program import CannotCompile
 from affray.engine.effort import Effort
 from affray.engine.exact.solver import Allowance, solve_exactly
 from affray.engine.job import Job
@@ -41,9 +42,16 @@ def by_any_method(
         except TooLarge:
             if effort.method == "exact":
                 raise
-    if levels.anyone_is_best:
-        return _learned(fight, levels, effort, threads, job, standard)
-    return _simulated(fight, effort, threads, job)
+
+    def sampled() -> Odds:
+        if levels.anyone_is_best:
+            return _learned(fight, levels, effort, threads, job, standard)
+        return _simulated(fight, effort, threads, job)
+
+    try:
+        return sampled()
+    except CannotCompile:  # the compiled rules gave up part way, and now run as plain Python
+        return sampled()
 
 
 def _simulated(fight: Fight[Any], effort: Effort, threads: int, job: Job) -> Odds:

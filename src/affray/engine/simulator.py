@@ -10,6 +10,7 @@ import numpy as np
 
 from affray import limits
 from affray.dice.stream import seed_for_one_fight, wrapping_add
+from affray.engine.agreement import check_both_ways
 from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.machine import copy_words, keep_at_hand, raw, words_of
 from affray.engine.compiler.packing import Packed
@@ -20,6 +21,7 @@ from affray.engine.native import Native, Words
 from affray.engine.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
 from affray.engine.runner import LabRunner, runner_of
 from affray.engine.tally import Tally
+from affray.errors import AffrayError
 from affray.kit import Fight, Outcome, Phase
 from affray.kit.turns import by_tactics, play_step
 from affray.plugins.tracing import traced
@@ -130,17 +132,33 @@ class Simulation:
         round_limit: int,
         new_worker: Callable[[Fight[Any], Job, int, int], Worker] = Worker,
     ) -> None:
-        self.fight, self.job, self.seed, self.round_limit, self.fights = fight, job, seed, round_limit, 0
-        self.workers = [new_worker(fight, job, seed, round_limit) for _ in range(threads)]
+        self.fight, self.job, self.seed, self.round_limit = fight, job, seed, round_limit
+        self.new_worker = new_worker
+        check_both_ways(fight, job)
+        self._begin(threads)
+
+    def _begin(self, threads: int) -> None:
+        arguments, self.fights = (self.fight, self.job, self.seed, self.round_limit), 0
+        self.workers = [self.new_worker(*arguments) for _ in range(threads)]
         try:
             for worker in self.workers:
                 worker.compile()
         except CannotCompile:
-            self.workers = [new_worker(fight, job, seed, round_limit)]
+            self.workers = [self.new_worker(*arguments)]
             self.workers[0].run_plainly()
         self.slowness = 1 if self.workers[0].packed else PLAIN_IS_SLOWER
 
     def play_up_to(self, fights: int, expected: int | None = None) -> None:
+        """If compiled rules give up, it starts again in plain Python. A learner is left to do that itself."""
+        try:
+            self._share_out(fights, expected)
+        except CannotCompile:
+            if self.new_worker is not Worker:
+                raise
+            self._begin(threads=1)
+            self._share_out(fights, expected)
+
+    def _share_out(self, fights: int, expected: int | None) -> None:
         size = -(-(fights - self.fights) // (1 + BATCHES_FOR_A_HELPER * (len(self.workers) - 1)))
         batches = iter([(first, min(first + size, fights)) for first in range(self.fights, fights, size)])
         first, *others = self.workers[: fights - self.fights]
@@ -187,9 +205,15 @@ class Simulation:
                 try:
                     with nullcontext() if worker.packed else traced(self.fight.ruleset):
                         worker.heap.call(worker.play, steps) if worker.packed else worker.play(steps)
-                except Exception:
+                except Exception as error:
+                    list(batches)  # leaves none for the other threads
                     self._find_the_line(worker.next)
-                    raise
+                    if isinstance(error, AffrayError) or not (
+                        worker.packed and self.fight.ruleset.own_modules
+                    ):
+                        raise
+                    worker.heap.program.give_up(error)
+                    raise CannotCompile from error
 
     def _find_the_line(self, number: int) -> None:
         """Play that fight again in plain Python."""

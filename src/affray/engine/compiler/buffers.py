@@ -8,6 +8,7 @@ from typing import Any
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
+from numba.core.callconv import excinfo_ptr_t
 from numba.core.typing.templates import AbstractTemplate, infer_global, signature
 from numba.extending import lower_builtin, register_model
 
@@ -83,10 +84,15 @@ def length(context: Any, builder: Any, sig: Any, args: Any) -> ir.Value:
 
 
 def _call(context: Any, builder: Any, function: ir.Value, *arguments: ir.Value) -> ir.Value:
-    result, exception = (cgutils.alloca_once(builder, WORD) for _ in range(2))
+    result, exception = cgutils.alloca_once(builder, WORD), cgutils.alloca_once_value(builder, WORD(0))
     status = builder.call(builder.inttoptr(function, KERNEL.as_pointer()), [result, exception, *arguments])
     with builder.if_then(cgutils.is_not_null(builder, status), likely=False):
-        context.call_conv.return_user_exc(builder, RuntimeError, ("a call out of compiled code failed",))
+        raised, convention = builder.inttoptr(builder.load(exception), excinfo_ptr_t), context.call_conv
+        with builder.if_then(cgutils.is_not_null(builder, raised)):
+            convention.return_status_propagate(
+                builder, convention._get_return_status(builder, status, raised)
+            )
+        convention.return_user_exc(builder, RuntimeError, ("a call out of compiled code failed",))
     return builder.load(result)
 
 

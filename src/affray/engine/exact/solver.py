@@ -1,11 +1,15 @@
 """Exact odds, and whether they are worth working out."""
 
 import math
+import warnings
 from concurrent.futures import CancelledError
 from typing import Any, NamedTuple
 
 import numpy as np
 
+from affray.engine.agreement import check_both_ways
+from affray.engine.compiler.advice import Obstacle
+from affray.engine.compiler.context import GaveUp
 from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.program import program_for
 from affray.engine.copying import copy_fight
@@ -20,7 +24,7 @@ from affray.engine.native import Floats, Numbers
 from affray.engine.options import MoveNumbers, PlainLister, compiled_lister
 from affray.engine.results import Odds, fighter_odds, habits_of, outcome_chances
 from affray.engine.runner import branching_runner
-from affray.errors import AffrayError, TooLarge
+from affray.errors import AffrayError, SlowRules, TooLarge
 from affray.kit import Fight, Outcome
 from affray.kit.levels import STANDARD, Levels
 
@@ -55,10 +59,17 @@ def solve_exactly(
         except FledHpMatters:
             return Solver(fight, job, levels, with_habits, compiled, False).solve(megabytes, allowance)
 
+    check_both_ways(fight, job)
     try:
         return solve(compiled=True)
     except (AffrayError, CancelledError):
         raise
+    except GaveUp as error:
+        if not fight.ruleset.own_modules:
+            raise
+        solver = solve(compiled=False)
+        warnings.warn(str(Obstacle(*error.args)), SlowRules, stacklevel=1)
+        return solver
     except Exception:
         if not fight.ruleset.own_modules:
             raise
