@@ -149,11 +149,11 @@ def test_an_unknown_level_is_refused():
 @pytest.mark.parametrize("method", ["exact", "simulate"])
 def test_habits_say_whom_best_play_takes_out_first_and_with_what(method):
     foes = [{"hp": 5} | knows(damage=1), {"hp": 7} | knows(damage=6)]
-    encounter = read_encounter(ubber([knows(damage=4) | {"sneak": 0}], foes))
+    encounter = read_encounter(ubber([knows(damage=4) | {"sneak": 0, "hp": 14}], foes))
     usual, best = (
         worked_out(encounter, each, method=method, habits=True, learning=0.2) for each in (None, HEROES)
     )
-    assert (usual.habits.first_out[1], uses(usual, "Move")) == pytest.approx((1, 4))
+    assert (usual.habits.first_out[1], uses(usual, "Move")) == pytest.approx((1, 3))
     assert best.habits.first_out[2] > 0.9
     assert affray.Odds.from_json(json.loads(json.dumps(best.as_json()))) == best
 

@@ -1,16 +1,18 @@
 """An encounter, and the fight that it starts."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 from typing import Any, NamedTuple
 
+from affray import limits
 from affray.errors import BadInput
-from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side
+from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side, Status
 from affray.kit.fight import Runner
 from affray.kit.levels import STANDARD, Level, Levels
 from affray.kit.tactics import Tactics, leaning_of, with_tactics
+from affray.plugins.tracing import traced
 from affray.spelling import fold_name
 
 
@@ -70,7 +72,50 @@ class Encounter:
         ]
         for hero, member in zip(fighters, self.party, strict=False):
             hero.hp = member.hp
-        return assemble(self.ruleset, runner, self.rules, self.scene, fighters)
+        fighters += reserves_for(self.ruleset, self.rules, fighters, fighters)
+        fight = assemble(self.ruleset, runner, self.rules, self.scene, fighters)
+        for fighter in fighters:
+            if fighter.sheet.arrives_in_round:
+                fighter.status, fight.arrival_clock = Status.IN_RESERVE, 1
+        return fight
+
+
+def reserves_for(
+    ruleset: Ruleset, rules: Form, summoners: Sequence[Fighter], everyone: Sequence[Fighter]
+) -> list[Fighter]:
+    """New fighters: those that the rules can bring in for the `summoners`, and for those in turn."""
+    reserves, waiting = list[Fighter](), list(summoners)
+    for summoner in waiting:  # which grows meanwhile
+        context = {"rules": rules, "side": summoner.side}
+        with traced(ruleset):
+            sheets = [
+                ruleset.sheet.model_validate(each, context=context)
+                for each in ruleset.reserves(summoner.sheet)
+            ]
+        summoner.reserves = tuple(
+            ruleset.fighter(
+                name=sheet.name,
+                side=summoner.side,
+                place=0,
+                sheet=sheet,
+                hp=sheet.hp,
+                status=Status.IN_RESERVE,
+                is_summoned=True,
+            )
+            for sheet in sheets
+            for _ in range(sheet.count)
+        )
+        reserves += summoner.reserves
+        waiting += summoner.reserves
+        if len(everyone) + len(reserves) > limits.FIGHTERS:
+            raise BadInput(
+                f"with all that {summoner.sheet.name} and others can bring in, there are too many fighters: "
+                f"the limit is {limits.FIGHTERS} in a fight"
+            )
+    taken = [fighter.name for fighter in everyone]
+    for reserve, name in zip(reserves, numbered([one.name for one in reserves], taken), strict=True):
+        reserve.name = name
+    return reserves
 
 
 def assemble(
@@ -80,7 +125,7 @@ def assemble(
         ruleset=ruleset, runner=runner, rules=rules, scene=scene, fighters=(), heroes=(), enemies=(), order=[]
     )
     regroup(fight, fighters)
-    fight.order += fighters
+    fight.order += fight.fighters
     return fight
 
 
@@ -94,13 +139,16 @@ def regroup(fight: Fight[Any], fighters: Sequence[Fighter]) -> None:
         fighter.leaning = leaning_of(fighter.sheet.prefers, fight.foes_of(fighter))
 
 
-def numbered(names: Sequence[str]) -> Iterator[str]:
+def numbered(names: Sequence[str], taken: Iterable[str] = ()) -> Iterator[str]:
     """Fighters who share a name become Guard 1 and Guard 2, skipping any such name that is taken."""
+    used = set(map(fold_name, taken))
     sharing = Counter(map(fold_name, names))
-    taken, numbers = set(sharing), {folded: count(1) for folded in sharing}
+    sharing.update(folded for folded in list(sharing) if folded in used or f"{folded}1" in used)
+    numbers = {folded: count(1 + (folded in used)) for folded in sharing}
+    used.update(sharing)
     for name in names:
         if sharing[fold_name(name)] > 1:
             candidates = (f"{name} {number}" for number in numbers[fold_name(name)])
-            name = next(candidate for candidate in candidates if fold_name(candidate) not in taken)
-            taken.add(fold_name(name))
+            name = next(candidate for candidate in candidates if fold_name(candidate) not in used)
+            used.add(fold_name(name))
         yield name

@@ -105,10 +105,13 @@ def read_outline(
         mistakes.append("there are no enemies: add at least one, under [[enemies]]")
     if mistakes:
         raise all_mistakes(mistakes)
-    enemies = tuple(sheet for sheet in sheets[Side.ENEMIES] if not sheet.secret)
-    secret = tuple(sheet for sheet in sheets[Side.ENEMIES] if sheet.secret)
+    enemies = tuple(sheet for sheet in sheets[Side.ENEMIES] if not sheet.waits_for_the_gm)
+    secret = tuple(sheet for sheet in sheets[Side.ENEMIES] if sheet.waits_for_the_gm)
     if not enemies:
         raise BadInput("every enemy is secret: at least one must be in the fight when it begins")
+    for side, present in ((Side.HEROES, sheets[Side.HEROES]), (Side.ENEMIES, list(enemies))):
+        if present and all(sheet.arrives_in_round for sheet in present):
+            raise BadInput(f"all the {side} arrive later: at least one must be in the fight when it begins")
     heroes, name = tuple(sheets[Side.HEROES]), outline.name or untitled
     if heroes and fresh:
         require_known_favourites(heroes, enemies + secret)

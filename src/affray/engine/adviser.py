@@ -14,6 +14,7 @@ from affray.engine.job import Job
 from affray.engine.learning.policy import Policy
 from affray.engine.learning.training import Training, train
 from affray.engine.methods import allowance_for
+from affray.engine.question import Decision
 from affray.engine.runner import LabRunner
 from affray.engine.simulator import USUAL_FIGHTS, Simulation
 from affray.errors import TooLarge
@@ -28,7 +29,8 @@ FOR_BEST_PLAY = Allowance(usual=150_000_000, glance=10_000_000)
 
 class Adviser:
     """Best play is solved afresh wherever that is quick. Otherwise it is learned once, from where the
-    fight first stands, and kept for as long as the fighters, their sheets and `edition` stay the same."""
+    fight first stands, and kept for as long as the fighters, their sheets and `edition` stay the same.
+    Decisions in the middle of a step are always left to what is learned."""
 
     def __init__(self, levels: Levels) -> None:
         self.levels = levels
@@ -49,6 +51,15 @@ class Adviser:
         with traced(fight.ruleset):
             action = by_tactics(played)
         return options[[option.action for option in legal_options(played)].index(action)]
+
+    def answer(
+        self, start: Fight[Any], now: Fight[Any], decision: Decision, rounds: int, seed: int, job: Job
+    ) -> int:
+        """Which answer to give, in a step that began at `start` and has got as far as `now`."""
+        if self.levels.of(decision.who.side) is not Level.BEST:
+            return decision.usual
+        policy = self.policy_for(with_careless_sides(start, self.levels), job)
+        return policy.answer(now, decision, rounds, seed, job)
 
     def solve(self, played: Fight[Any], job: Job) -> Solver | None:
         allowance = FOR_BEST_PLAY if self.levels.anyone_is_best else allowance_for(USUAL_FIGHTS)

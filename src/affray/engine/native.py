@@ -1,10 +1,13 @@
 """How the engine's own algorithms are written so that they compile: as classes with annotated fields."""
 
+import zlib
 from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numpy as np
 from numpy.typing import NDArray
+
+from affray.kit import Fighter
 
 Words = NDArray[np.int64]
 Numbers = NDArray[np.int32]
@@ -12,6 +15,7 @@ Floats = NDArray[np.float64]
 Singles = NDArray[np.float32]
 Flags = NDArray[np.int8]
 
+LOW_HALF = 2**32 - 1
 NONE = -1
 """In place of an index or a number."""
 
@@ -52,3 +56,13 @@ def enlarged(array: Array, size: int) -> Array:
     larger = np.zeros(size, array.dtype)
     larger[: len(array)] = array
     return cast(Array, larger)
+
+
+def code_of(value: Any) -> int:
+    """A Choice, a number, true or false, or a fighter, as one word that also says which it is."""
+    kind = type(value) if isinstance(value, int) else Fighter
+    return tag_of(kind) | int(value.place if kind is Fighter else value) & LOW_HALF
+
+
+def tag_of(kind: type) -> int:
+    return (zlib.crc32(kind.__qualname__.encode()) >> 1) << 32

@@ -16,13 +16,14 @@ from affray.engine.compiler.packing import Packed
 from affray.engine.compiler.program import CannotCompile
 from affray.engine.native import NONE, Native, Numbers, Procedure, Words, enlarged, in_python
 from affray.engine.tables import SequenceTable
-from affray.kit import Aim, Fight, Fighter, Move
+from affray.kit import Aim, Fight, Fighter
 from affray.kit.fight import Action
 from affray.kit.levels import Levels
 from affray.plugins.tracing import traced
 from affray.referee.choices import legal_options
 
-SPARE_MOVES = 32
+SPARE_MOVES = 12
+"""For each sheet: moves that it gains later, and answers to decisions."""
 
 
 class MoveNumbers:
@@ -40,15 +41,15 @@ class MoveNumbers:
                 for move in fight.ruleset.moves(fight.fighters[place])
             ]
         self.numbers = {move: number for number, move in enumerate(dict.fromkeys(known))}
-        self.room, self._lock = 2 * len(known) + SPARE_MOVES, Lock()
+        self.room, self._lock = 2 * len(known) + SPARE_MOVES * len(firsts), Lock()
 
-    def of(self, fighter: Fighter, move: Move) -> int:
+    def of(self, fighter: Fighter, name: str) -> int:
         with self._lock:
-            number = self.numbers.setdefault((self.kinds[fighter.place], move.name), len(self.numbers))
+            number = self.numbers.setdefault((self.kinds[fighter.place], name), len(self.numbers))
         return min(number, self.room - 1)
 
-    def is_barred(self, fighter: Fighter, move: Move) -> bool:
-        return (self.kinds[fighter.place], move.name) in self.barred
+    def is_barred(self, fighter: Fighter, name: str) -> bool:
+        return (self.kinds[fighter.place], name) in self.barred
 
 
 class Options(Native):
@@ -58,16 +59,26 @@ class Options(Native):
     actor: int
     noise: int
     """Random bits, for a policy that leaves its choice to chance."""
+    latest: int
+    earlier: int
+    """For a decision, what the last two rolls gave. Otherwise `latest` is NONE."""
     move: Numbers
     target: Numbers
     """Its place, or NONE."""
     actions: list[Action | None]
 
     def __init__(self) -> None:
-        self.count, self.actor, self.noise, self.actions = 0, 0, 0, [None] * 16
+        self.count, self.actor, self.noise, self.latest, self.earlier, self.actions = (
+            0,
+            0,
+            0,
+            NONE,
+            0,
+            [None] * 16,
+        )
         self.move, self.target = np.zeros((2, 16), np.int32)
 
-    def add(self, move: int, target: int, action: Action) -> None:
+    def add(self, move: int, target: int, action: Action | None) -> None:
         if self.count == len(self.move):
             self.grow()
         self.move[self.count], self.target[self.count], self.actions[self.count] = move, target, action
@@ -178,7 +189,7 @@ class OptionLister(Native):
         with self.reader:
             moves = [*self.fight.ruleset.moves(actor)]
         for move in moves:
-            number, is_barred = self.numbers.of(actor, move), self.numbers.is_barred(actor, move)
+            number, is_barred = self.numbers.of(actor, move.name), self.numbers.is_barred(actor, move.name)
             yield KnownMove(number, move.aim, NONE, is_barred, move.action)
 
 
@@ -208,8 +219,8 @@ def legal_moves(fight: Fight[Any], numbers: MoveNumbers) -> Iterator[KnownMove]:
     actor = fight.actor
     for option in legal_options(fight):
         target = NONE if option.target is None else option.target.place
-        is_barred = numbers.is_barred(actor, option.move)
-        yield KnownMove(numbers.of(actor, option.move), Aim.NOBODY, target, is_barred, option.action)
+        is_barred = numbers.is_barred(actor, option.move.name)
+        yield KnownMove(numbers.of(actor, option.move.name), Aim.NOBODY, target, is_barred, option.action)
 
 
 def compiled_lister(heap: Heap, packed: Packed, options: Options, numbers: MoveNumbers) -> Procedure:

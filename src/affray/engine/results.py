@@ -24,6 +24,13 @@ class FighterOdds:
     mean_hp: float
     """Counting 0 when it is defeated."""
     max_hp: int
+    joined: float = 1.0
+    """The chance that it is ever in the fight. While it is not, it counts for nothing in the other figures."""
+    is_summoned: bool = False
+
+    @property
+    def falls(self) -> float:
+        return max(0.0, self.joined - self.standing - self.fled)
 
 
 @dataclass(frozen=True)
@@ -108,10 +115,19 @@ def outcome_chances(tally: Tally) -> dict[str, float]:
 
 
 def fighter_odds(tally: Tally, fight: Fight[Any]) -> list[FighterOdds]:
-    means = (sums / tally.outcomes.sum() for sums in (tally.standing, tally.fled, tally.hp))
+    means = (sums / tally.outcomes.sum() for sums in (tally.standing, tally.fled, tally.hp, tally.joined))
     return [
-        FighterOdds(fighter.name, fighter.side.key, min(1.0, standing), fled, hp, fighter.sheet.hp)
-        for fighter, standing, fled, hp in zip(
+        FighterOdds(
+            one.name,
+            one.side.key,
+            min(1.0, standing),
+            fled,
+            hp,
+            one.sheet.hp,
+            min(1.0, joined) if one.is_in_reserve else 1.0,
+            one.is_summoned,
+        )
+        for one, standing, fled, hp, joined in zip(
             fight.fighters, *(mean.tolist() for mean in means), strict=True
         )
     ]

@@ -4,7 +4,7 @@ This is rule code, run plain and compiled. One class does both jobs, so that a r
 type-checked and translated once for the two.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import Any, TypeVar
@@ -18,6 +18,7 @@ from affray.dice.notation import Expression, Term
 from affray.dice.stream import Stream
 from affray.dice.table import Band
 from affray.engine.native import Native, in_python
+from affray.engine.question import Question
 from affray.kit import Choice, Fighter
 
 Result = TypeVar("Result")
@@ -66,10 +67,31 @@ class LabRunner(Stream, Native):
     lacks: Dice = D6
     """The dice whose spread is to be added."""
     too_many_forks: bool = False
+    forced: int = 0
+    """So many of the first forks lead up to the decision from which the step is being run."""
+    asked_sides: int = 0
+    """Whose decisions are put as the `question`: 1 for the heroes, and 2 for the enemies. Others take the usual."""
+    question: Question = field(default_factory=Question)
+    latest: int = 0
+    earlier: int = 0
+    """What the last two rolls gave, which is often what a decision is about."""
+
+    def decide(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int:
+        if not self.asked_sides & (1 if who.is_hero else 2):
+            return usual
+        if self.forks_passed < self.forced:
+            self.chance = 1.0
+            return self.fork(len(answers))
+        return self.question.put(who, why, answers, usual)
+
+    def noted(self, result: int) -> int:
+        if self.asked_sides:
+            self.earlier, self.latest = self.latest, result
+        return result
 
     def total(self, dice: Dice) -> int:
         if not self.branching:
-            return self.sample(dice)
+            return self.noted(self.sample(dice))
         spread = self.spread_of(dice)
         if spread is None:
             return lowest_total(dice)
@@ -82,7 +104,7 @@ class LabRunner(Stream, Native):
         reached = 0
         for mark in marks:
             reached += total >= mark
-        return reached
+        return self.noted(reached)
 
     def total_between(self, dice: Dice, marks: tuple[int, ...]) -> int:
         """A branch for each stretch of totals that the marks do not tell apart. Gives its lowest."""
@@ -114,7 +136,7 @@ class LabRunner(Stream, Native):
                     self.chance *= (number - die) / (die + 1) * good_faces / dice.sides
                 else:
                     self.chance *= (dice.sides - good_faces) / dice.sides
-        return hits
+        return self.noted(hits)
 
     def band(self, table: Table[Band]) -> Band:
         if not self.branching:
@@ -168,15 +190,15 @@ class LabRunner(Stream, Native):
             self.way[fork] = ways - 1
         return self.way[fork]
 
-    def next_branch(self, forks: int = 0, chance: float = 1.0) -> bool:
-        """Get ready to run again the next way, from where so many forks were passed. False if none is left."""
+    def next_branch(self) -> bool:
+        """Get ready to run the step again the next way. False if none is left."""
         fork = self.forks_passed - 1
-        while fork >= forks and self.way[fork] == 0:
+        while fork >= self.forced and self.way[fork] == 0:
             fork -= 1
-        self.chance, self.forks_passed, self.forks_planned = chance, forks, fork + 1
-        if fork >= forks:
+        self.chance, self.forks_passed, self.forks_planned = 1.0, 0, fork + 1
+        if fork >= self.forced:
             self.way[fork] -= 1
-        return fork >= forks
+        return fork >= self.forced
 
 
 def runner_of(fight: Any) -> LabRunner:

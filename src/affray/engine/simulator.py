@@ -97,7 +97,8 @@ class Worker(Native):
                     self.rounds = rounds = rounds + 1
                 elif played > steps + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN:
                     raise RuntimeError("a turn never ends")
-                runner.branching = False  # already so, but now the compiler knows it
+                # Already so, but now the compiler knows it.
+                runner.branching, runner.asked_sides = False, self.asked_sides()
                 play_step(fight, self.choose)
                 played += 1
             if fight.is_over or rounds == last_round:
@@ -110,6 +111,9 @@ class Worker(Native):
 
     def choose(self, fight: Fight[Any]) -> Any:
         return by_tactics(fight)
+
+    def asked_sides(self) -> int:
+        return 0
 
     def finish(self) -> None:
         pass

@@ -33,7 +33,7 @@ class NumberTable(Native):
             self.allocate()
             for old in range(0, len(self.old_slots), 2):
                 if self.old_slots[old + 1]:
-                    slot = self.slot_of(self.old_slots[old])
+                    slot = self.slot_of(int(self.old_slots[old]))
                     self.slots[slot], self.slots[slot + 1] = self.old_slots[old], self.old_slots[old + 1]
 
     def slot_of(self, key: int) -> int:
@@ -66,7 +66,7 @@ class SequenceTable(Native):
         hashed = length
         for at in range(self.end, self.end + length):
             rotated = hashed << 7 | shift_down(hashed, 57)
-            hashed = wrapping_add(rotated, wrapping_multiply(self.words[at], GOLDEN_GAMMA))
+            hashed = wrapping_add(rotated, wrapping_multiply(int(self.words[at]), GOLDEN_GAMMA))
         while True:
             number = self.by_hash.get(hashed)
             if number == NONE:

@@ -13,23 +13,26 @@ class Tally(Native):
     outcomes: Floats
     """By the value of each Outcome."""
     nobody_falls: float
-    standing: Floats
+    joined: Floats
     """This and the rest, by each fighter's place."""
+    standing: Floats
     fled: Floats
     hp: Floats
 
     def __init__(self, fighters: int) -> None:
         self.outcomes, self.nobody_falls = np.zeros(max(Outcome) + 1), 0.0
-        self.standing, self.fled, self.hp = np.zeros((3, fighters))
+        self.joined, self.standing, self.fled, self.hp = np.zeros((4, fighters))
 
     def count(self, fight: Fight[Any], weight: float) -> None:
         self.outcomes[outcome_of(fight).value] += weight
         hero_fell = False
         for fighter in fight.fighters:
+            joined, fell = weight * (not fighter.is_in_reserve), fighter.status is Status.DEFEATED
+            self.joined[fighter.place] += joined
             self.standing[fighter.place] += weight * fighter.in_fight
             self.fled[fighter.place] += weight * (fighter.status is Status.FLED)
-            self.hp[fighter.place] += weight * fighter.hp * (fighter.status is not Status.DEFEATED)
-            hero_fell |= fighter.is_hero & (fighter.status is Status.DEFEATED)
+            self.hp[fighter.place] += joined * fighter.hp * (not fell)
+            hero_fell |= fell & fighter.is_hero & (not fighter.is_summoned)
         self.nobody_falls += weight * (not hero_fell)
 
     @classmethod

@@ -23,6 +23,10 @@ class Defeated(NamedTuple):
     fighter: Fighter
 
 
+class Arrived(NamedTuple):
+    fighter: Fighter
+
+
 class Waited(NamedTuple):
     fighter: Fighter
 
@@ -38,6 +42,7 @@ COMMON_WORDING: Wording = {
     ),
     Healed: then("{fighter} recovers[ {amount} HP, {before} → {fighter.hp}]."),
     Defeated: then("{fighter} is defeated."),
+    Arrived: "{fighter} joins the fight.",
     Waited: "{fighter} waits.",
     PickedAtRandom: "[{fighter} picks a target at random: {dice}, {target}.]",
 }

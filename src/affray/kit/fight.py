@@ -1,5 +1,6 @@
 """The state of a fight, and what rules can ask of it. A ruleset subclasses `Fight`."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import auto
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
@@ -7,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 from affray.dice import Dice, Table
 from affray.dice.table import Band
 from affray.kit.choice import Choice
-from affray.kit.events import Defeated, Healed, Hurt
+from affray.kit.events import Arrived, Defeated, Healed, Hurt
 from affray.kit.fighter import Fighter, Status
 from affray.kit.forms import Form
 
@@ -31,10 +32,11 @@ class Phase(Choice):
 
 
 F = TypeVar("F", bound=Fighter)
+Answer = TypeVar("Answer")
 
 
 class Runner(Protocol):
-    """Supplies a fight's dice and hears its events: the referee, the simulator or the solver."""
+    """Supplies a fight's dice and decisions, and hears its events: the referee, the simulator or the solver."""
 
     def begin_round(self) -> None: ...
     def announce(self, why: Choice, who: Fighter | None, against: Fighter | None) -> None: ...
@@ -43,6 +45,7 @@ class Runner(Protocol):
     def successes(self, dice: Dice, needed: int) -> int: ...
     def band(self, table: Table[Band]) -> Band: ...
     def faces(self, dice: Dice) -> tuple[int, ...]: ...
+    def decide(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int: ...
     def hear(self, event: Any) -> None: ...
 
 
@@ -70,6 +73,8 @@ class Fight(Generic[F]):
     outcome: Outcome | None = None
     gold: int = 0
     """What the heroes have won."""
+    arrival_clock: int = 0
+    """The number of the next round, for as long as someone is still to arrive in a round. Otherwise 0."""
     plan: Action | None = None
     """For the odds of one action: the next choice is this, whatever tactics would choose."""
 
@@ -82,7 +87,7 @@ class Fight(Generic[F]):
         return self.order[self.turn]
 
     def foes_of(self, fighter: F) -> tuple[F, ...]:
-        """The other side in listed order, with those who have left the fight."""
+        """The other side in listed order, with those who have left the fight or not yet joined it."""
         return self.enemies if fighter.is_hero else self.heroes
 
     def side_of(self, fighter: F) -> tuple[F, ...]:
@@ -129,6 +134,17 @@ class Fight(Generic[F]):
         self.runner.announce(why, who, None)
         return self.runner.faces(dice)
 
+    def ask(self, who: F, why: Choice, answers: Sequence[Answer], default: Answer | None = None) -> Answer:
+        """The one that `who` picks of some Choices, numbers or fighters. Standard tactics pick the
+        `default`, or else the first. Nobody is asked where there is only one."""
+        usual = 0
+        for number, answer in enumerate(answers):
+            usual = number if answer == default else usual
+        return answers[self.runner.decide(who, why, answers, usual) if len(answers) > 1 else 0]
+
+    def ask_whether(self, who: F, why: Choice, default: bool = True) -> bool:
+        return self.ask(who, why, (True, False), bool(default))
+
     def tell(self, event: Any) -> None:
         """Report what just happened, with the dice rolled since the last report. Compiled, it is free."""
         self.runner.hear(event)
@@ -154,14 +170,32 @@ class Fight(Generic[F]):
     def take_out(self, fighter: F, status: Status) -> None:
         """The fighter leaves. If it was the last of its side, the fight ends."""
         fighter.status = status
+        if not self.is_over:
+            self.outcome = self.outcome_if_beaten(self.side_of(fighter))
+
+    def summon(self, summoner: F) -> F | None:
+        """Bring in the next of its reserves, if it has one left."""
+        for reserve in summoner.reserves:
+            if reserve.is_in_reserve:
+                newcomer = self.fighters[reserve.place]
+                self.bring_in(newcomer)
+                return newcomer
+        return None
+
+    def bring_in(self, fighter: F) -> None:
+        """From reserve. If the fight had just ended for want of anyone on its side, it goes on."""
+        if self.is_over and self.outcome is self.outcome_if_beaten(self.side_of(fighter)):
+            self.outcome = self.outcome_if_beaten(self.foes_of(fighter))
+        fighter.status = Status.STANDING
+        self.tell(Arrived(fighter))
+        self.ruleset.arrive(self, fighter)
+
+    def outcome_if_beaten(self, side: tuple[F, ...]) -> Outcome | None:
         anyone_fled = False
-        for ally in self.side_of(fighter):
-            if ally.in_fight:
-                return
-            anyone_fled |= ally.status is Status.FLED
-        if self.is_over:
-            return
-        if fighter.is_hero:
-            self.outcome = Outcome.FLED if anyone_fled else Outcome.DEFEAT
-        else:
-            self.outcome = Outcome.VICTORY
+        for fighter in side:
+            if fighter.in_fight:
+                return None
+            anyone_fled |= fighter.status is Status.FLED
+        if not side[0].is_hero:
+            return Outcome.VICTORY
+        return Outcome.FLED if anyone_fled else Outcome.DEFEAT

@@ -18,6 +18,8 @@ class Status(Choice):
     FLED = auto()
     REMOVED = auto()
     """By the GM."""
+    IN_RESERVE = auto()
+    """It has not joined the fight yet, and may never."""
 
 
 class Preference(Choice):
@@ -45,10 +47,29 @@ class Fighter:
     hp: int
     status: Status = Status.STANDING
     leaning: Leaning = Leaning()
+    reserves: tuple["Fighter", ...] = ()
+    """Those that the rules can bring in for it, whether or not they have been."""
+    is_summoned: bool = False
+    """It is one of another fighter's reserves."""
 
     @property
     def in_fight(self) -> bool:
         return self.status is Status.STANDING
+
+    @property
+    def is_in_reserve(self) -> bool:
+        return self.status is Status.IN_RESERVE
+
+    @property
+    def has_left(self) -> bool:
+        return not self.in_fight and not self.is_in_reserve
+
+    @property
+    def reserves_left(self) -> int:
+        left = 0
+        for reserve in self.reserves:
+            left += reserve.is_in_reserve
+        return left
 
     @property
     def is_hero(self) -> bool:

@@ -195,6 +195,11 @@ class Sheet(Form):
     secret: bool = Field(
         default=False, description="an enemy that waits outside the fight until the GM reveals it"
     )
+    arrives_in_round: Positive | None = left_out(
+        "it joins as that round begins, or as soon as the rest of its side is out",
+        "there from the start",
+        None,
+    )
     hp: Positive = Field(description="hit points; at 0 it is defeated")
     prefers: Name = Field(
         default="weakest", description="tactic: its target is the weakest, strongest, random, or a foe's name"
@@ -221,6 +226,10 @@ class Sheet(Form):
         "adversary, adversaries, mob, mobs, boss, minion, minions",
     }
     """What a list may call each side."""
+
+    @property
+    def waits_for_the_gm(self) -> bool:
+        return self.secret and self.arrives_in_round is None
 
 
 def changes_to(defaults: Mapping[Any, object]) -> BeforeValidator:

@@ -79,7 +79,7 @@ def _never_hidden(fighter: Any) -> bool:
     return False
 
 
-def _none_to_show(subject: Any) -> tuple[()]:
+def _none(subject: Any) -> tuple[()]:
     return ()
 
 
@@ -111,6 +111,8 @@ class Ruleset:
     acts_again: Callable[[Any, Any], bool] = never
     """True if, after an action, the turn has another in it."""
     end_turn: Callable[[Any, Any], None] = do_nothing_to
+    arrive: Callable[[Any, Any], None] = do_nothing_to
+    """A fighter has just been brought in from reserve."""
     forget: Callable[[Any], None] = do_nothing
     """Clears what can no longer matter, so that the solver has fewer states. Play never calls it."""
 
@@ -118,19 +120,21 @@ class Ruleset:
     moves: Callable[[Any], Iterable[Move]]
     refusal: Callable[[Any, Any, Any], Choice | None] = _never_refused
     """Why the actor may not take an action. Its target is already known to be in the fight."""
+    reserves: Callable[[Any], Iterable[Mapping[str, Any]]] = _none
+    """From a sheet to the sheets, as a file would hold them, of those that `Fight.summon` can bring in for it."""
     reward: Callable[[Any], None] = do_nothing
     """Runs once, when the fight is over."""
     wording: Wording
     hand: Hand = field(default_factory=Hand)
-    conditions: Callable[[Any], Iterable[str]] = _none_to_show
-    meters: Callable[[Any], Iterable[Meter]] = _none_to_show
+    conditions: Callable[[Any], Iterable[str]] = _none
+    meters: Callable[[Any], Iterable[Meter]] = _none
     """What can run out, apart from HP."""
     is_hidden: Callable[[Any], bool] = _never_hidden
     """Players do not know of an enemy that has been hidden ever since it came into the fight."""
     lone_tests: Mapping[str, LoneTest] = field(default_factory=dict)
 
     # For the lab.
-    checks: Callable[[Any], Iterable[Finding]] = _none_to_show
+    checks: Callable[[Any], Iterable[Finding]] = _none
     """Is given a fight that has not begun."""
     readings: Sequence[Reading] = ()
 

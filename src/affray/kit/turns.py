@@ -4,6 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 from affray import limits
+from affray.kit.arrivals import call_next_wave, count_round
 from affray.kit.fight import F, Fight, Phase
 
 PLACES = 1 << limits.FIGHTERS.bit_length()
@@ -21,12 +22,15 @@ def play_step(fight: Fight[F], choose: Callable[[Any], Any]) -> F:
         fight.phase = Phase.BETWEEN_ROUNDS
         return fight.actor
     actor = fight.actor if fight.phase is Phase.CHOOSING else _begin_turn(fight)
-    if fight.phase is Phase.CHOOSING:
-        action = choose(fight)
-        if action is not None:
-            fight.ruleset.act(fight, actor, action)
-            if fight.is_over or not actor.in_fight or not fight.ruleset.acts_again(fight, actor):
-                end_turn(fight, actor)
+    action = choose(fight) if fight.phase is Phase.CHOOSING else None
+    if action is not None:
+        fight.ruleset.act(fight, actor, action)
+        if fight.arrival_clock:
+            call_next_wave(fight)
+        if fight.is_over or not actor.in_fight or not fight.ruleset.acts_again(fight, actor):
+            end_turn(fight, actor)
+    if fight.arrival_clock and fight.is_over:
+        call_next_wave(fight)
     return actor
 
 
@@ -47,6 +51,8 @@ def by_nobody(fight: Fight[F]) -> None:
 def _begin_turn(fight: Fight[F]) -> F:
     if fight.phase is Phase.BETWEEN_ROUNDS:
         fight.runner.begin_round()
+        if fight.arrival_clock:
+            count_round(fight)
         sort_by_initiative(fight)
         make_moves(fight.order, fight.moved)
         fight.ruleset.begin_round(fight)

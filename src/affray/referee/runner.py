@@ -122,6 +122,9 @@ class Referee:
             raise BadInput(f"too many dice: {' '.join(self.offered)} left over. This action takes {wanted}")
         self.offered = None
 
+    def decide(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int:
+        return usual
+
     def hear(self, event: Any) -> None:
         wording = self.game.ruleset.wording_for(type(event))
         template = wording if isinstance(wording, str) else wording(event)

@@ -59,14 +59,14 @@ def item_address(context: Any, builder: Any, buffer: Buffer, address: ir.Value, 
     return builder.gep(items, [index], inbounds=True)
 
 
-def tag_of(context: Any, builder: Any, buffer: Buffer) -> Any:
+def alias_tag(context: Any, builder: Any, buffer: Buffer) -> Any:
     return Memory(context, builder, str(buffer)).tag
 
 
 @lower_builtin(operator.getitem, Buffer, types.Integer)
 def get_item(context: Any, builder: Any, sig: Any, args: Any) -> ir.Value:
     item = builder.load(item_address(context, builder, sig.args[0], *args))
-    item.set_metadata("tbaa", tag_of(context, builder, sig.args[0]))
+    item.set_metadata("tbaa", alias_tag(context, builder, sig.args[0]))
     return context.cast(builder, item, sig.args[0].dtype, sig.return_type)
 
 
@@ -74,7 +74,7 @@ def get_item(context: Any, builder: Any, sig: Any, args: Any) -> ir.Value:
 def set_item(context: Any, builder: Any, sig: Any, args: Any) -> ir.Value:
     item = context.cast(builder, args[2], sig.args[2], sig.args[0].dtype)
     store = builder.store(item, item_address(context, builder, sig.args[0], *args[:2]))
-    store.set_metadata("tbaa", tag_of(context, builder, sig.args[0]))
+    store.set_metadata("tbaa", alias_tag(context, builder, sig.args[0]))
     return context.get_dummy_value()
 
 

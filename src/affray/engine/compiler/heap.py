@@ -95,7 +95,7 @@ class Heap(Packer):
 
     def embedded(self, value: Any) -> list[int]:
         if isinstance(value, np.ndarray):
-            return super().embedded(value)
+            return [value.__array_interface__["data"][0], len(value)]
         if isinstance(value, CompiledProcedure):
             return [value.function, value.owner]
         if value not in self._procedures:
@@ -111,7 +111,9 @@ class Heap(Packer):
     def _blocks_within(self, native: Any) -> Iterator[Block]:
         if block := self._native_blocks.get(id(native)):
             yield block
-        for held in [held for held in vars(native).values() if id(held) in self._native_blocks]:
+        for held in [
+            held for held in getattr(native, "__dict__", {}).values() if id(held) in self._native_blocks
+        ]:
             yield from self._blocks_within(held)
 
     def _copy_in(self, native: Any) -> None:
@@ -142,7 +144,7 @@ class Heap(Packer):
 
     def _call_procedure(self, number: int, argument: int) -> int:
         procedure = self._procedures[number]
-        owner = getattr(procedure, "__self__", procedure)
+        owner = getattr(procedure, "__self__", None)
         self._copy_out(owner)
         result: int = procedure(argument)
         self._copy_in(owner)

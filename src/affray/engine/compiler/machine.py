@@ -10,11 +10,12 @@ from numba import types
 from numba.core import cgutils
 
 from affray.dice.stream import wrapping_add, wrapping_multiply
-from affray.engine.compiler.buffers import item_address, tag_of
+from affray.engine.compiler.buffers import alias_tag, item_address
 from affray.engine.compiler.calls import Inline
 from affray.engine.compiler.memory import WORD, field_of, size_of
 from affray.engine.compiler.shapes import Buffer, Record, Row, is_reference
-from affray.engine.native import Singles
+from affray.engine.native import LOW_HALF, Singles, code_of, tag_of
+from affray.kit import Fighter
 
 WORDS_AT_ONCE = 16
 LANES = 32
@@ -126,6 +127,19 @@ def _with_target(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     return builder.insert_value(args[0], context.cast(builder, args[1], sig.args[1], sig.args[0][at]), at)
 
 
+def _code_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    [shape], [value] = sig.args, args
+    kind: Any
+    if isinstance(shape, types.Optional):
+        shape, value = shape.type, context.cast(builder, value, shape, shape.type)
+    if isinstance(shape, Record):
+        memory, address = field_of(context, builder, shape, value, "place")
+        kind, value = Fighter, memory.read(address, types.int64)
+    else:
+        kind = bool if shape == types.boolean else getattr(shape, "instance_class", int)
+    return builder.or_(builder.and_(builder.zext(value, WORD), WORD(LOW_HALF)), WORD(tag_of(kind)))
+
+
 def _lanes_at(context: Any, builder: Any, sig: Any, args: Any, first: int) -> Any:
     address = item_address(context, builder, sig.args[first], args[first], args[first + 1])
     return builder.bitcast(address, ir.VectorType(ir.FloatType(), LANES).as_pointer())
@@ -133,7 +147,7 @@ def _lanes_at(context: Any, builder: Any, sig: Any, args: Any, first: int) -> An
 
 def _load_lanes(context: Any, builder: Any, sig: Any, args: Any, first: int) -> Any:
     lanes = builder.load(_lanes_at(context, builder, sig, args, first), align=4)
-    lanes.set_metadata("tbaa", tag_of(context, builder, sig.args[first]))
+    lanes.set_metadata("tbaa", alias_tag(context, builder, sig.args[first]))
     return lanes
 
 
@@ -155,7 +169,7 @@ def _add_scaled(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     )
     total = builder.fadd(target, builder.fmul(_shuffled(builder, scale, [0] * LANES), source))
     store = builder.store(total, _lanes_at(context, builder, sig, args, 0), align=4)
-    store.set_metadata("tbaa", tag_of(context, builder, sig.args[0]))
+    store.set_metadata("tbaa", alias_tag(context, builder, sig.args[0]))
     return context.get_dummy_value()
 
 
@@ -187,6 +201,7 @@ INSTRUCTIONS = (
     Inline(copy_some, types.none, _copy_some),
     Inline(keep_at_hand, types.none, _keep_at_hand),
     Inline(words_of, types.CPointer(types.int64), lambda context, builder, sig, args: args[0]),
+    Inline(code_of, types.int64, _code_of),
     Inline(same_value, types.boolean, _same_value),
     Inline(with_target, lambda action, target: action, _with_target),
     Inline(dot, types.float64, _dot),

@@ -162,7 +162,8 @@ class Packer:
         return 0
 
     def embedded(self, value: Any) -> list[int]:
-        return [value.__array_interface__["data"][0], len(value)]
+        """The words of an array or a Procedure, which only a Heap gives a use."""
+        return [0, 0]
 
     def _place_new_blocks(self, assigned: Container[str] = ()) -> Packed:
         for block in self._new:  # which grows meanwhile

@@ -82,10 +82,16 @@ class Explorer(Native):
         beginnings.size = 0
         while kind_of(key) != Kind.OVER.value:
             self.memo.step(key, 1.0, beginnings)
-            if is_decision(key) or beginnings.size > 1 or not is_decision(beginnings.keys[0]):
+            if (
+                kind_of(key) >= Kind.ACTION.value
+                or beginnings.size > 1
+                or not is_decision(beginnings.keys[0])
+            ):
                 break
             key, beginnings.size = beginnings.keys[0], 0
         decides = is_decision(key)
+        if self.notes_habits and kind_of(state) == Kind.ACTION.value:
+            self.reward_move(state, 1.0)
         if decides and beginnings.size > 1:
             self.put_the_standard_option_first(key)
         for beginning in range(beginnings.size):
@@ -127,13 +133,17 @@ class Explorer(Native):
 
     def reward_habits(self, state: int, beginning: int, chance: float) -> None:
         contexts, endings, fighters = self.contexts, self.endings, len(self.hp_bits.masks)
-        if contexts.move[context_of(beginning)] != NONE:
-            self.reward(2 * fighters + contexts.move[context_of(beginning)], chance)
+        self.reward_move(beginning, chance)
         for side in (self.heroes, ~self.heroes):
             for ending in range(0 if contexts.out[context_of(state)] & side else endings.size):
                 out = contexts.out[context_of(endings.keys[ending])] & side
                 if out:
                     self.reward(fighters + bit_length(out & -out) - 1, endings.chances[ending])
+
+    def reward_move(self, action: int, chance: float) -> None:
+        move = self.contexts.move[context_of(action)]
+        if move != NONE and kind_of(action) == Kind.ACTION.value:
+            self.reward(2 * len(self.hp_bits.masks) + move, chance)
 
     def reward(self, counter: int, amount: float) -> None:
         if amount:

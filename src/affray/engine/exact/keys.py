@@ -31,7 +31,7 @@ class Kind(IntEnum):
     TURN = 2
     """Or the rest of one, in which tactics choose."""
     ACTION = 3
-    """It has been chosen, and is the fight's `plan`."""
+    """It has been chosen: it is the fight's `plan`, or the answer at the end of the context's path."""
     HEROES_CHOOSE = 4
     ENEMIES_CHOOSE = 5
 
@@ -61,7 +61,7 @@ class HpBits:
 
     @classmethod
     def of(cls, fight: Fight[Any]) -> "HpBits":
-        widths = [max(one.hp, one.sheet.hp).bit_length() * one.in_fight for one in fight.fighters]
+        widths = [max(one.hp, one.sheet.hp).bit_length() * (not one.has_left) for one in fight.fighters]
         while sum(widths) > HP_BITS:
             widths[widths.index(max(widths))] -= 1
         shifts, used = [0] * len(widths), 0
@@ -85,19 +85,21 @@ class Contexts(Native):
     out: Words
     """A bit for each of the first 63 fighters that is out of the fight."""
     outcome: Numbers
+    path: Numbers
+    """If it is in the middle of a step, the number of the way there from the step's start. Otherwise NONE."""
     move: Numbers
     """The number of the move that is planned, if habits are wanted."""
 
     def __init__(self) -> None:
         self.size = 0
-        self.outcome, self.move = np.zeros((2, 256), np.int32)
+        self.outcome, self.path, self.move = np.zeros((3, 256), np.int32)
         self.fled, self.out = np.zeros((2, 256), np.int64)
 
-    def add(self, fled: int, out: int, outcome: int) -> None:
+    def add(self, fled: int, out: int, outcome: int, path: int) -> None:
         if self.size == len(self.fled):
             self.grow()
         self.fled[self.size], self.out[self.size] = fled, out
-        self.outcome[self.size], self.move[self.size] = outcome, NONE
+        self.outcome[self.size], self.path[self.size], self.move[self.size] = outcome, path, NONE
         self.size += 1
 
     @in_python
@@ -106,7 +108,9 @@ class Contexts(Native):
             raise TooLarge("this fight has too many states to solve exactly")
         size = min(4 * self.size, 1 << CONTEXT_BITS)
         self.fled, self.out = enlarged(self.fled, size), enlarged(self.out, size)
-        self.outcome, self.move = enlarged(self.outcome, size), enlarged(self.move, size)
+        self.outcome, self.path, self.move = (
+            enlarged(each, size) for each in (self.outcome, self.path, self.move)
+        )
 
 
 class Weighted(Native):

@@ -8,8 +8,8 @@ no rule to be run.
 
 import numpy as np
 
+from affray.engine.exact.branches import Branches
 from affray.engine.exact.keys import ALL_HP, SPARE_BITS, SPARE_SHIFT, Weighted, context_of, is_decision
-from affray.engine.exact.stepper import Branches
 from affray.engine.native import NONE, Native, Numbers, Procedure, Words, enlarged, in_python
 from affray.engine.tables import NumberTable
 

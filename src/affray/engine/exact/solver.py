@@ -8,17 +8,20 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from affray.engine.agreement import check_both_ways
+from affray.engine.answers import asks_anything
 from affray.engine.compiler.advice import Obstacle
 from affray.engine.compiler.context import GaveUp
 from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.program import program_for
 from affray.engine.copying import copy_fight
 from affray.engine.exact.absorption import ROUNDS, VISITS, Absorption, absorb
+from affray.engine.exact.compiled_stepper import CompiledStepper
 from affray.engine.exact.explorer import COUNTER_BITS, Explorer
 from affray.engine.exact.keys import Kind, context_of, kind_of
 from affray.engine.exact.linear import NEARLY_ENDLESS
+from affray.engine.exact.plain_stepper import PlainStepper
 from affray.engine.exact.policy_iteration import PolicyIteration
-from affray.engine.exact.stepper import CompiledStepper, FledHpMatters, PlainStepper, Stepper
+from affray.engine.exact.stepper import FledHpMatters, Stepper
 from affray.engine.job import Job
 from affray.engine.native import Floats, Numbers
 from affray.engine.options import MoveNumbers, PlainLister, compiled_lister
@@ -94,14 +97,17 @@ class Solver:
         self.stepper: Stepper
         if compiled:
             packed = heap.pack_fight(own)
-            self.stepper = stepper = CompiledStepper(own, levels, with_habits, drops_fled_hp)
+            self.stepper = stepper = CompiledStepper(own, levels, self.numbers, with_habits, drops_fled_hp)
             stepper.use(packed)
             if self.numbers:
                 stepper.list_options = compiled_lister(heap, packed, stepper.options, self.numbers)
+            if self.numbers and asks_anything(heap.program):
+                stepper.answers.question.answer = heap.compile(stepper.stop_at_decision)
             self.explorer = Explorer(stepper, heap.compile(stepper.run), 60 + 2 * len(packed.changeable))
         else:
-            self.stepper = plain = PlainStepper(own, levels, with_habits, drops_fled_hp)
+            self.stepper = plain = PlainStepper(own, levels, self.numbers, with_habits, drops_fled_hp)
             plain.prepare()
+            plain.answers.question.answer = plain.stop_at_decision
             if self.numbers:
                 plain.list_options = PlainLister(own, plain.options, self.numbers).list
             self.explorer = Explorer(plain, plain.run_traced, PLAIN_BRANCH)

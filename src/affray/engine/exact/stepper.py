@@ -2,11 +2,8 @@
 
 from typing import Any
 
-import numpy as np
-
-from affray.engine.compiler.machine import copy_words, raw, words_of
-from affray.engine.compiler.packing import Packed
-from affray.engine.copying import Snapshot
+from affray.engine.answers import Answers
+from affray.engine.exact.branches import Branches
 from affray.engine.exact.keys import (
     ALL_HP,
     HP_BITS,
@@ -16,11 +13,12 @@ from affray.engine.exact.keys import (
     Weighted,
     context_of,
     is_decision,
+    kind_of,
     with_kind,
 )
-from affray.engine.native import NONE, Native, Numbers, Procedure, Words, enlarged, in_python
-from affray.engine.options import Options
-from affray.engine.runner import runner_of
+from affray.engine.native import NONE, Native, Procedure, in_python
+from affray.engine.options import MoveNumbers, Options
+from affray.engine.runner import FORKS_IN_A_STEP, runner_of
 from affray.engine.tables import SequenceTable
 from affray.engine.tally import Tally, outcome_of
 from affray.errors import TooLarge
@@ -28,117 +26,126 @@ from affray.kit import Fight, Fighter, Phase, Status
 from affray.kit.fight import Action
 from affray.kit.levels import Level, Levels
 from affray.kit.turns import by_tactics, play_step
-from affray.plugins.tracing import traced
-
-MERGE_SLOTS = 1021
-BYTES_FOR_A_FIGHTER = 1_500
 
 
 class FledHpMatters(Exception):
     """A rule used the HP of a fighter that had fled, so it must stay in the keys."""
 
 
-class Branches(Native):
-    """Where a step led. Branches that end alike are merged, as far as a small cache notices."""
-
-    ends: Weighted
-    hp_used: Words
-    """For each, the HP bits that it read or wrote, or ALL_HP if those are all that can vary."""
-    least_chance: float
-    run: int
-    """How many there have been, in all steps."""
-    recent: Numbers
-
-    def __init__(self) -> None:
-        self.ends, self.hp_used = Weighted(), np.zeros(1024, np.int64)
-        self.least_chance, self.run, self.recent = 1.0, 0, np.zeros(MERGE_SLOTS, np.int32)
-
-    def add(self, key: int, chance: float, hp_used: int) -> None:
-        ends, like = self.ends, self.recent[key % MERGE_SLOTS]
-        self.least_chance, self.run = min(self.least_chance, chance), self.run + 1
-        if like < ends.size and ends.keys[like] == key and self.hp_used[like] == hp_used:
-            ends.chances[like] += chance
-            return
-        if ends.size == len(self.hp_used):
-            self.grow()
-        self.recent[key % MERGE_SLOTS], self.hp_used[ends.size] = ends.size, hp_used
-        ends.add(key, chance)
-
-    @in_python
-    def grow(self) -> None:
-        self.hp_used = enlarged(self.hp_used, 8 * len(self.hp_used))
-
-
-def no_options(actor: int) -> int:
-    return 0
-
-
 class Stepper(Native):
-    """A step ends where an action is chosen, and carrying it out is the next step."""
+    """A step ends where an action is chosen, and carrying it out is the next step.
+
+    It also ends at a decision. Half a step is no state of the fight, so the state is then the one that
+    the step began from, with the path of forks that led to the decision. Later steps run that again.
+    """
 
     MARKS_HP = True
 
     fight: Fight[Any]
     hp_bits: HpBits
     contexts: Contexts
+    paths: SequenceTable
     branches: Branches
     options: Options
+    answers: Answers
     list_options: Procedure
     heroes_choose: bool
     enemies_choose: bool
+    asked_sides: int
     notes_moves: bool
     drops_fled_hp: bool
     most_branches: int
-    start: int
-    """The key that the step began from."""
-    starts_choosing: bool
-    hp_of_the_standing: int
-    is_waiting: bool
     endings: Weighted
     tally: Tally
 
-    def __init__(self, fight: Fight[Any], levels: Levels, notes_moves: bool, drops_fled_hp: bool) -> None:
+    # The step in hand.
+    start: int
+    starts_choosing: bool
+    starts_at_decision: bool
+    hp_of_the_standing: int
+    has_stopped: bool
+    is_asked: bool
+    move: int
+    """Of the answer that is taken."""
+    used: int
+    """The HP bits that the branch has used."""
+
+    def __init__(
+        self,
+        fight: Fight[Any],
+        levels: Levels,
+        numbers: MoveNumbers | None,
+        notes_moves: bool,
+        drops_fled_hp: bool,
+    ) -> None:
         self.fight, self.hp_bits, self.options = fight, HpBits.of(fight), Options()
-        self.contexts, self.branches, self.list_options = Contexts(), Branches(), no_options
+        self.contexts, self.paths, self.branches = Contexts(), SequenceTable(FORKS_IN_A_STEP + 1), Branches()
+        self.answers, self.list_options = Answers(fight, self.options, numbers), int
         self.heroes_choose, self.enemies_choose = levels.heroes is Level.BEST, levels.enemies is Level.BEST
+        self.asked_sides = 3 if notes_moves else self.heroes_choose + 2 * self.enemies_choose
         self.notes_moves, self.drops_fled_hp = notes_moves, drops_fled_hp
-        self.most_branches = self.start = self.hp_of_the_standing = 0
-        self.starts_choosing = self.is_waiting = False
+        self.most_branches = self.start = self.hp_of_the_standing = self.move = self.used = 0
+        self.starts_choosing = self.starts_at_decision = self.has_stopped = self.is_asked = False
         self.endings, self.tally = Weighted(), Tally(len(fight.fighters))
 
     def run(self, key: int) -> int:
         """Fill `branches`. With NONE, its one branch is the fight as it was given."""
-        fight, branches, runner = self.fight, self.branches, runner_of(self.fight)
+        branches, runner, first = self.branches, runner_of(self.fight), self.branches.run
         branches.ends.size, branches.least_chance, self.start = 0, 1.0, key
-        options, way, first = 0, 0, branches.run
         if key != NONE:
             self.load(key)
-            options = self.list_options(fight.actor.place) if is_decision(key) else 0
-        hp_used_by_all = self.hp_used()
         while True:
-            if options:
-                fight.plan, runner.chance = self.options.actions[way], 1 / options
-            elif key != NONE:
-                runner.branching, self.is_waiting = (
-                    True,
-                    False,
-                )  # already branching, but the compiler must know
-                play_step(fight, self.choose)
-                if not self.is_waiting:
-                    fight.ruleset.forget(fight)
-            self.add_branch(runner.chance, hp_used_by_all | self.hp_used())
-            way += 1
+            options = self.play() if key != NONE else 0
+            for option in range(max(1, options)):
+                if options or self.is_asked:
+                    self.rewind()
+                if options:
+                    self.take(option if is_decision(key) or not self.is_asked else self.answers.usual)
+                self.add_branch(1 / options if options else runner.chance)
             if runner.too_many_forks or branches.run - first > self.most_branches:
                 self.refuse()
-            if not runner.next_branch() and way >= options:
+            if not runner.next_branch():
                 return branches.ends.size
             self.rewind()
+
+    def play(self) -> int:
+        """Run one branch. If the state is one of choosing, say instead among how many options."""
+        fight, runner = self.fight, runner_of(self.fight)
+        self.has_stopped = self.is_asked = False
+        is_choice = is_decision(self.start) and not self.starts_at_decision
+        options = self.list_options(fight.actor.place) if is_choice else 0
+        if not options:
+            runner.branching, runner.asked_sides = True, self.asked_sides
+            play_step(fight, self.choose)
+            if self.is_asked:
+                return (self.options.count if is_decision(self.start) else 1) * self.starts_at_decision
+            if not self.has_stopped:
+                fight.ruleset.forget(fight)
+        self.used = self.hp_used()
+        return options
+
+    def stop_at_decision(self, usual: int) -> int:
+        """The rule cannot be stopped, so it runs on with sampled dice, and what it does is thrown away."""
+        runner = runner_of(self.fight)
+        self.answers.list()
+        self.is_asked, self.used = True, self.hp_used()
+        runner.branching, runner.asked_sides = False, 0
+        runner.move_to(0)
+        return usual
+
+    def take(self, option: int) -> None:
+        runner = runner_of(self.fight)
+        if self.is_asked:
+            runner.way[runner.forced] = int(self.answers.answer[max(0, option)])
+            self.move = self.options.move[max(0, option)]
+        else:
+            self.fight.plan = self.options.actions[option]
 
     def choose(self, fight: Fight[Any]) -> Action | None:
         if fight.plan is not None:
             action, fight.plan = fight.plan, None
             return action
-        self.is_waiting = True
+        self.has_stopped = True
         # A step from the choice itself asks what standard tactics would do, even for a side at its best.
         if self.starts_choosing or not self.is_best(fight.actor):
             fight.plan = by_tactics(fight)
@@ -147,29 +154,41 @@ class Stepper(Native):
     def is_best(self, fighter: Fighter) -> bool:
         return self.heroes_choose if fighter.is_hero else self.enemies_choose
 
-    def add_branch(self, chance: float, hp_used: int) -> None:
-        fight, contexts, hp_bits = self.fight, self.contexts, self.hp_bits
-        hp = fled = out = 0
+    def add_branch(self, chance: float) -> None:
+        fight, contexts, hp_bits, hp = self.fight, self.contexts, self.hp_bits, 0
         for fighter in fight.fighters:
-            place = fighter.place
-            hp |= (fighter.hp & hp_bits.masks[place]) << hp_bits.shifts[place]
-            fighter.hp &= ~hp_bits.masks[place]
-        context = self.number_context()
+            hp |= (fighter.hp & hp_bits.masks[fighter.place]) << hp_bits.shifts[fighter.place]
+            fighter.hp &= ~hp_bits.masks[fighter.place]
+        path = self.number_path() if self.is_asked else NONE
+        context = self.number_context(path)
         if context == contexts.size:
-            for fighter in fight.fighters:
-                fled |= hp_bits.bits_of(fighter.place) * (
-                    self.drops_fled_hp and fighter.status is Status.FLED
-                )
-                out |= (not fighter.in_fight) << min(fighter.place, 62)
-            contexts.add(fled, out, outcome_of(fight).value)
-            if self.notes_moves and fight.plan is not None:
-                self.note_move(context, hp)
-        if self.start != NONE and contexts.fled[context_of(self.start)] & (hp_used | ~contexts.fled[context]):
+            self.add_context(path, hp)
+        if self.start != NONE and contexts.fled[context_of(self.start)] & (
+            self.used | ~contexts.fled[context]
+        ):
             self.keep_fled_hp()
-        is_all = self.hp_of_the_standing & ~hp_used == 0
-        self.branches.add(
-            with_kind(context << HP_BITS | hp, self.kind()), chance, ALL_HP if is_all else hp_used
-        )
+        used = self.used if self.hp_of_the_standing & ~self.used else ALL_HP
+        self.branches.add(with_kind(context << HP_BITS | hp, self.kind()), chance, used)
+
+    def number_path(self) -> int:
+        runner, paths = runner_of(self.fight), self.paths
+        length = runner.forks_passed + self.starts_at_decision
+        for fork in range(length):
+            paths.words[paths.end + fork] = runner.way[fork]
+        return paths.number(length)
+
+    def add_context(self, path: int, hp: int) -> None:
+        fight, contexts, fled, out = self.fight, self.contexts, 0, 0
+        for fighter in fight.fighters:
+            fled |= self.hp_bits.bits_of(fighter.place) * (
+                self.drops_fled_hp and fighter.status is Status.FLED
+            )
+            out |= fighter.has_left << min(fighter.place, 62)
+        contexts.add(fled, out, outcome_of(fight).value, path)
+        if self.is_asked and self.starts_at_decision:
+            contexts.move[contexts.size - 1] = self.move
+        elif self.notes_moves and fight.plan is not None and not self.is_asked:
+            self.note_move(contexts.size - 1, hp)
 
     def note_move(self, context: int, hp: int) -> None:
         self.add_hp(hp)
@@ -179,19 +198,30 @@ class Stepper(Native):
 
     def kind(self) -> Kind:
         fight = self.fight
+        if self.is_asked:
+            who = fight.fighters[runner_of(fight).question.who]
+            return Kind.ACTION if self.starts_at_decision else self.kind_of_choice(who)
         if fight.is_over:
             return Kind.OVER
         if fight.phase is not Phase.CHOOSING:
             return Kind.ROUND if fight.phase is Phase.BETWEEN_ROUNDS else Kind.TURN
-        if fight.plan is not None:
-            return Kind.ACTION
-        if not self.is_best(fight.actor):
+        return Kind.ACTION if fight.plan is not None else self.kind_of_choice(fight.actor)
+
+    def kind_of_choice(self, chooser: Fighter) -> Kind:
+        if not self.is_best(chooser):
             return Kind.TURN
-        return Kind.HEROES_CHOOSE if fight.actor.is_hero else Kind.ENEMIES_CHOOSE
+        return Kind.HEROES_CHOOSE if chooser.is_hero else Kind.ENEMIES_CHOOSE
 
     def load(self, key: int) -> None:
+        runner, paths, path = runner_of(self.fight), self.paths, int(self.contexts.path[context_of(key)])
         self.load_context(context_of(key))
         self.add_hp(key)
+        runner.forced = runner.forks_planned = (
+            0 if path == NONE else int(paths.starts[path + 1] - paths.starts[path])
+        )
+        for fork in range(runner.forced):
+            runner.way[fork] = int(paths.words[paths.starts[path] + fork])
+        self.starts_at_decision = path != NONE and kind_of(key) != Kind.ACTION.value
         self.starts_choosing, self.hp_of_the_standing = self.fight.phase is Phase.CHOOSING, 0
         for fighter in self.fight.fighters:
             self.hp_of_the_standing |= self.hp_bits.bits_of(fighter.place) * fighter.in_fight
@@ -221,7 +251,7 @@ class Stepper(Native):
     def bytes_of_contexts(self) -> int:
         raise NotImplementedError
 
-    def number_context(self) -> int:
+    def number_context(self, path: int) -> int:
         """Of the fight as it stands, with the HP that a key holds taken out."""
         raise NotImplementedError
 
@@ -234,97 +264,3 @@ class Stepper(Native):
 
     def rewind(self) -> None:
         raise NotImplementedError
-
-
-class CompiledStepper(Stepper):
-    """A context is stored as the words in which it differs from the fight as it was packed."""
-
-    origin: Words
-    changeable: Words
-    kept: Words
-    differences: SequenceTable
-
-    def use(self, packed: Packed) -> None:
-        self.origin, self.changeable = packed.words[: packed.state_size].copy(), packed.changeable
-        for part in packed.parts:
-            if part.key == "hp" and isinstance(part.owner, Fighter):
-                self.origin[part.words.start] &= ~self.hp_bits.masks[part.owner.place]
-        self.kept, self.differences = self.origin.copy(), SequenceTable(2 * len(self.changeable) + 2)
-
-    def bytes_of_contexts(self) -> int:
-        return 8 * self.differences.end
-
-    def number_context(self) -> int:
-        words, written = words_of(self.fight), self.differences.words
-        first = at = self.differences.end
-        for changeable in range(len(self.changeable)):
-            word = self.changeable[changeable]
-            written[at], written[at + 1] = word, words[word]
-            at += 2 * (words[word] != self.origin[word])
-        return self.differences.number(at - first)
-
-    def load_context(self, context: int) -> None:
-        words, differences = words_of(self.fight), self.differences
-        copy_words(words, raw(self.origin), len(self.origin))
-        for at in range(differences.starts[context], differences.starts[context + 1], 2):
-            words[differences.words[at]] = differences.words[at + 1]
-
-    def hp_used(self) -> int:
-        used = 0
-        for fighter in self.fight.fighters:
-            used |= self.hp_bits.bits_of(fighter.place) * words_of(fighter)[-1]
-        return used
-
-    def keep_for_rewinding(self) -> None:
-        for fighter in self.fight.fighters:
-            words_of(fighter)[-1] = 0
-        copy_words(raw(self.kept), words_of(self.fight), len(self.kept))
-
-    def rewind(self) -> None:
-        copy_words(words_of(self.fight), raw(self.kept), len(self.kept))
-
-
-class PlainStepper(Stepper):
-    """For rules that do not compile."""
-
-    def prepare(self) -> None:
-        self.numbers: dict[object, int] = {}
-        self.snapshots: list[Snapshot] = []
-        self.marked: set[int] = set()
-        marking = _marking_hp(self.fight.ruleset.fighter, self.marked)
-        for fighter in self.fight.fighters:
-            fighter.__class__, fighter.hp = marking, fighter.hp
-
-    def run_traced(self, key: int) -> int:
-        with traced(self.fight.ruleset):
-            return self.run(key)
-
-    def bytes_of_contexts(self) -> int:
-        return BYTES_FOR_A_FIGHTER * len(self.fight.fighters) * len(self.snapshots)
-
-    def hp_used(self) -> int:
-        return sum(map(self.hp_bits.bits_of, self.marked))
-
-    def number_context(self) -> int:
-        snapshot = Snapshot(self.fight)
-        if (number := self.numbers.setdefault(snapshot.key(), len(self.numbers))) == len(self.snapshots):
-            self.snapshots.append(snapshot)
-        return number
-
-    def load_context(self, context: int) -> None:
-        self.snapshots[context].restore()
-
-    def keep_for_rewinding(self) -> None:
-        self.marked.clear()
-
-    def rewind(self) -> None:
-        self.load(self.start)
-
-
-def _marking_hp(cls: type, marked: set[int]) -> type:
-    def fields(fighter: Any) -> Any:
-        marked.add(fighter.place)
-        return vars(fighter)
-
-    hp = property(lambda fighter: fields(fighter)["hp"], lambda fighter, hp: fields(fighter).update(hp=hp))
-    return type(cls.__name__, (cls,), {"hp": hp, "__slots__": ()})

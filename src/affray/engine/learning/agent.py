@@ -58,7 +58,7 @@ class Agent(Native):
         manners: tuple[Manner, ...],
     ) -> None:
         self.network, self.observation, self.options, self.manners = network, observation, options, manners
-        self.episode = Episode(network.owners, 3 * network.owners + len(observation.fields))
+        self.episode = Episode(network.owners, 3 * network.owners + 1 + len(observation.fields))
         self.payoffs = np.array([0, *map(levels.payoff, Outcome)], np.float64)
         self.payoffs[Outcome.STALEMATE] -= (
             DISLIKE_OF_STALEMATE * self.payoffs[[Outcome.VICTORY, Outcome.DEFEAT]].sum()
@@ -75,7 +75,7 @@ class Agent(Native):
         if manner is not Manner.LEARNING:
             episode.clear()
         features, decision = episode.features, episode.add_decision(options, standard)
-        self.observation.add_features(episode)
+        self.observation.add_features(episode, options)
         self.network.see(episode, decision)
         first, best = episode.first_option[decision], episode.first_option[decision]
         for option in range(first, first + options.count):

@@ -11,12 +11,13 @@ from affray.engine.compiler.machine import bit_length, shift_down
 from affray.engine.compiler.packing import Packed, Part
 from affray.engine.compiler.shapes import is_reference
 from affray.engine.learning.episode import Episode
-from affray.engine.native import Floats, Native, Numbers, Words
+from affray.engine.native import NONE, Floats, Native, Numbers, Words
+from affray.engine.options import Options
 from affray.kit import Fight, Fighter, Status
 
 # A fighter's features. Each field has BUCKETS of them, after these.
-PRESENT, OUT, HP_SHARE, FIRST_HP_BUCKET = range(4)
-HP_BUCKETS, BUCKETS = 28, 8
+PRESENT, OUT, IN_RESERVE, HP_SHARE, FIRST_HP_BUCKET = range(5)
+HP_BUCKETS, BUCKETS = 36, 8
 FIRST_FIELD = FIRST_HP_BUCKET + HP_BUCKETS
 
 Path = tuple[str | int, ...]
@@ -72,17 +73,24 @@ class Observation(Native):
         """For a fight that is not packed."""
         self.words[:] = [_number_in(fight, field) for field in self.read]
 
-    def add_features(self, episode: Episode) -> None:
+    def add_features(self, episode: Episode, options: Options) -> None:
         fighters = len(self.hp)
         for owner in range(fighters + 1):
             if owner < fighters and self.words[self.status[owner]] != Status.STANDING.value:
-                episode.add_feature(OUT, 1.0)
+                is_in_reserve = self.words[self.status[owner]] == Status.IN_RESERVE.value
+                episode.add_feature(IN_RESERVE if is_in_reserve else OUT, 1.0)
             else:
                 episode.add_feature(PRESENT, 1.0)
                 if owner < fighters:
                     hp = max(0, self.words[self.hp[owner]])
                     episode.add_feature(HP_SHARE, min(2.0, hp * self.per_hp[owner]) * 2 - 1)
                     episode.add_feature(FIRST_HP_BUCKET + min(HP_BUCKETS - 1, bucket_of(hp, 3)), 1.0)
+                elif options.latest != NONE:  # the fight has no HP, so its buckets are free for the rolls
+                    half = HP_BUCKETS // 2
+                    episode.add_feature(FIRST_HP_BUCKET + min(half - 1, bucket_of(options.latest, 3)), 1.0)
+                    episode.add_feature(
+                        FIRST_HP_BUCKET + half + min(half - 1, bucket_of(options.earlier, 3)), 1.0
+                    )
                 for field in range(self.first_field[owner], self.first_field[owner + 1]):
                     value = self.words[self.word[field]]
                     if value:
@@ -102,7 +110,9 @@ def fields_in(fight: Fight[Any], packed: Packed | None) -> list[Field]:
     fields = [
         Field(number, path)
         for number, owner in enumerate([*fight.fighters, fight])
-        for path in _paths_in(owner, (Fight if owner is fight else Fighter).__dataclass_fields__)
+        for path in _paths_in(
+            owner, (Fight if owner is fight else Fighter).__dataclass_fields__.keys() - {"arrival_clock"}
+        )
     ]
     changeable = {(id(part.owner), part.key) for part in packed.parts} if packed else None
     return [field for field in fields if changeable is None or _holder(fight, field) in changeable]

@@ -7,12 +7,14 @@ from typing import Any
 import numpy as np
 
 from affray.dice.stream import scramble, wrapping_add
+from affray.engine.answers import Answers, asks_anything
 from affray.engine.job import Job
 from affray.engine.learning.agent import Agent, Manner
 from affray.engine.learning.network import Network
 from affray.engine.learning.observation import Field, Observation, fields_in
-from affray.engine.native import Floats, Procedure
+from affray.engine.native import NONE, Floats, Procedure
 from affray.engine.options import MoveNumbers, Options, PlainLister, compiled_lister
+from affray.engine.question import Decision
 from affray.engine.results import Habits, habits_of
 from affray.engine.runner import runner_of
 from affray.engine.simulator import Simulation, Worker
@@ -80,15 +82,28 @@ class Policy:
 
     def choose(self, fight: Fight[Any], rounds: int, seed: int, job: Job) -> int:
         """Which of `legal_options` it takes."""
+        worker = self._in_python(fight, rounds, seed, job)
+        return worker.options.index_of(worker.choose(worker.fight))
+
+    def answer(self, fight: Fight[Any], decision: Decision, rounds: int, seed: int, job: Job) -> int:
+        worker = self._in_python(fight, rounds, seed, job)
+        runner = runner_of(worker.fight)
+        runner.asked_sides = worker.asked_sides()
+        for result in decision.results:
+            runner.noted(result)
+        return runner.decide(decision.who, decision.why, decision.answers, decision.usual)
+
+    def _in_python(self, fight: Fight[Any], rounds: int, seed: int, job: Job) -> "PolicyWorker":
         worker = PolicyWorker(self, False, fight, job, seed, 1)
         worker.run_plainly()
         worker.rounds = rounds
         runner_of(worker.fight).start(worker.seed, 0)
-        return worker.options.index_of(worker.choose(worker.fight))
+        return worker
 
 
 class PolicyWorker(Worker):
     options: Options
+    answers: Answers
     list_options: Procedure
     decide: Procedure
     learn: Procedure
@@ -112,7 +127,7 @@ class PolicyWorker(Worker):
         self.asks_heroes, self.asks_enemies = (
             with_habits or policy.levels.of(side) is Level.BEST for side in Side
         )
-        self.patience = policy.patience
+        self.answers, self.patience = Answers(self.fight, self.options, policy.numbers), policy.patience
         self.is_learning, self.decisions = Manner.LEARNING in policy.manners, 0
         self.uses, self.first_out = np.zeros(policy.numbers.room), np.zeros(len(fight.fighters))
         self.hero_is_out = self.enemy_is_out = False
@@ -124,8 +139,11 @@ class PolicyWorker(Worker):
         if self.packed:
             self.list_options = compiled_lister(heap, self.packed, self.options, policy.numbers)
             self.decide, self.learn = heap.compile(agent.decide), heap.compile(agent.learn)
+            if asks_anything(heap.program):
+                self.answers.question.answer = heap.compile(self.answer)
         else:
             self.list_options = PlainLister(self.fight, self.options, policy.numbers).list
+            self.answers.question.answer = self.answer
             self.decide, self.learn = (
                 partial(self._call_agent, method) for method in (agent.decide, agent.learn)
             )
@@ -147,15 +165,29 @@ class PolicyWorker(Worker):
             return standard
         if self.list_options(fight.actor.place) == 0:
             return standard
+        options.actor, options.latest = fight.actor.place, NONE
+        return options.actions[self.pick(options.index_of(standard))]
+
+    def asked_sides(self) -> int:
+        return (self.asks_heroes + 2 * self.asks_enemies) * (self.rounds <= self.patience)
+
+    def answer(self, usual: int) -> int:
+        self.answers.list()
+        options, runner = self.options, runner_of(self.fight)
+        options.actor = self.answers.question.who
+        options.latest, options.earlier = max(0, runner.latest), max(0, runner.earlier)
+        return int(self.answers.answer[self.pick(self.answers.usual)])
+
+    def pick(self, standard: int) -> int:
         self.decisions += 1
-        options.actor = fight.actor.place
-        options.noise = scramble(wrapping_add(runner_of(fight).position, self.decisions))
-        option = self.decide(options.index_of(standard))
-        self.uses[options.move[option]] += 1
-        return options.actions[option]
+        self.options.noise = scramble(wrapping_add(runner_of(self.fight).position, self.decisions))
+        option = self.decide(standard)
+        self.uses[self.options.move[option]] += 1
+        return option
 
     def finish(self) -> None:
         self.note_exits()
+        runner_of(self.fight).latest = runner_of(self.fight).earlier = 0
         self.decisions, self.hero_is_out, self.enemy_is_out = 0, False, False
         if self.is_learning:
             self.learn(outcome_of(self.fight).value)
@@ -163,7 +195,7 @@ class PolicyWorker(Worker):
     def note_exits(self) -> None:
         if self.notes_habits:
             for fighter in self.fight.fighters:
-                if not fighter.in_fight and not (self.hero_is_out if fighter.is_hero else self.enemy_is_out):
+                if fighter.has_left and not (self.hero_is_out if fighter.is_hero else self.enemy_is_out):
                     self.first_out[fighter.place] += 1
                     self.hero_is_out |= fighter.is_hero
                     self.enemy_is_out |= not fighter.is_hero
