@@ -14,7 +14,7 @@ from affray.kit import Outcome, Status
 from affray.kit.levels import Levels
 
 NOISE_BITS = 30
-TRACE = 0.85
+TRACE = 0.9
 """λ of generalised advantage estimation."""
 DECISIONS_IN_A_BATCH = 1_000
 VALUE_WEIGHT = 1.0

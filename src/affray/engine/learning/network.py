@@ -17,7 +17,7 @@ TRUST_IN_STANDARD = 3.0
 """How much higher the standard option scores at first."""
 FIRST_SPREAD = 1.0
 MOMENTUM, VARIANCE_MEMORY = 0.8, 0.99
-HIDDEN_STEP = 0.5
+HIDDEN_STEP = 0.25
 """Of the linear terms' step."""
 
 
