@@ -10,6 +10,10 @@ from affray import Campaign
 from affray.campaign import schema
 from affray.campaign.backups import restore
 from affray.errors import BadInput, CannotStore
+from affray.play.campaign import CampaignInPlay
+from affray.play.commands import Act
+from affray.play.posts import write_post
+from affray.play.seats import GM
 from affray.referee import hand, steps
 from support import seppia, source
 
@@ -53,6 +57,44 @@ def test_a_campaign_of_format_1_opens_whole_and_goes_on(campaign_path):
                     steps.auto() if fight.game.actor else hand.reveal()
                 )
         assert all(hero.fight is None for hero in campaign.party.heroes())
+
+
+def test_format_1s_choices_of_dice_and_its_last_post_carry_over(campaign_path):
+    shutil.copy(FORMATS / "1.db", campaign_path)
+    with closing(sqlite3.connect(campaign_path)) as old, old:
+        old.execute("""UPDATE fights SET own_dice = '[true,["Ash",null]]' WHERE name = 'Waiting'""")
+        [[undone]] = old.execute("SELECT id FROM entries WHERE fight = 3 AND status = 'undone'")
+        old.execute("UPDATE fights SET posted = ? WHERE id = 3", [undone])
+    with Campaign() as campaign:
+        waiting, posted = map(CampaignInPlay(campaign).fight, (2, 3))
+        assert [waiting.rolls_own_dice(who) for who in ("Ash", None, "Guard")] == [False, False, True]
+        assert {line["undone"] for line in json.loads(write_post(posted, "new", "json").text)["log"]} == {
+            True
+        }
+
+
+def as_played(campaign):
+    """What format 2 adds."""
+    play = CampaignInPlay(campaign)
+    fights = [play.fight(fight.id) for fight in play.fights]
+    return {
+        "at_the_table": play.at_the_table,
+        "settings": [fight.settings.as_json() for fight in fights],
+        "ash_rolls": [fight.rolls_own_dice("Ash") for fight in fights],
+        "next_posts": [json.loads(write_post(fight, "new", "json").text)["log"] for fight in fights],
+    }
+
+
+def test_a_campaign_of_format_2_opens_whole_and_goes_on(campaign_path):
+    shutil.copy(FORMATS / "2.db", campaign_path)
+    with Campaign() as campaign:
+        expected = json.loads((FORMATS / "2.json").read_text(encoding="utf-8"))
+        assert_holds(whole(campaign) | as_played(campaign), expected)
+        fight = CampaignInPlay(campaign).fight("orders")
+        fight.do(GM, Act("wait"))
+        assert "Bryn tries to hide" in " ".join(
+            line.text for result in fight.play_on() for line in result.lines
+        )
 
 
 def test_an_older_format_is_copied_and_then_migrated_all_or_not_at_all(campaign, campaign_path, monkeypatch):

@@ -4,6 +4,7 @@ from scenarios import ASH, BRYN, SCENARIOS, two_fights
 from affray import Campaign, limits
 from affray.errors import BadInput, Illegal, Stale
 from affray.kit import Side
+from affray.kit.levels import Level
 from affray.play.campaign import CampaignInPlay
 from affray.play.commands import (
     Act,
@@ -52,7 +53,7 @@ class Layer:
         self.do(number, Edit("damage", {"who": "enemies", "amount": amount}))
 
     def let_enemies_play_themselves(self, number):
-        self.do(number, SetLevel("enemies", "standard"))
+        self.do(number, SetLevel(Side.ENEMIES, Level.STANDARD))
 
 
 @pytest.mark.parametrize("scenario", SCENARIOS)
@@ -193,7 +194,7 @@ def test_undo_and_redo_pass_over_the_turns_of_tactics(play):
     assert (fight.do(GM, Undo()).notice, told(fight), fight.levels) == (
         "",
         ["Round 1"],
-        {"enemies": "standard"},
+        {Side.ENEMIES: Level.STANDARD},
     )
     fight.do(GM, Redo())
     assert told(fight) == played

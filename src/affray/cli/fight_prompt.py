@@ -17,6 +17,8 @@ from affray.cli.display import (
 from affray.cli.output import complain, say, say_table
 from affray.cli.prompts import Prompts
 from affray.errors import AffrayError, BadInput, CannotStore, Illegal
+from affray.kit import Side
+from affray.kit.levels import Level
 from affray.play.commands import Act, Auto, Roll, SetRealDice, SetTactics
 from affray.play.fight import Command, FightInPlay
 from affray.play.seats import GM
@@ -41,7 +43,7 @@ class FightPrompt:
         self.shown_revision = ""
         if fight.needs:
             raise Illegal(f"{fight.needs}. To give it up, and free its heroes: affray gm abandon")
-        fight.usual_levels = {"enemies": "standard"}
+        fight.usual_levels = {Side.ENEMIES: Level.STANDARD}
         if tactics:
             fight.do(GM, SetTactics(tactics))
         if typed:

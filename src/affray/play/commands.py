@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 from affray import limits
 from affray.errors import BadInput, Illegal
-from affray.kit import Aim, Fighter, Status, look_up
+from affray.kit import Aim, Fighter, Side, Status, look_up
+from affray.kit.levels import Level
 from affray.play.fight import Command, FightInPlay, Result
 from affray.play.seats import GM, Seat
-from affray.play.settings import SIDES, Level, Order, rolls_own_dice
+from affray.play.settings import SIDES, Order, rolls_own_dice
 from affray.referee import log, steps
 from affray.referee.choices import as_if_turn_of, choose, find_fighter, read_names
 from affray.referee.runner import OwnDice
@@ -138,24 +139,24 @@ class SetTactics(Command):
     """Which sides play themselves: `enemies`, `heroes`, `both` or `none`."""
 
     sides: str
-    level: Level = "standard"
+    level: Level = Level.STANDARD
 
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
-        levels = {side.key: self.level for side in look_up(self.sides, SIDES, "side")}
-        fight.store_settings(replace(fight.settings, levels=levels))
-        return Result(notice=f"Playing themselves: {' and '.join(levels) or 'nobody'}.")
+        levels = dict.fromkeys(look_up(self.sides, SIDES, "side"), self.level)
+        fight.set_levels(levels)
+        return Result(notice=f"Playing themselves: {' and '.join(map(str, levels)) or 'nobody'}.")
 
 
 @dataclass(frozen=True)
 class SetLevel(Command):
     """For one side, leaving the other as it is. With None, people play it."""
 
-    side: str
+    side: Side
     level: Level | None
 
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
         levels = {side: level for side, level in (fight.levels | {self.side: self.level}).items() if level}
-        fight.store_settings(replace(fight.settings, levels=levels))
+        fight.set_levels(levels)
         return Result()
 
 

@@ -9,8 +9,9 @@ from affray.campaign.fights import SavedFight, enrolment_key
 from affray.campaign.preferences import Preferences
 from affray.errors import BadInput, BadRules, Illegal, Stale
 from affray.kit import Fighter, Form, Ruleset, Side
+from affray.kit.levels import Level
 from affray.play.seats import GM, Seat
-from affray.play.settings import FIGHT_AT_THE_TABLE, Level, Order, Settings
+from affray.play.settings import FIGHT_AT_THE_TABLE, Order, Settings
 from affray.play.views import Awaited, SeatView, Views, awaited_in
 from affray.plugins.manual import as_toml
 from affray.referee import steps
@@ -42,7 +43,7 @@ class FightInPlay:
     def __init__(self, campaign: Campaign, saved: SavedFight) -> None:
         self.campaign, self.saved, self.id = campaign, saved, saved.id
         self.preferences = Preferences(campaign.store)
-        self.usual_levels: dict[str, Level] = {}
+        self.usual_levels: dict[Side, Level] = {}
         """The sides that play themselves here until the GM has said which do."""
         self._autopilot = steps.Autopilot()
         self._views: Views | None = None
@@ -84,7 +85,7 @@ class FightInPlay:
         return Settings.from_json(self.saved.settings)
 
     @property
-    def levels(self) -> dict[str, Level]:
+    def levels(self) -> dict[Side, Level]:
         stored = self.settings.levels
         return self.usual_levels if stored is None else stored
 
@@ -198,7 +199,7 @@ class FightInPlay:
     # What it does by itself.
 
     def plays_itself(self, game: Game, also: Collection[Side] = ()) -> bool:
-        return game.actor is not None and (game.actor.side.key in self.levels or game.actor.side in also)
+        return game.actor is not None and (game.actor.side in self.levels or game.actor.side in also)
 
     def needs_nobody(self, also: Collection[Side] = ()) -> bool:
         """Whether the next action is an order's, or that of a side that plays itself."""
@@ -229,14 +230,19 @@ class FightInPlay:
                 return Result()
             if order := self.settings.next_order(game.actor.name):
                 return self._obey(game.actor, order)
-            self._autopilot.sides = {*map(Side.named, self.levels), *also}
+            self._autopilot.sides = {*self.levels, *also}
             command = self._autopilot.order(game, self.saved.stream)
             assert command is not None
             return Result(self.saved.do(command))
 
+    def set_levels(self, levels: dict[Side, Level]) -> None:
+        if set(levels.values()) - {Level.STANDARD}:
+            raise BadInput("a side can play itself only by standard tactics")
+        self.store_settings(replace(self.settings, levels=levels))
+
     def stop_tactics(self) -> None:
         self.refresh()
-        self.store_settings(replace(self.settings, levels={}))
+        self.set_levels({})
 
     def set_aside_orders(self, name: str, why: str) -> None:
         """The first says why, and those that were to follow it are dropped."""

@@ -2,12 +2,10 @@
 
 from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field, replace
-from typing import Any, Literal, Self
+from typing import Any, Self
 
 from affray.kit import Side
-
-Level = Literal["standard"]
-"""How well a side plays itself."""
+from affray.kit.levels import Level
 
 SIDES = {"enemies": (Side.ENEMIES,), "heroes": (Side.HEROES,), "both": tuple(Side), "none": ()}
 
@@ -40,8 +38,8 @@ class Order:
 
 @dataclass(frozen=True)
 class Settings:
-    levels: dict[str, Level] | None = None
-    """By the key of each side that plays itself. None until the GM has said."""
+    levels: dict[Side, Level] | None = None
+    """For each side that plays itself, how well. None until the GM has said."""
     orders: dict[str, list[Order]] = field(default_factory=dict)
     """By fighter, in the order in which they are to be carried out."""
     seated: list[str] = field(default_factory=list)
@@ -56,9 +54,12 @@ class Settings:
         return next((order for order in self.orders.get(fighter, []) if not order.why_not), None)
 
     def as_json(self) -> dict[str, Any]:
-        return asdict(self)
+        by_key = {side.key: level.key for side, level in (self.levels or {}).items()}
+        return asdict(self) | {"levels": None if self.levels is None else by_key}
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> Self:
         orders = {name: [Order(**order) for order in own] for name, own in saved.get("orders", {}).items()}
-        return cls(**{**saved, "orders": orders})
+        if levels := saved.get("levels"):
+            levels = {Side.named(side): Level.named(level) for side, level in levels.items()}
+        return cls(levels, orders, saved.get("seated", []))

@@ -89,7 +89,7 @@ class Views:
         return replace(
             shown,
             is_asked=is_asked,
-            moves=self.moves_of(awaited.who)
+            moves=self._moves_for(seat, awaited.who)
             if is_asked and awaited and awaited.kind == "action" and awaited.who
             else (),
             hero=own,
@@ -102,6 +102,10 @@ class Views:
             fighter = next(fighter for fighter in self.game.fight.fighters if fighter.name == name)
             self._moves[name] = tuple(moves_in(as_if_turn_of(self.game, fighter))) if fighter.in_fight else ()
         return self._moves[name]
+
+    def _moves_for(self, seat: Seat, name: str) -> tuple[MoveView, ...]:
+        is_anyone_unseen = len(self.game.seen) < len(self.game.fight.enemies)
+        return tuple(moves_in(self.game.fight)) if seat == GM and is_anyone_unseen else self.moves_of(name)
 
     @cached_property
     def _players(self) -> SeatView:

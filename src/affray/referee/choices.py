@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
+from copy import copy
 from typing import Any, NamedTuple
 
 from affray.errors import Ambiguous, BadInput, Illegal
@@ -31,9 +31,10 @@ def legal_options(fight: Fight[Any]) -> list[Option]:
 
 def as_if_turn_of(game: Game, fighter: Fighter) -> Fight[Any]:
     """The fight for choosing ahead of time, not for playing. A hero's leaves out unseen enemies."""
-    fight = game.fight
-    enemies = tuple(enemy for enemy in fight.enemies if not (fighter.is_hero and game.is_unseen(enemy)))
-    return replace(fight, enemies=enemies, fighters=fight.heroes + enemies, turn=fight.order.index(fighter))
+    fight = copy(game.fight)
+    fight.enemies = tuple(enemy for enemy in fight.enemies if not (fighter.is_hero and game.is_unseen(enemy)))
+    fight.fighters, fight.turn = fight.heroes + fight.enemies, fight.order.index(fighter)
+    return fight
 
 
 def why_not(fight: Fight[Any], option: Option) -> str | None:

@@ -7,13 +7,9 @@ from affray.encounters.settings import rebased
 from affray.errors import Stale
 from affray.web.tab import Tab
 from affray.web.undoing import offer_undo
-from affray.web.widgets import box, button, dialog, text
+from affray.web.widgets import box, button, dialog, entered_by, text
 
 Subject = TypeVar("Subject")
-
-_ENTER_IN_A_FIELD = (
-    "({ target }) => target.matches('input') && !target.closest('.q-select, .own-enter') && emit()"
-)
 
 
 class FormDialog(Generic[Subject]):
@@ -44,8 +40,7 @@ class FormDialog(Generic[Subject]):
     def _open(self) -> None:
         self._is_saved = False
         with dialog(self.title, "broad") as self._dialog:
-            self._body = box(".stack")
-            self._body.on("keydown.enter", self.tab.does(self._save), [], js_handler=_ENTER_IN_A_FIELD)
+            self._body = entered_by(self.tab.does(self._save))
             with box(".row.footer"):
                 button("Save", self.tab.does(self._save), "primary")
                 self._notice = text("p.mistake.grow").props("role=alert")

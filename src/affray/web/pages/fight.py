@@ -6,6 +6,7 @@ from functools import partial
 from nicegui import background_tasks
 
 from affray.kit import Side
+from affray.kit.levels import Level
 from affray.play.commands import Act, Auto, CancelOrders, SetLevel, SetRealDice
 from affray.play.edits import Abandon, Edit
 from affray.play.fight import Command, FightInPlay
@@ -46,7 +47,7 @@ class FightPage:
                 self.earlier = Live()
                 self.log = Live(role="log", aria_live="polite")
             with box("aside.stack"):
-                self.notices = Live(".stack")
+                self.kept = Live(".stack")
                 with panel("Odds"):
                     self.odds = Live(".odds")
                 with panel("Play"):
@@ -84,7 +85,8 @@ class FightPage:
         has_more = fight.has_log_before(self.entries or ENTRIES_SHOWN)
         self.earlier.show([self.button("Show earlier", self.show_earlier, "quiet") if has_more else None])
         self.secret.show([] if shown.view.awaits_verdict else self.reveal_buttons())
-        self.notices.show(self.notice_nodes())
+        kept = ", ".join(fight.kept_rules())
+        self.kept.show([node("p.panel.note", f"This fight keeps its own house rules: {kept}.")] * bool(kept))
         self.switches.show(self.switch_nodes())
         self.forecast = self.server.forecast(fight)
         self.draw_odds()
@@ -99,7 +101,7 @@ class FightPage:
             ".current" if forecast.now else ".stale", odds.headline(forecast.latest, forecast.failure)
         )
         self.odds.show([figures, odds.line_over_the_fight(forecast), node("p.note", note)])
-        self.turn.show(self.turn_nodes(self.shown), self.shown.revision)
+        self.turn.show([self.where_players_are(), *self.turn_nodes(self.shown)], self.shown.revision)
 
     def turn_nodes(self, shown: SeatView) -> list[Node | None]:
         tab, fight, view, awaited = self.tab, self.fight, shown.view, shown.awaited
@@ -163,21 +165,13 @@ class FightPage:
             for name in ([] if view.outcome else dict.fromkeys(view.secret))
         ]
 
-    def notice_nodes(self) -> list[Node | None]:
-        play, fight, kept = self.server.play, self.fight, self.fight.kept_rules()
+    def where_players_are(self) -> Node | None:
+        play, fight = self.server.play, self.fight
         other = next((one for one in play.fights if one.id == play.at_the_table != fight.id), None)
-        return [
-            node(
-                ".panel",
-                node("p.note", f"Players are shown fight {other}."),
-                self.button("Bring them here", partial(play.bring_table_to, fight)),
-            )
-            if other and self.shown.awaited
-            else None,
-            node("p.panel.note", f"This fight keeps its own house rules: {', '.join(kept)}.")
-            if kept
-            else None,
-        ]
+        if other is None or self.shown.awaited is None:
+            return None
+        bring = self.button("Bring them here", partial(play.bring_table_to, fight))
+        return node(".row", node("span.note.grow", f"Players are shown fight {other}."), bring)
 
     def switch_nodes(self) -> list[Node]:
         give, levels, is_typed = (
@@ -189,10 +183,10 @@ class FightPage:
             switch(
                 f"{side.key.capitalize()} play themselves",
                 is_on,
-                give(SetLevel(side.key, None if is_on else "standard")),
+                give(SetLevel(side, None if is_on else Level.STANDARD)),
             )
             for side in Side
-            for is_on in [side.key in levels]
+            for is_on in [side in levels]
         ]
         orders = [
             node(

@@ -117,7 +117,8 @@ class FighterDialog:
                 editor = Editor(fight.ruleset.sheet, table, check, leave_out=NOT_STATS)
             check()
             text("p.note", "HP here is the most that it can have. Its wounds stay as they are.")
-            button("Change the sheet", change, "primary")
+            with box(".row.footer"):
+                button("Change the sheet", change, "primary")
 
     def add_condition(self, what: str, has_it: bool) -> None:
         condition = self.fight.ruleset.hand.conditions[what]

@@ -162,7 +162,7 @@ def add_fighter(tab: Tab, fight: FightInPlay) -> None:
         text("h3", "Or someone new")
         monster_picker(tab, fight.ruleset, take)
         fields, preview = entered_by(adds(sheet, Side.ENEMIES)), Live(role="status")
-        with box(".row"):
+        with box(".row.footer"):
             button("Add as an enemy", adds(sheet, Side.ENEMIES), "primary")
             button("Add as a hero", adds(sheet, Side.HEROES))
             hidden = ui.checkbox("Comes in hidden")

@@ -12,10 +12,11 @@ from affray.play.fight import FightInPlay
 from affray.play.seats import SPECTATOR
 from affray.play.views import SeatView
 from affray.plugins.manual import in_words
+from affray.referee.view import View
 from affray.web.controls import label_of
 from affray.web.live import Live, Node, node, switch
 from affray.web.parts.log import log_lines
-from affray.web.parts.order import gauge, gauges, order_cards, tags
+from affray.web.parts.order import fighter_card, gauge, gauges, order_cards, tags
 from affray.web.parts.turn import action_rows, banner, ending, gives, roll_form, roll_title
 from affray.web.tab import Tab
 from affray.web.widgets import box
@@ -43,6 +44,21 @@ def sheet_node(sheet: Mapping[str, Any]) -> Node:
     )
 
 
+class CommonNodes:
+    """The order and the log, which are drawn once for all the players who have the same view."""
+
+    def __init__(self) -> None:
+        self._view: View | None = None
+
+    def of(self, view: View) -> tuple[list[Node], list[Node]]:
+        if view is not self._view:
+            self._view, self._nodes = view, (order_cards(view), list(log_lines(view.log[-LINES_SHOWN:])))
+        return self._nodes
+
+
+_for_every_player = CommonNodes()
+
+
 class SeatPage:
     def __init__(self, tab: Tab) -> None:
         self.tab, self.server, self.seat = tab, tab.server, tab.seat
@@ -67,8 +83,12 @@ class SeatPage:
             background_tasks.create(gives(self.tab, fight, SitDown())())
         shown = fight.view(self.seat)
         self.is_ordering &= shown.awaited is not None and not shown.is_asked
-        self.order.show(order_cards(shown.view, own=shown.hero))
-        self.log.show(log_lines(shown.view.log[-LINES_SHOWN:]))
+        cards, lines = _for_every_player.of(shown.view)
+        self.order.show(
+            fighter_card(one, one.name == shown.view.turn, is_own=True) if one.name == shown.hero else card
+            for one, card in zip(shown.view.fighters, cards, strict=True)
+        )
+        self.log.show(lines)
         # What is pressed for an order holds however the fight has moved on.
         self.turn.show(self.turn_nodes(fight, shown), (fight.id, shown.is_asked and shown.revision))
         is_in_it = shown.hero and (shown.awaited or not self.member())

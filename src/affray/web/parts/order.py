@@ -9,11 +9,9 @@ from affray.web.live import Node, node
 HEALTH_SHARES = {"unhurt": 1.0, "scratched": 0.85, "hurt": 0.6, "badly hurt": 0.35, "barely standing": 0.12}
 
 
-def order_cards(view: View, opener: Callable[[str], Any] | None = None, own: str | None = None) -> list[Node]:
+def order_cards(view: View, opener: Callable[[str], Any] | None = None) -> list[Node]:
     """With an `opener`, each name is a button for the handler that it gives."""
-    return [
-        _card(fighter, fighter.name == view.turn, opener, fighter.name == own) for fighter in view.fighters
-    ]
+    return [fighter_card(fighter, fighter.name == view.turn, opener) for fighter in view.fighters]
 
 
 def gauge(name: str, text: str, share: float, kind: str) -> Node:
@@ -37,7 +35,9 @@ def tags(fighter: FighterView) -> Node | None:
     return node(".tags", (node("span.tag", note) for note in fighter.notes)) if fighter.notes else None
 
 
-def _card(fighter: FighterView, acts: bool, opener: Callable[[str], Any] | None, is_own: bool) -> Node:
+def fighter_card(
+    fighter: FighterView, acts: bool, opener: Callable[[str], Any] | None = None, is_own: bool = False
+) -> Node:
     name = node("span.name", fighter.name)
     if opener:
         name = node(
