@@ -52,10 +52,13 @@ class Live(ui.element, component="live.js"):
         self.on("press", self._press)
         self.show([])
 
-    def show(self, nodes: Iterable[Node | None], version: object = None) -> None:
-        """A press on what was shown for an earlier `version` is refused."""
+    def show(self, nodes: Iterable[Node | None], version: object = None, has_buttons: bool = True) -> None:
+        """A press on what was shown for an earlier `version` is refused. With no buttons to seek, it is quicker."""
         self._handlers, self._repeats = {}, []
-        tree = [*self._frame, [self._without_handlers(each) for each in nodes if each]]
+        tree = [
+            *self._frame,
+            [self._without_handlers(each) if has_buttons else each for each in nodes if each],
+        ]
         if self._handlers and version != self._version:  # counting others' turns would tell of unseen ones
             self._version, self._turn = version, self._turn + 1
         recent = {

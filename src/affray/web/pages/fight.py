@@ -81,7 +81,7 @@ class FightPage:
         self.shown = shown = fight.view(GM, self.entries)
         self.can_undo, self.can_redo, self.can_enrol = fight.can_undo, fight.can_redo, fight.can_enrol
         self.order.show(order_cards(shown.view, partial(tab.does, fighter_dialog.fighter, tab, fight)))
-        self.log.show(log_lines(shown.view.log))
+        self.log.show(log_lines(shown.view.log), has_buttons=False)
         has_more = fight.has_log_before(self.entries or ENTRIES_SHOWN)
         self.earlier.show([self.button("Show earlier", self.show_earlier, "quiet") if has_more else None])
         self.secret.show([] if shown.view.awaits_verdict else self.reveal_buttons())

@@ -84,11 +84,12 @@ class SeatPage:
         shown = fight.view(self.seat)
         self.is_ordering &= shown.awaited is not None and not shown.is_asked
         cards, lines = _for_every_player.of(shown.view)
-        self.order.show(
+        own_marked = (
             fighter_card(one, one.name == shown.view.turn, is_own=True) if one.name == shown.hero else card
             for one, card in zip(shown.view.fighters, cards, strict=True)
         )
-        self.log.show(lines)
+        self.order.show(own_marked, has_buttons=False)
+        self.log.show(lines, has_buttons=False)
         # What is pressed for an order holds however the fight has moved on.
         self.turn.show(self.turn_nodes(fight, shown), (fight.id, shown.is_asked and shown.revision))
         is_in_it = shown.hero and (shown.awaited or not self.member())

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 
 from affray.dice import Dice
 from affray.dice.dice import is_pair_of_d10
-from affray.referee.log import Roll
+from affray.referee.log import Roll, Sentence
 from affray.referee.view import Line
 from affray.web.live import Node, node
 
@@ -18,7 +19,7 @@ def log_lines(lines: Sequence[Line]) -> Iterator[Node]:
         repeats[identity] += 1
         yield node(
             f".line.{line.event}" + ".undone" * line.undone,
-            _content(line),
+            _content(tuple(line.sentences), line.undone),
             key=f"{identity} {repeats[identity]}",
         )
 
@@ -33,7 +34,9 @@ def faces(dice: Dice, rolled: Sequence[int], kind: str = "") -> list[Node]:
     return [node(f"span.die.d{dice.sides}{kind}", str(face)) for face in rolled]
 
 
-def _content(line: Line) -> list[Node]:
+@lru_cache(maxsize=512)  # every turn shows the same last few again
+def _content(sentences: tuple[Sentence, ...], undone: bool) -> list[Node]:
+    line = Line(list(sentences), undone)
     rolls = [roll for sentence in line.sentences for roll in sentence.rolls]
     brief = " ".join(sentence.brief or sentence.text for sentence in line.sentences)
     marks = ["undone"] * line.undone + ["typed"] * any(roll.typed for roll in rolls)
