@@ -6,6 +6,7 @@ PYTEST_DONT_REWRITE: an assert in here may be rule code.
 import math
 from dataclasses import dataclass, field, replace
 from enum import auto
+from operator import attrgetter, itemgetter
 from typing import NamedTuple
 
 import pytest
@@ -540,6 +541,31 @@ def a_variable_of_two_kinds(fight, a, b):
     return share // 2, share % 4, count + True, min(math.inf, share), float("-inf") < a.hp
 
 
+@among(SAME)
+def other_ways_with_a_pool(fight, a, b):
+    top, *rest, bottom = sorted([die(fight) for _ in range(5)], reverse=True)
+    a.scars[:] = [max(0, scar - 5) for scar in a.scars]
+    targets = fight.heroes if a.ready else [b]
+    weakest = min(fight.fighters, key=attrgetter("sheet.hp", "hp"))
+    highest = max(enumerate(rest), key=itemgetter(1))
+    return top, math.prod(rest), bottom, len(targets), weakest is a, highest, sorted(set(rest))[-1]
+
+
+@among(SAME)
+def a_variable_that_is_read_above_where_it_is_set(fight, a, b):
+    total = 0
+    for scar in a.scars:
+        if scar > 4:
+            total += before  # noqa: F821
+        before = scar  # noqa: F841
+    return total
+
+
+@among(NOTICED)
+def a_list_that_changes_its_length(fight, a, b):
+    a.scars[:] = [1]
+
+
 @among(NOTICED)
 def a_negative_power(fight, a, b):
     return 2**a.debt
@@ -728,6 +754,11 @@ def changing_a_sheet(fight, a, b):
 @among(REFUSED)
 def comparing_by_value(fight, a, b):
     return a.pouch == b.pouch
+
+
+@among(REFUSED)
+def replacing_a_list(fight, a, b):
+    a.scars = [0, 0, 0]
 
 
 @among(REFUSED)

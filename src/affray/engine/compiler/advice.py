@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 import numpy as np
+from numba.core.errors import NumbaError
 
 from affray.errors import BadRules
 
@@ -27,7 +28,10 @@ class Obstacle(NamedTuple):
         code, message = function.__code__, re.sub(r"\x1b\[\d+m", "", str(error))
         mentioned = re.search(rf'{re.escape(Path(code.co_filename).name)}(?:", line | \()(\d+)', message)
         ours = re.search(r"compiled code cannot .*|\S+ holds .+, and is given .*|\S+ calls itself.*", message)
-        reason = f"this cannot be compiled{f' ({ours[0]})' if ours else ''}"
+        cause = (
+            ours[0] if ours else None if isinstance(error, NumbaError) else f"{type(error).__name__}: {error}"
+        )
+        reason = f"this cannot be compiled ({cause})" if cause else "this cannot be compiled"
         return cls(code.co_filename, int(mentioned[1]) if mentioned else code.co_firstlineno, reason)
 
     def __str__(self) -> str:

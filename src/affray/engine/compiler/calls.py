@@ -2,7 +2,7 @@
 
 import inspect
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, lru_cache, partial
 from inspect import Parameter
 from types import NoneType
 from typing import Any, NamedTuple, TypeVar, get_args
@@ -37,7 +37,7 @@ class Callee(types.Callable, types.Dummy):
     def key(self) -> object:
         return id(self)
 
-    @property
+    @cached_property
     def parameters(self) -> inspect.Signature:
         return inspect.signature(self.function, follow_wrapped=False)
 
@@ -175,7 +175,7 @@ class Replacer(Callee):
         self.shape = shape
         super().__init__(shape.instance_class._replace)
 
-    @property
+    @cached_property
     def parameters(self) -> inspect.Signature:
         members = (Parameter(name, Parameter.KEYWORD_ONLY, default=NOTHING) for name in self.shape.fields)
         return inspect.Signature([Parameter("_whole", Parameter.POSITIONAL_ONLY), *members])
@@ -220,6 +220,9 @@ class Inline(Callee):
         return self
 
 
+_signature_of = lru_cache(maxsize=256)(inspect.signature)
+
+
 class Code(NamedTuple):
     """How an operation is done for some types of argument."""
 
@@ -244,7 +247,7 @@ class Operation(Callee):
 
     def signature_for(self, args: tuple[types.Type, ...], kws: dict[str, types.Type]) -> Signature:
         try:
-            inspect.signature(self.way_for).bind(*args, **kws)
+            _signature_of(self.way_for).bind(*args, **kws)
         except TypeError:
             raise cannot(f"call {self.name} with these arguments") from None
         way = self.way_for(*args, **kws)

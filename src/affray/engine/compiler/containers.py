@@ -226,6 +226,10 @@ def _next(items: types.Type, default: types.Type | None = None, /) -> Way:
     return sequences.first_of
 
 
+def _sorted(items: types.Type, /, **options: types.Type) -> Way:
+    return sequences.members_in_order if kind_of(items) is set else sequences.in_order
+
+
 def _always(function: Callable[..., Any]) -> Callable[..., Way]:
     return lambda *shapes, **options: function
 
@@ -233,6 +237,7 @@ def _always(function: Callable[..., Any]) -> Callable[..., Way]:
 CONTAINERS: dict[Any, Callable[..., Way]] = {
     **{built_in: _always(function) for built_in, function in sequences.FUSED.items()},
     next: _next,
+    sorted: _sorted,
     min: _extreme("<", sequences.least),
     max: _extreme(">", sequences.greatest),
     reversed: _always(sequences.backwards),

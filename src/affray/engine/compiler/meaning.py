@@ -216,6 +216,8 @@ def check_stores(body: Any, shapes: Any) -> None:
                 is_ordinary = owner.cls.__setattr__ is object.__setattr__ and store.attr in owner.slots
                 if not is_ordinary:
                     raise cannot(f"change {name}", store.loc)
+                if isinstance(given, LocalList) and given.kind is list:
+                    raise cannot(f"put a new list in {name}: write .{store.attr}[:] = …", store.loc)
                 require_fit(given, owner.slots[store.attr].shape, name, store.loc)
                 with placed_at(store.loc):
                     owner.shapes.note_use_of_address(owner.slots[store.attr].shape)

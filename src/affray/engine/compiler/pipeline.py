@@ -133,13 +133,11 @@ class LowerRuleCode(typed_passes.BaseNativeLowering):
 _FOR_RULE_CODE = (
     translate_rule_code,
     untyped_passes.FixupArgs,
-    untyped_passes.IRProcessing,
     untyped_passes.ReconstructSSA,
     typed_passes.NopythonTypeInference,
     check_rule_code,
     check_what_is_stored,
     typed_passes.PreLowerStripPhis,
-    typed_passes.IRLegalization,
     LowerRuleCode,
     typed_passes.NoPythonBackend,
 )

@@ -7,7 +7,8 @@ in Python's order. Working on source keeps this the same on every version of Pyt
 import ast
 import builtins
 from copy import deepcopy
-from types import FunctionType
+from operator import attrgetter, itemgetter
+from types import FunctionType, ModuleType
 from typing import Any
 
 from numba.core.ir import Loc
@@ -47,7 +48,7 @@ def rewritten(function: FunctionType) -> FunctionType:
 
 def _needs_rewriting(node: ast.AST) -> bool:
     match node:
-        case ast.Assert(msg=ast.expr()) | ast.Call(args=[_, _, *_], keywords=[ast.keyword(arg="key")]):
+        case ast.Assert(msg=ast.expr()) | ast.keyword(arg="key"):
             return True
     displays = ast.List | ast.Set | ast.Dict | ast.Slice | ast.Starred
     return isinstance(node, (*COMPREHENSIONS, displays, ast.Lambda, ast.FunctionDef, ast.Raise))
@@ -120,11 +121,24 @@ class _Rewriter(ast.NodeTransformer):
                 raise self._cannot(f"let {name} change after this has taken it", node)
         return captured
 
-    def _built_in(self, node: ast.expr) -> Any:
-        if isinstance(node, ast.Name) and node.id not in self.scope:
-            value = self.names.get(node.id, getattr(builtins, node.id, None))
-            return next((known for known in sequences.FUSED if known is value), None)
+    def _global(self, node: ast.expr) -> Any:
+        match node:
+            case ast.Name(id=name) if name not in self.scope:
+                return self.names.get(name, getattr(builtins, name, None))
+            case ast.Attribute(value=owner, attr=name) if isinstance(
+                module := self._global(owner), ModuleType
+            ):
+                return getattr(module, name, None)
         return None
+
+    def _as_lambda(self, node: ast.expr) -> ast.expr:
+        """For `attrgetter("hp")` and `itemgetter(0)`."""
+        if isinstance(node, ast.Call) and all(isinstance(each, ast.Constant) for each in node.args):
+            for getter, form in ((attrgetter, "item.{}"), (itemgetter, "item[{}]")):
+                if self._global(node.func) is getter:
+                    parts = ", ".join(form.format(ast.literal_eval(each)) for each in node.args)
+                    return placed(ast.parse(f"lambda item: ({parts})", mode="eval").body, node)
+        return node
 
     def _fused(self, model: Any, node: Any, args: Any = (), keywords: Any = ()) -> ast.expr:
         """A call to a copy of `model`, one of sequences.py's, with the comprehension's loops for its own."""
@@ -181,13 +195,18 @@ class _Rewriter(ast.NodeTransformer):
         target = ast.Name(node.name, ast.Store())
         return ast.copy_location(ast.Assign([target], self._closure(node, is_kept=True)), node)
 
+    def _key(self, node: ast.expr) -> Any:
+        key = self._as_lambda(node)
+        return self._closure(key, is_kept=False) if isinstance(key, ast.Lambda) else self.visit(key)
+
     def visit_Call(self, node: ast.Call) -> ast.AST:
-        built_in = self._built_in(node.func)
-        if built_in is None or not node.args or any(isinstance(each, ast.Starred) for each in node.args):
-            return self.generic_visit(node)
+        built_in = next((known for known in sequences.FUSED if known is self._global(node.func)), None)
+        takes_key = built_in or (isinstance(node.func, ast.Attribute) and node.func.attr == "sort")
         for each in node.keywords:
-            is_key = each.arg == "key" and isinstance(each.value, ast.Lambda)
-            each.value = self._closure(each.value, is_kept=False) if is_key else self.visit(each.value)  # type: ignore[arg-type]
+            each.value = self._key(each.value) if takes_key and each.arg == "key" else self.visit(each.value)
+        if built_in is None or not node.args or any(isinstance(each, ast.Starred) for each in node.args):
+            node.func, node.args = self.visit(node.func), list(map(self.visit, node.args))
+            return node
         if built_in in (min, max) and len(node.args) > 1 and node.keywords:
             node.args = [_tuple(node.args)]
         first, *others = node.args
@@ -258,6 +277,39 @@ class _Rewriter(ast.NodeTransformer):
                     grown = self._call(_GROWING[method], node, _load(name), self.visit(more))
                     return ast.copy_location(ast.Assign([ast.Name(name, ast.Store())], grown), node)
         return self.generic_visit(node)
+
+    def visit_Assign(self, node: ast.Assign) -> Any:
+        match node.targets:
+            case [ast.Subscript(value=items, slice=ast.Slice(lower=None, upper=None, step=None))]:
+                fresh = self._call(sequences.list_of, node, self.visit(node.value))
+                return ast.copy_location(
+                    ast.Expr(self._call(sequences.overwrite, node, fresh, self.visit(items))), node
+                )
+            case [ast.Tuple(targets) | ast.List(targets)] if any(
+                isinstance(each, ast.Starred) for each in targets
+            ):
+                return self._unpacked(node, targets)
+        return self.generic_visit(node)
+
+    def _unpacked(self, node: ast.Assign, targets: list[ast.expr]) -> list[ast.stmt]:
+        """`first, *rest = …`"""
+        star = [isinstance(each, ast.Starred) for each in targets].index(True)
+        after, items, length = (
+            len(targets) - star - 1,
+            f"{OURS}unpacked_{len(self.names)}",
+            self._constant(len).id,
+        )
+        places = [*range(star), f"{star}:{-after or ''}", *range(-after, 0)]
+        text = [
+            f"{items} = 0",
+            f"assert {length}({items}) >= {star + after}",
+            *(f"_ = {items}[{at}]" for at in places),
+        ]
+        first, check, *parts = self.generic_visit(placed(ast.parse("; ".join(text)), node)).body  # type: ignore[attr-defined]
+        first.value = self._call(sequences.list_of, node, self.visit(node.value))
+        for part, target in zip(parts, targets, strict=True):
+            part.targets = [self.visit(target.value if isinstance(target, ast.Starred) else target)]
+        return [first, check, *parts]
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         node.annotation = ast.Constant(None)

@@ -3,7 +3,9 @@
 import ast
 from collections.abc import Collection, Iterable, Iterator
 from types import CodeType
-from typing import Any
+from typing import Any, TypeVar
+
+Node = TypeVar("Node", bound=ast.AST)
 
 COMPREHENSIONS = (ast.GeneratorExp, ast.ListComp, ast.SetComp, ast.DictComp)
 
@@ -68,7 +70,7 @@ def function_of(name: str, parameters: Iterable[str], body: list[ast.stmt], at: 
     return function
 
 
-def placed(node: Any, at: ast.AST) -> Any:
+def placed(node: Node, at: ast.AST) -> Node:
     for part in ast.walk(node):
         ast.copy_location(part, at)
     return node

@@ -3,6 +3,7 @@
 Those in FUSED have one loop `for item in items`. For a comprehension, its own loops take that one's place.
 """
 
+import math
 import operator
 from types import FunctionType
 from typing import Any
@@ -57,6 +58,13 @@ def sum_of(items: Any, start: Any = 0, *, is_surely_float: bool = False) -> Any:
         lost += lost_in_adding(total, item, is_surely_float)
         total += item
     return total + lost
+
+
+def product_of(items: Any, *, start: Any = 1) -> Any:
+    product = start
+    for item in items:
+        product *= item
+    return product
 
 
 def first_of(items: Any, default: Any = NOTHING) -> Any:
@@ -125,6 +133,7 @@ FUSED: dict[Any, Any] = {
     any: any_of,
     all: all_of,
     sum: sum_of,
+    math.prod: product_of,
     next: first_of,
     min: least,
     max: greatest,
@@ -146,6 +155,10 @@ def sort(items: Any, *, key: Any = itself, reverse: Any = False) -> None:
             items[place], ranks[place] = items[place - 1], ranks[place - 1]
             place -= 1
         items[place], ranks[place] = item, rank
+
+
+def members_in_order(members: Any, *, reverse: Any = False) -> Any:
+    return in_order(as_tuple(members), reverse=reverse)
 
 
 def backwards(items: Any) -> Any:
@@ -220,6 +233,13 @@ def sliced(items: Any, start: Any, stop: Any, step: Any) -> Any:
     for place in range(first, last, stride):
         found = appended(found, items[place])
     return found
+
+
+def overwrite(fresh: Any, items: Any) -> None:
+    """`items[:] = fresh`, if that leaves it as long as it was."""
+    assert len(fresh) == len(items)
+    for place, item in enumerate(fresh):
+        items[place] = item
 
 
 def count(items: Any, wanted: Any) -> int:

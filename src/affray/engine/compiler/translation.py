@@ -29,6 +29,12 @@ _AS_THEY_ARE = {
 
 
 class Reader(Interpreter):
+    def get(self, name: str) -> ir.Var:
+        """In a loop, a variable may be read above the line that sets it."""
+        if name in self.code_locals:
+            self.current_scope.get_or_define(name, self.loc)
+        return super().get(name)
+
     def _remove_unused_temporaries(self) -> None:
         """Numba's own also merges a temporary with the variable that it is stored in, which breaks `:=`."""
         self.current_block.body = [
@@ -48,16 +54,8 @@ def _is(value: Any, *ops: str) -> bool:
 
 
 def read_by(statement: Any) -> list[ir.Var]:
-    if not isinstance(statement, ir.Assign):
-        return list(statement.list_vars())
-    value = statement.value
-    return (
-        [value]
-        if isinstance(value, ir.Var)
-        else list(value.list_vars())
-        if isinstance(value, ir.Inst)
-        else []
-    )
+    read = statement.value if isinstance(statement, ir.Assign) else statement
+    return [read] if isinstance(read, ir.Var) else read.list_vars() if isinstance(read, ir.Inst) else []
 
 
 def resolve_names(body: Any) -> None:
