@@ -103,10 +103,12 @@ class Action(NamedTuple):
 def moves(fighter: Fighter) -> Iterator[Move]:
     sheet = fighter.sheet
     yield Move("attack", f"{sheet.to_hit:+} to hit, {sheet.damage} damage", Action(Act.ATTACK), Aim.FOE)
-    if fighter.blasts_spent < sheet.blasts and not fighter.attacks_made:
-        yield Move("blast", f"{sheet.blast_damage} to {sheet.blast_targets} foes", Action(Act.BLAST), Aim.FOE)
-    if fighter.heals_spent < sheet.heals and not fighter.attacks_made:
-        yield Move("heal", f"{sheet.healing} HP", Action(Act.HEAL), Aim.SELF_OR_ALLY)
+    if (left := sheet.blasts - fighter.blasts_spent) > 0 and not fighter.attacks_made:
+        effect = f"{sheet.blast_damage} to {sheet.blast_targets} foes, {left} of {sheet.blasts} uses left"
+        yield Move("blast", effect, Action(Act.BLAST), Aim.FOE)
+    if (left := sheet.heals - fighter.heals_spent) > 0 and not fighter.attacks_made:
+        effect = f"{sheet.healing} HP, {left} of {sheet.heals} uses left"
+        yield Move("heal", effect, Action(Act.HEAL), Aim.SELF_OR_ALLY)
     yield Move("wait", "end the turn", Action(Act.WAIT))
 
 

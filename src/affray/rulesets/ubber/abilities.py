@@ -56,10 +56,7 @@ def can_be_helped(ability: Ability, ally: Fighter) -> bool:
 
 
 def can_be_cured(ability: Ability, ally: Fighter) -> bool:
-    for ailment in ability.cures:
-        if has(ally, ailment):
-            return True
-    return False
+    return any(has(ally, ailment) for ailment in ability.cures)
 
 
 def affect(fight: Fight, user: Fighter, ability: Ability, target: Fighter) -> None:

@@ -31,13 +31,15 @@ def spots(fight: Fight, watcher: Fighter, sneak: Fighter) -> bool:
 
 def try_to_hide(fight: Fight, sneak: Fighter) -> None:
     fight.tell(TriedToHide(sneak))
-    for foe in fight.foes_of(sneak):
-        if foe.in_fight and not foe.asleep and not foe.stunned and spots(fight, foe, sneak):
-            sneak.hidden = False
-            fight.tell(StayedInSight(sneak))
-            return
-    sneak.hidden = True
-    fight.tell(Hid(sneak))
+    sneak.hidden = not any(spots(fight, foe, sneak) for foe in fight.foes_of(sneak) if keeps_watch(foe))
+    if sneak.hidden:
+        fight.tell(Hid(sneak))
+    else:
+        fight.tell(StayedInSight(sneak))
+
+
+def keeps_watch(fighter: Fighter) -> bool:
+    return fighter.in_fight and not fighter.asleep and not fighter.stunned
 
 
 def search(fight: Fight, searcher: Fighter) -> None:

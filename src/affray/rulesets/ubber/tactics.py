@@ -31,10 +31,8 @@ def standard_tactics(fight: Fight, actor: Fighter) -> Action:
             )
             if target is not None:
                 return Action(Act.USE, target, number)
-    for foe in fight.foes_of(actor):
-        if foe.hidden and foe.in_fight:
-            return Action(Act.SEARCH)
-    return Action(Act.WAIT)
+    is_anyone_hidden = any(foe.hidden and foe.in_fight for foe in fight.foes_of(actor))
+    return Action(Act.SEARCH if is_anyone_hidden else Act.WAIT)
 
 
 def fits(fight: Fight, actor: Fighter, foe: Fighter, ability: Ability) -> bool:
@@ -49,9 +47,12 @@ def fits(fight: Fight, actor: Fighter, foe: Fighter, ability: Ability) -> bool:
 
 
 def most_in_need(fight: Fight, actor: Fighter, ability: Ability) -> Fighter | None:
-    neediest: Fighter | None = None
-    for ally in fight.side_of(actor):
-        needs_it = (ability.heals is not None and 2 * ally.hp <= ally.sheet.hp) or can_be_cured(ability, ally)
-        if ally.in_fight and needs_it and (neediest is None or ally.hp < neediest.hp):
-            neediest = ally
-    return neediest
+    return min(
+        (ally for ally in fight.side_of(actor) if ally.in_fight and is_in_need(ally, ability)),
+        key=lambda ally: ally.hp,
+        default=None,
+    )
+
+
+def is_in_need(ally: Fighter, ability: Ability) -> bool:
+    return (ability.heals is not None and 2 * ally.hp <= ally.sheet.hp) or can_be_cured(ability, ally)
