@@ -105,13 +105,16 @@ def test_so_does_a_folder_that_cannot_be_made(cache):
         "def HELD(*, bonus=NUMBER): return bonus",
         "class HELD:\n    bonus = staticmethod(lambda: NUMBER)",
         "HELD = dataclasses.make_dataclass('Held', [('bonus', int, dataclasses.field(repr=False))])(NUMBER)",
+        "class HELD(enum.IntEnum):\n    ONE = 1\n    bonus = property(lambda self: NUMBER)",
+        "HELD = type('Held', (), {'__bool__': lambda self: False} if NUMBER else {})",
+        "HELD = type('Held', (), {'luck': NUMBER}), lambda: operator.attrgetter('luck')",
         "both = [lambda: 1, lambda: 2]\nHELD = both, both[NUMBER]",
     ],
 )
 def test_the_fingerprint_follows_a_change_wherever_the_rules_can_reach_it(code):
     def fingerprint(number):
         names = {"__name__": "mine", "NUMBER": number}
-        exec(f"import dataclasses, functools\n{code}\ndef rule(): return HELD.bonus", names)
+        exec(f"import dataclasses, enum, functools, operator\n{code}\ndef rule(): return HELD.bonus", names)
         return Survey([names["rule"]]).fingerprint
 
     assert fingerprint(0) == fingerprint(0) != fingerprint(1)

@@ -81,8 +81,7 @@ class _Copy:
         runner, self.packer, self.forgets = LabRunner(), Packer(), number % 2 == 1
         runner.start(0, number)
         self.fight = copy_fight(fight, runner)
-        with program.or_plain_python():
-            self.words = self.packer.pack(self.fight, program.of(type(fight)), runner).words
+        self.words = program.pack(self.fight, self.packer).words
         self.blocks = list(self.packer.blocks.values())
         self.parts = [
             (block, part)

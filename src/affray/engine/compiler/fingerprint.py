@@ -100,7 +100,8 @@ class Survey:
             repr((code.co_code, code.co_exceptiontable, code.co_names, code.co_varnames, parameters))
         )
         self.code.append(code)
-        self.names.update(code.co_names)
+        words = (constant for constant in code.co_consts if isinstance(constant, str))  # for attrgetter
+        self.names.update(code.co_names, *(word.split(".") for word in words))
         self.note(code.co_consts)
 
     def note_definition(self, value: Any) -> None:
@@ -115,6 +116,7 @@ class Survey:
         self.owners.append(value)
         if not isinstance(value, type):
             return
+        self.notes.append(repr([name for name, own in vars(value).items() if isinstance(own, FunctionType)]))
         if issubclass(value, Enum):
             self.notes.append(repr(list(value)))
         elif (
@@ -128,7 +130,7 @@ class Survey:
         while waiting := [
             (number, name)
             for number, owner in enumerate(self.owners)
-            for name in sorted(self.names.intersection(dir(owner)))
+            for name in sorted(self.names.intersection(_attributes_of(owner)))
             if (number, name) not in followed
         ]:
             followed.update(waiting)
@@ -156,6 +158,11 @@ def _parts_of(value: Any) -> Sequence[object] | None:
         case BaseModel():
             return list(value)
     return [value.__wrapped__] if callable(value) and hasattr(value, "__wrapped__") else None
+
+
+def _attributes_of(owner: object) -> list[str]:
+    """An enum leaves its own methods out of `dir`."""
+    return [name for base in owner.__mro__ for name in vars(base)] if isinstance(owner, type) else dir(owner)
 
 
 def _names_in(code: CodeType) -> list[str]:

@@ -183,7 +183,9 @@ def uses_storage(function: Any) -> bool:
 def storage_of(context: Any, builder: Any) -> Any:
     function, described = builder.function, context.fndesc
     if not hasattr(function, "storage"):
-        if context.is_generator and holds_lists(*described.restype.state_types, described.restype.yield_type):
+        if context.is_generator and holds_lists(
+            described.restype, *described.restype.state_types, described.restype.yield_type
+        ):
             raise cannot("keep a list in a generator")
         with builder.goto_entry_block():
             function.storage = _open_storage(context, builder)

@@ -28,7 +28,7 @@ from affray.engine.compiler.context import Constant, GaveUp, cannot
 from affray.engine.compiler.fingerprint import Survey, is_designers, is_library
 from affray.engine.compiler.machine import INSTRUCTIONS, do_nothing, first_item
 from affray.engine.compiler.operations import OPERATIONS, make_exception, read_attribute
-from affray.engine.compiler.packing import Packed, pack
+from affray.engine.compiler.packing import Packed, Packer
 from affray.engine.compiler.pipeline import Pipeline, compile_for_inlining, is_rule_code
 from affray.engine.compiler.rewriting import rewritten
 from affray.engine.compiler.shapes import Shapes, is_named_tuple
@@ -84,9 +84,9 @@ class Program(Shapes):
         if ruleset:
             self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), first_item)
 
-    def pack(self, fight: Fight[Any]) -> Packed:
+    def pack(self, fight: Fight[Any], packer: Packer | None = None) -> Packed:
         with self.or_plain_python():
-            return pack(fight, self.of(type(fight)), fight.runner, self.survey.assigned)
+            return (packer or Packer()).pack(fight, self.of(type(fight)), fight.runner, self.survey.assigned)
 
     @contextmanager
     def or_plain_python(self) -> Iterator[None]:
