@@ -52,8 +52,10 @@ def test_each_check_has_an_encounter_that_trips_it_and_a_near_one_that_does_not(
 
 
 @pytest.mark.parametrize("sample", samples())
-def test_a_sound_encounter_gets_no_noise(sample):
-    assert affray.check(affray.load(sample), fights=10_000) == []
+def test_a_sample_has_no_fault_but_for_what_best_play_finds(sample):
+    found = {finding.kind for finding in affray.check(affray.load(sample), method="simulate", fights=10_000)}
+    assert found <= {"tactics_decide", "one_move_wins", "worthless_move", "doomed_hero"}
+    assert ("doomed_hero" in found) == (sample == "sunken-temple")
 
 
 def test_a_finding_has_figures_and_a_fix():
@@ -81,4 +83,4 @@ def test_a_move_that_is_each_turns_second_action_counts_as_used():
         ),
         ("    act=act,\n", "    act=act,\n    acts_again=acts_again,\n"),
     )
-    assert kinds(duel()) == []
+    assert "unused_ability" not in kinds(duel())

@@ -113,7 +113,7 @@ def test_only_rulings_that_come_up_matter():
 def test_the_report_is_one_file_with_every_chart_and_names_as_text():
     command("report", written(BRAWL | {"name": "<script>Den"}))
     report = Path("fight-report.html").read_text(encoding="utf-8")
-    assert (report.count("<svg"), report.count('href="data:image/png'), "<script" in report) == (4, 4, False)
+    assert (report.count("<svg"), report.count('href="data:image/png'), "<script" in report) == (5, 5, False)
     assert set(re.findall(r'(?:src|href)="(\w+):', report)) == {"data"}
     assert sum(affray_json("report", "fight.toml", "--fights", 500)["lengths"].values()) == 500
 

@@ -3,10 +3,14 @@ import re
 from playwright.sync_api import expect
 
 import affray
-from browsing import banner_says, choose, press
+from browsing import banner_says, choose, pick, press
 from support import knows, seppia, source, ubber
 
 DUEL = seppia([{"hp": 20, "speed": 13}], [{"hp": 30}]) | {"name": "Duel"}
+TWO_AT_ONCE = seppia(
+    [{"hp": 10, "attack": 6, "defence": 5, "speed": 16}],
+    [{"hp": 8, "attack": 9, "speed": 16}, {"hp": 8, "attack": 9, "defence": 0, "speed": 9}],
+)
 
 
 def search(page, label, typed, choice):
@@ -60,9 +64,10 @@ def test_the_lab_opens_on_a_report_and_each_tool_follows_from_it(table, campaign
     press(gm, "Tune")
     search(gm, "Change", "move.dam", "Ash.Move.damage")
     entry(gm, "Values to try").fill("1, 1d4, 9")
-    entry(gm, "For victory of").fill("100%")
+    entry(gm, "A chance of").fill("100%")
     press(gm, "Find the values")
-    expect(result.locator("tr").last).to_have_text("Ash.Move.damage1d49")
+    expect(result.locator("tr").nth(1)).to_have_text("Ash.Move.damage1d49")
+    expect(result).to_contain_text("enemies at their best")
     press(gm, "Keep as a new encounter")
     expect(result).to_contain_text("Kept as Scuffle tuned")
     gm.reload()
@@ -120,6 +125,30 @@ def test_a_running_sweep_outlasts_its_page_does_not_stall_a_fight_and_can_be_can
     expect(gm.get_by_label("Result")).to_contain_text("Cancelled")
     press(gm, "Report")
     expect(gm.get_by_label("Result")).to_contain_text("Nothing is wrong")
+
+
+def test_the_range_is_one_bar_on_a_card_and_in_the_builder_and_the_lab_takes_a_level(table, campaign):
+    campaign.encounters.save(source(TWO_AT_ONCE, "Pair"))
+    spoken = "standard tactics 26%, heroes careless 35%, heroes at their best 42%, enemies at their best 26%"
+    gm = table.gm()
+    bar = gm.get_by_role("img", name=f"The range of victory: {spoken}")
+    expect(bar).to_be_visible()
+    assert spoken in gm.request.get(table.link).text()  # a new page has it without asking again
+    press(gm, "Edit: Pair")
+    gm.get_by_text("What good play is").click()
+    expect(gm.get_by_text("They take out Thug first in 84% of fights")).to_be_visible()
+    expect(bar).to_be_visible()
+
+    gm.get_by_role("link", name="Lab").click()
+    result = gm.get_by_label("Result")
+    expect(result).to_contain_text("victory is from 26.1% to 41.7%")
+    press(gm, "Moves")
+    press(gm, "Weigh the moves")
+    expect(result).to_contain_text("What each move is worth to the enemies")
+    pick(gm, gm, "The heroes play", "their best")
+    expect(result).to_contain_text("Out of date")
+    press(gm, "Report")
+    expect(result).to_contain_text("Victory: 41.7%")
 
 
 def test_in_the_builder_tuning_is_one_button(table):

@@ -1,7 +1,7 @@
 """The balance lab's commands."""
 
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
@@ -112,7 +112,10 @@ def sweep(
 def tune(
     context: typer.Context,
     file: EncounterName,
-    target: Annotated[str, typer.Option(help="The chance of victory that is wanted.")] = "75%",
+    target: Annotated[str, typer.Option(help="The chance that is wanted.")] = "75%",
+    aim: Annotated[
+        str, typer.Option(metavar="victory|nobody-falls", help="What the target is the chance of.")
+    ] = "victory",
     vary: Annotated[
         Changes,
         typer.Option(
@@ -133,15 +136,21 @@ def tune(
     party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
-    """Find the values that bring the chance of victory nearest to a target."""
+    """Find the values that bring a chance nearest to a target, and give their range."""
     require_free(output, force)
     with at_work(context) as options:
         from affray.lab.changes import BelongsToParty, text_with_values
+        from affray.lab.ranges import range_summary
         from affray.lab.tune import tune, tuning_summary
 
         source, encounter = _prepared(context, file)
-        tuning = tune(encounter, target, vary, **options)
-    say_json(tuning.as_json()) if as_json else say_summary(tuning_summary(tuning))
+        tuning = tune(encounter, target, vary, aim=aim, **options)
+    if as_json:
+        say_json(tuning.as_json())
+    else:
+        say_summary(tuning_summary(tuning))
+        say()
+        say_summary(range_summary(tuning.range))
     if output:
         try:
             write(output, text_with_values(source.text, encounter, tuning.values).encode())
@@ -164,6 +173,9 @@ def compare(
         bool, typer.Option("--stats", help="What one more point of each stat is worth.")
     ] = False,
     rulings: Annotated[bool, typer.Option("--rulings", help="How much each of our rulings matters.")] = False,
+    moves: Annotated[
+        bool, typer.Option("--moves", help="What each move is worth to a side at its best.")
+    ] = False,
     as_json: AsJson = False,
     heroes: HeroesLevel = None,
     enemies: EnemiesLevel = None,
@@ -177,10 +189,11 @@ def compare(
     """Compare two encounters, or one with some changes. Given just one, weigh its stats and our rulings."""
     from affray.lab import compare as tools
     from affray.lab.changes import with_changes
+    from affray.lab.moves import move_worth, moves_summaries
 
     is_pair = bool(other or second or first)
-    if is_pair and (stats or rulings):
-        raise BadInput("--stats and --rulings are for one encounter as it stands")
+    if is_pair and (stats or rulings or moves):
+        raise BadInput("--stats, --rulings and --moves are for one encounter as it stands")
     encounter = _prepared(context, file)[1]
     if is_pair:
         versions = (
@@ -191,14 +204,24 @@ def compare(
             comparison = tools.compare(*versions, **options)
         say_json(comparison.as_json()) if as_json else say_summary(tools.comparison_summary(comparison))
         return
+    if not (stats or rulings or moves):
+        stats = rulings = True
+    found, summaries = dict[str, Sequence[Any]](), []
     with at_work(context) as options:
-        found = {"stats": tools.stat_worth(encounter, **options)} if stats or not rulings else {}
-        found |= {"rulings": tools.ruling_weight(encounter, **options)} if rulings or not stats else {}
+        if stats:
+            found["stats"] = tools.stat_worth(encounter, **options)
+            summaries.append(tools.stats_summary(found["stats"]))
+        if rulings:
+            found["rulings"] = tools.ruling_weight(encounter, **options)
+            summaries.append(tools.rulings_summary(found["rulings"]))
+        if moves:
+            found["moves"] = move_worth(encounter, **options)
+            summaries += moves_summaries(found["moves"])
     if as_json:
         say_json({kind: [comparison.as_json() for comparison in each] for kind, each in found.items()})
         return
-    for kind, comparisons in found.items():
-        say_summary((tools.stats_summary if kind == "stats" else tools.rulings_summary)(comparisons))
+    for summary in summaries:
+        say_summary(summary)
         say()
 
 
@@ -245,7 +268,7 @@ def report(
     party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
-    """Write one HTML file with an encounter's odds, length, risks, checks and stats' worth."""
+    """Write one HTML file with an encounter's odds, range, length, risks, checks and stats' worth."""
     output = output or (None if as_json else Path(f"{Path(file).stem}-report.html"))
     require_free(output, force)
     with at_work(context) as options:

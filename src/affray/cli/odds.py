@@ -1,5 +1,6 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Annotated
 
@@ -7,6 +8,7 @@ import typer
 
 from affray import limits
 from affray.chances import percent
+from affray.cli.levels import EnemiesLevel, HeroesLevel, tactics_given
 from affray.cli.options import (
     AsJson,
     CampaignFile,
@@ -33,6 +35,7 @@ app = typer.Typer()
 
 @app.command()
 def odds(
+    context: typer.Context,
     file: Annotated[
         str | None,
         typer.Argument(metavar="[FILE]", help="An encounter file, a saved encounter, or a sample."),
@@ -44,6 +47,8 @@ def odds(
         ),
     ] = None,
     party: WithParty = False,
+    heroes: HeroesLevel = None,
+    enemies: EnemiesLevel = None,
     method: HowToSolve = "auto",
     fights: Fights = None,
     seed: FixedSeed = 0,
@@ -57,31 +62,24 @@ def odds(
     as_json: AsJson = False,
     campaign: CampaignFile = None,
 ) -> None:
-    """Give the chance of each outcome, under standard tactics."""
+    """Give the chance of each outcome by standard tactics, then from careless to best play; or at the levels given."""
     if (file is None) == (fight is None) or (party and fight):
         raise BadInput("name an encounter, with --party if you like, or else an open fight with --fight")
-    if file is None:
-        from affray.engine.effort import Effort
+    from affray.engine.effort import Effort
+    from affray.engine.job import run_with_progress
+    from affray.engine.odds import threads_to_use, work_out
 
-        effort = Effort(method=method, fights=fights, seed=seed, round_limit=round_limit, memory=memory)
-        odds_of_open_fight(open_fight(campaign, fight), effort, threads, as_json)
+    effort = Effort(method=method, fights=fights, seed=seed, round_limit=round_limit, memory=memory)
+    tactics, threads = tactics_given(context), threads_to_use(threads)
+    if file is None:
+        odds_of_open_fight(open_fight(campaign, fight), tactics, effort, threads, as_json)
         return
     with progress_shown() as on_progress, with_the_other_method(method):
-        from affray.engine.odds import odds
-
         with open_campaign(campaign) as opened:
-            encounter = opened.load(file, party)
+            encounter = opened.load(file, party).played_by(tactics)
             house_rules = opened.party.house_rules(encounter.ruleset)
-        result = odds(
-            encounter,
-            method,
-            fights=fights,
-            seed=seed,
-            threads=threads,
-            round_limit=round_limit,
-            memory=memory,
-            on_progress=on_progress,
-        )
+        first_effort = replace(effort, habits=encounter.levels.anyone_is_best and not as_json)
+        result = run_with_progress(partial(work_out, encounter, first_effort, threads), on_progress)
     if as_json:
         say_json(result.as_json())
         return
@@ -91,6 +89,9 @@ def odds(
     if house_rules:
         say(f"With the campaign's house rules: {', '.join(house_rules)}.")
     show_odds(result)
+    from affray.cli.ranges import show_other_play
+
+    show_other_play(encounter, result, effort, threads, with_range=not tactics)
 
 
 @contextmanager
@@ -103,13 +104,16 @@ def with_the_other_method(method: str) -> Iterator[None]:
         raise TooLarge(f"{error}: use the other method (--method simulate)") from None
 
 
-def odds_of_open_fight(fight: "FightInPlay", effort: "Effort", threads: int | None, as_json: bool) -> None:
+def odds_of_open_fight(
+    fight: "FightInPlay", tactics: dict[str, str], effort: "Effort", threads: int, as_json: bool
+) -> None:
     from affray.engine.job import run_with_progress
-    from affray.engine.odds import threads_to_use
+    from affray.kit.levels import Level, Levels
     from affray.play.forecast import chance_to_survive, odds_from, position_of
 
     with progress_shown() as on_progress, with_the_other_method(effort.method):
-        work = partial(odds_from, position_of(fight), effort, threads_to_use(threads))
+        heroes, enemies = (Level.named(tactics.get(side, "standard")) for side in ("heroes", "enemies"))
+        work = partial(odds_from, position_of(fight), effort, threads, levels=Levels(heroes, enemies))
         result = run_with_progress(work, on_progress)
     if as_json:
         say_json({"fight": fight.id} | result.as_json())
@@ -134,8 +138,10 @@ def odds_of_open_fight(fight: "FightInPlay", effort: "Effort", threads: int | No
 
 
 def show_odds(result: "Odds") -> None:
-    from affray.lab.summary import fighters_summary
+    from affray.lab.summary import fighters_summary, learning_notes, levels_note
 
+    for note in filter(None, [levels_note(result), *learning_notes([result])]):
+        say(note)
     say()
     possible = [
         (outcome, chance) for outcome, chance in result.outcomes.items() if chance or outcome == "victory"
@@ -144,6 +150,7 @@ def show_odds(result: "Odds") -> None:
     rows = [(outcome, percent(chance, 2) + margin, bar(chance, 30)) for outcome, chance in possible]
     say_table([("Outcome", "Chance", ""), *rows], right=[1])
     say()
+    say(f"Nobody falls in {percent(result.nobody_falls, 2)} of fights.")
     if result.mean_rounds is None:
         say("The fight never ends." if result.method == "exact" else "No fight ended.")
     else:

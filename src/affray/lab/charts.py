@@ -2,6 +2,7 @@
 
 import base64
 import html
+import textwrap
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,15 +13,23 @@ from affray.chances import percent, plus_or_minus
 from affray.engine.results import Odds, margin_of
 from affray.errors import BadInput
 from affray.lab.compare import Comparison
-from affray.lab.summary import basis_notes
+from affray.lab.ranges import TITLES, Range
+from affray.lab.summary import basis_notes, learning_notes
 from affray.lab.sweep import Cell
 from affray.lab.variations import value_text
 
 Chart = Any
 INK, FILL, PALE, WIDTH = "#2a241d", "#2c6470", "#7fa9b1", 560
 MOST_LINES, MOST_BARS, MOST_LABELLED_CELLS = 4, 24, 900
+LETTERS_IN_A_LINE = 110
 FORMATS = ("png", "svg", "html")
 CHANCE = alt.Scale(domain=[0, 1])
+RANGE_MARKS = {
+    "standard": "M-0.2,-1.6H0.2V1.6H-0.2Z",
+    "heroes_careless": "circle",
+    "heroes_best": "triangle-right",
+    "enemies_best": "triangle-left",
+}
 
 
 def sweep_chart(name: str, cells: Sequence[Cell]) -> Chart:
@@ -76,6 +85,24 @@ def outcomes_chart(name: str, odds: Odds) -> Chart:
         if chance or outcome == "victory"
     ]
     return finished(bars_of(bars, "Chance"), f"{name}: how it ends", basis([odds]))
+
+
+def range_chart(name: str, found: Range) -> Chart:
+    chances = {part: odds.outcomes["victory"] for part, odds in found.items()}
+    labels = {f"{TITLES[part]}: {percent(chance)}": chance for part, chance in chances.items()}
+    rows = [{"what": label, "value": chance} for label, chance in labels.items()]
+    base = alt.Chart(alt.InlineData(rows))
+    x = alt.X("value:Q", title="Chance of victory", scale=CHANCE, axis=alt.Axis(format="%"))
+    shapes = alt.Scale(domain=list(labels), range=[RANGE_MARKS[part] for part in found])
+    legend = alt.Legend(orient="bottom", columns=2, labelFontSize=12, labelLimit=320)
+    bar = base.mark_rule(color=PALE, strokeWidth=18).encode(x="min(value):Q", x2="max(value):Q")
+    marks = base.mark_point(color=INK, filled=True, size=150, opacity=1).encode(
+        x, shape=alt.Shape("what:N", title=None, scale=shapes, legend=legend)
+    )
+    note = " ".join(learning_notes(list(found.values()))[:1]) or "Best play is exact."
+    return finished(
+        alt.layer(marks, bar, marks).properties(width=WIDTH, height=40), f"{name}: the range", note
+    )
 
 
 def risk_chart(name: str, odds: Odds) -> Chart:
@@ -219,7 +246,13 @@ def _heat_map(base: Any, names: list[str], rows: list[dict[str, Any]], across: i
 
 def finished(chart: Chart, title: str, note: str) -> Chart:
     heading = alt.Title(
-        title, subtitle=note, anchor="start", fontSize=15, subtitleColor="#675d4f", offset=10, limit=900
+        title,
+        subtitle=textwrap.wrap(note, LETTERS_IN_A_LINE),
+        anchor="start",
+        fontSize=15,
+        subtitleColor="#675d4f",
+        offset=10,
+        limit=900,
     )
     return chart.properties(title=heading, padding=14).configure_axis(
         labelFontSize=11, titleFontSize=12, gridColor="#e8e2d4"

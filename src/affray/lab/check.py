@@ -1,8 +1,6 @@
 """What is wrong with an encounter, in a designer's words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Unpack
 
 from affray.chances import percent
@@ -10,10 +8,13 @@ from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
 from affray.kit import Finding
+from affray.kit.levels import Level
+from affray.lab import play_checks
+from affray.lab.evidence import Evidence
 from affray.lab.executor import Executor, Options, execute
 from affray.lab.owners import sheet_titles
+from affray.lab.ranges import range_of
 from affray.lab.summary import Summary, chance_text, left_out_notes
-from affray.lab.turn_counts import TurnCounts, count_turns
 from affray.plugins.tracing import traced
 
 STALEMATE_FROM = 0.005
@@ -22,24 +23,11 @@ SLOG_OVER_ROUNDS = 30
 LOCKED_OUT_OVER = 0.5
 
 
-@dataclass
-class Evidence:
-    """What checks go by. What is not given is worked out once, when a check first asks for it."""
-
-    executor: Executor
-    encounter: Encounter
-    odds: Odds
-
-    @cached_property
-    def turn_counts(self) -> TurnCounts:
-        played = self.encounter.played_by(self.executor.tactics)
-        with traced(played.ruleset):
-            return count_turns(played, self.executor.effort.seed, self.executor.job)
-
-
 def check(encounter: Encounter, **options: Unpack[Options]) -> list[Finding]:
     def work(executor: Executor) -> list[Finding]:
-        return findings_from(Evidence(executor, encounter, executor.odds(encounter)))
+        odds = executor.odds(encounter)
+        found = range_of(executor.with_habits(), encounter, odds)
+        return findings_from(Evidence(executor, encounter, odds, found))
 
     return execute(work, options, None)
 
@@ -93,19 +81,24 @@ def _how_it_goes(evidence: Evidence) -> list[Finding]:
 
 def _locked_out(evidence: Evidence) -> Iterator[Finding]:
     fights, sheets = evidence.turn_counts
+    how = " by standard tactics" * evidence.played.levels.anyone_is_best
     for counts in sheets:
         if counts.turns >= fights and (share := counts.turns_locked_out / counts.turns) > LOCKED_OUT_OVER:
             yield Finding(
                 "locked_out",
                 f"{counts.title} can do nothing to a foe in {percent(share, 0)} of its turns, over "
-                f"{fights} fights. Give whatever keeps it out fewer uses, or less chance to work.",
+                f"{fights} fights{how}. Give whatever keeps it out fewer uses, or less chance to work.",
             )
 
 
 def _unused_abilities(evidence: Evidence) -> Iterator[Finding]:
+    """What a side at its best leaves unused is a worthless move instead."""
     fights, sheets = evidence.turn_counts
     for counts in sheets:
-        for move in counts.unused.values() if counts.turns > counts.turns_locked_out else ():
+        is_by_tactics = evidence.played.levels.of(counts.side) is not Level.BEST
+        for move in (
+            counts.unused.values() if is_by_tactics and counts.turns > counts.turns_locked_out else ()
+        ):
             yield Finding(
                 "unused_ability",
                 f"{counts.title} never used {move} in {fights} fights. Tactics take the first that will do: "
@@ -130,6 +123,10 @@ CHECKS: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (
     _locked_out,
     _unused_abilities,
     _rulesets_own,
+    play_checks.tactics_decide,
+    play_checks.one_move_wins,
+    play_checks.worthless_moves,
+    play_checks.doomed_heroes,
 )
 
 

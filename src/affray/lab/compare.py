@@ -1,7 +1,7 @@
 """Differences: between two encounters, for a point more of each stat, and for each of our rulings."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
@@ -15,9 +15,11 @@ from affray.lab.changes import with_values
 from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, execute
 from affray.lab.owners import owners_in
 from affray.lab.parameters import parameter_of
-from affray.lab.summary import Summary, basis_notes, chance_text, rounds_text
+from affray.lab.summary import Summary, basis_notes, chance_of, chance_text, has_a_party, rounds_text
 
 ROUNDING = 1e-9
+LEARNING_VARIES_BY = 0.015
+"""From one seed to the next, and so between two encounters that differ in nothing that matters."""
 
 
 @dataclass(frozen=True)
@@ -27,12 +29,10 @@ class Comparison:
     second: Odds
 
     def difference(self, outcome: str = "victory") -> float:
-        return self.second.outcomes[outcome] - self.first.outcomes[outcome]
+        return chance_of(self.second, outcome) - chance_of(self.first, outcome)
 
     def margin(self, outcome: str = "victory") -> float:
-        """As if the two were independent. They share their dice, which tends to bring them closer."""
-        sampled = (odds for odds in (self.first, self.second) if odds.fights)
-        return math.hypot(*(margin_of(odds.outcomes[outcome], odds.fights or 1) for odds in sampled))
+        return margin_between((odds, chance_of(odds, outcome)) for odds in (self.first, self.second))
 
     def is_beyond_margin(self, outcome: str = "victory") -> bool:
         return abs(self.difference(outcome)) > self.margin(outcome) + ROUNDING
@@ -46,6 +46,17 @@ class Comparison:
             "first": self.first.as_json(),
             "second": self.second.as_json(),
         }
+
+
+def margin_between(chances: Iterable[tuple[Odds, float]]) -> float:
+    """As if they were independent. They share their dice, which tends to bring them closer."""
+    margins = []
+    for odds, chance in chances:
+        margins += [
+            margin_of(chance, odds.fights) if odds.fights else 0,
+            LEARNING_VARIES_BY * bool(odds.learned_from),
+        ]
+    return math.hypot(*margins)
 
 
 def compare(first: Encounter, second: Encounter, **options: Unpack[Options]) -> Comparison:
@@ -104,7 +115,7 @@ def ruling_weight(encounter: Encounter, **options: Unpack[Options]) -> list[Comp
 def _against(
     executor: Executor, encounter: Encounter, changed: dict[str, Encounter], stage: str
 ) -> list[Comparison]:
-    usual, *others = executor.all_odds([encounter, *changed.values()], stage)
+    usual, *others = executor.sharing(1 + len(changed)).all_odds([encounter, *changed.values()], stage)
     comparisons = [Comparison(what, usual, odds) for what, odds in zip(changed, others, strict=True)]
     return sorted(comparisons, key=lambda comparison: -round(abs(comparison.difference()), 9))
 
@@ -116,10 +127,17 @@ def points_text(comparison: Comparison, outcome: str = "victory") -> str:
 
 def comparison_summary(comparison: Comparison) -> Summary:
     first, second = comparison.first, comparison.second
+    shown = [
+        each for each in first.outcomes if each == "victory" or first.outcomes[each] or second.outcomes[each]
+    ]
     rows = [
-        [outcome, chance_text(first, outcome), chance_text(second, outcome), points_text(comparison, outcome)]
-        for outcome in first.outcomes
-        if outcome == "victory" or first.outcomes[outcome] or second.outcomes[outcome]
+        [
+            what.replace("_", " "),
+            chance_text(first, what),
+            chance_text(second, what),
+            points_text(comparison, what),
+        ]
+        for what in shown + ["nobody_falls"] * (has_a_party(first) or has_a_party(second))
     ]
     if comparison.is_beyond_margin():
         likelier = "more" if comparison.difference() > 0 else "less"

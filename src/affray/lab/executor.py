@@ -22,6 +22,8 @@ FIGHTS_FOR_SMALL_DIFFERENCES = 40_000
 PILOT_FIGHTS = 20
 ROUNDS_AFFORDED = 200
 """Unless a number is asked for, fights that average more rounds than this are played fewer times."""
+FULLY_LEARNED = 16
+LEAST_LEARNING = 0.25
 
 
 class Options(TypedDict, total=False):
@@ -46,6 +48,17 @@ class Executor:
     scheduler: str | None
     tactics: Mapping[str, Tactics | str] | None
     job: Job
+
+    def with_habits(self) -> "Executor":
+        return replace(self, effort=replace(self.effort, habits=True))
+
+    def briefly(self) -> "Executor":
+        return replace(self, effort=replace(self.effort, is_brief=True))
+
+    def sharing(self, encounters: int) -> "Executor":
+        """For so many at once. Past a few, best play is learned for less long in each."""
+        share = min(1, max(LEAST_LEARNING, FULLY_LEARNED / max(1, encounters)))
+        return replace(self, effort=replace(self.effort, learning=self.effort.learning * share))
 
     def odds(self, encounter: Encounter) -> Odds:
         return self.all_odds([encounter], "Working out the odds")[0]
@@ -114,7 +127,9 @@ def _bounded_odds(
         return work_out(encounter, effort, threads, job)
     few = replace(effort, fights=PILOT_FIGHTS)
     if encounter.levels.anyone_is_best:  # which takes too long to work out twice
-        pilot = work_out(replace(encounter, levels=STANDARD), replace(few, method="simulate"), threads, job)
+        pilot = work_out(
+            replace(encounter, levels=STANDARD), replace(few, method="simulate", habits=False), threads, job
+        )
     elif (pilot := work_out(encounter, few, threads, job)).method == "exact":
         return pilot
     else:

@@ -9,11 +9,16 @@ from typing import Any, NamedTuple
 from affray.campaign.campaign import Campaign
 from affray.encounters.digest import digest, digest_of
 from affray.encounters.files import Source
+from affray.engine.effort import Effort
 from affray.engine.estimate import STAGES, Estimate
 from affray.engine.job import Job
+from affray.engine.odds import cores
 from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
 from affray.errors import AffrayError
+from affray.lab.executor import Executor
+from affray.lab.portable import PortableEncounter
+from affray.lab.ranges import Range, range_in_stages
 from affray.lab.threat import Threat, threats_of
 from affray.plugins.catalogue import ruleset_named
 from affray.referee.trial import try_out
@@ -24,6 +29,20 @@ SECONDS_BETWEEN_THREATS = 0.4
 class Forecast(NamedTuple):
     digest: str
     odds: Odds
+    is_final: bool = True
+
+
+class RangeQuestion(NamedTuple):
+    digest: str
+    encounter: PortableEncounter
+    standard: Odds
+
+
+class RangeForecast(NamedTuple):
+    digest: str
+    found: Range
+    is_final: bool = False
+    failure: str = ""
 
 
 class Threats(NamedTuple):
@@ -33,16 +52,31 @@ class Threats(NamedTuple):
 
 def forecast_source(job: Job, campaign: Path, source: Source) -> Iterator[Forecast]:
     basis, estimate = _estimate(job, campaign, source)
-    yield Forecast(basis, estimate.refine(*STAGES[0]))
+    yield Forecast(basis, estimate.refine(*STAGES[0]), is_final=False)
     yield Forecast(basis, estimate.solve() or estimate.refine(*STAGES[-1]))
 
 
-def forecast_sources(job: Job, campaign: Path, sources: list[Source]) -> Iterator[Forecast]:
-    """Roughly, for each of those that can be fought."""
+def forecast_sources(job: Job, campaign: Path, sources: list[Source]) -> Iterator[Forecast | None]:
+    """Roughly, for each of those that can be fought. None says that there are no more."""
     for source in sources:
         with suppress(AffrayError):
             basis, estimate = _estimate(job, campaign, source)
             yield Forecast(basis, estimate.refine(*STAGES[0]))
+    yield None
+
+
+def forecast_ranges(job: Job, questions: list[RangeQuestion], effort: Effort) -> Iterator[RangeForecast]:
+    """It leaves a core to the page, and to the standard odds."""
+    executor = Executor(effort, None, max(1, cores() - 1), None, None, job)
+    for basis, encounter, standard in questions:
+        found: Range = {}
+        try:
+            for found in range_in_stages(executor, encounter.read(), standard):
+                yield RangeForecast(basis, found)
+        except AffrayError as error:
+            yield RangeForecast(basis, found, is_final=True, failure=str(error))
+        else:
+            yield RangeForecast(basis, found, is_final=True)
 
 
 def forecast_threats(

@@ -1,5 +1,6 @@
 """All that the lab can say of one encounter, and one HTML file of it that needs nothing else to be read."""
 
+import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from html import escape
@@ -11,9 +12,12 @@ from affray.engine.runner import LabRunner
 from affray.kit import Finding
 from affray.kit.levels import STANDARD
 from affray.lab import charts
-from affray.lab.check import Evidence, findings_from, findings_summary
+from affray.lab.check import findings_from, findings_summary
 from affray.lab.compare import Comparison, stats_summary, weigh_stats
+from affray.lab.evidence import Evidence
 from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, Result, execute
+from affray.lab.good_play import range_play_summary
+from affray.lab.ranges import Range, range_as_json, range_of, range_summary
 from affray.lab.summary import Summary, basis_notes, chance_text, fighters_summary, rounds_text
 
 
@@ -28,6 +32,7 @@ class Report:
 
     encounter: Encounter
     odds: Odds
+    range: Range | None = None
     lengths: list[int] | None = None
     """How many simulated fights ended in each round."""
     findings: list[Finding] | None = None
@@ -36,6 +41,7 @@ class Report:
     def as_json(self) -> dict[str, Any]:
         return {
             "odds": self.odds.as_json(),
+            "range": range_as_json(self.range or {}),
             "lengths": {rounds: fights for rounds, fights in enumerate(self.lengths or []) if fights},
             "findings": [finding._asdict() for finding in self.findings or []],
             "stats": [comparison.as_json() for comparison in self.stats or []],
@@ -44,8 +50,12 @@ class Report:
     def sections(self) -> Iterator[Section]:
         """In the order in which they are worked out."""
         name, odds = self.encounter.name, self.odds
-        headline = Summary(f"Victory: {chance_text(odds)}", notes=basis_notes([odds]))
+        falls = f"Nobody falls in {chance_text(odds, 'nobody_falls')} of fights."
+        headline = Summary(f"Victory: {chance_text(odds)}", notes=[falls, *basis_notes([odds])])
         yield Section(headline, charts.outcomes_chart(name, odds))
+        if self.range is not None:
+            yield Section(range_summary(self.range), charts.range_chart(name, self.range))
+            yield Section(range_play_summary(self.encounter, self.range))
         if self.findings is not None:
             yield Section(findings_summary(self.findings))
         if self.lengths is not None:
@@ -84,24 +94,31 @@ def report_in_stages(encounter: Encounter, **options: Unpack[Options]) -> Iterat
 
     odds = run(lambda executor: executor.odds(encounter))
     yield (so_far := Report(encounter, odds))
-    findings = run(lambda executor: findings_from(Evidence(executor, encounter, odds)))
+    found = run(lambda executor: range_of(executor.with_habits(), encounter, odds))
+    yield (so_far := replace(so_far, range=found))
+    findings = run(lambda executor: findings_from(Evidence(executor, encounter, odds, found)))
     yield (so_far := replace(so_far, findings=findings))
     yield (so_far := replace(so_far, lengths=run(lambda executor: _lengths(executor, encounter, odds))))
     yield replace(so_far, stats=run(lambda executor: weigh_stats(executor, encounter)))
 
 
 def _lengths(executor: Executor, encounter: Encounter, odds: Odds) -> list[int]:
+    """Best play is learned for this even if it was solved. If those fights are of another length, there are none."""
+    from affray.engine.careless import with_careless_sides
+    from affray.engine.learning.training import train
     from affray.engine.simulator import Simulation
 
-    played = encounter.played_by(executor.tactics)
-    if played.levels != STANDARD:
-        return []  # the simulator alone knows only standard tactics
-    effort, fight = executor.effort, played.new_fight(LabRunner())
-    simulation = Simulation(fight, executor.job, effort.seed, executor.threads, effort.round_limit)
+    played, effort, job = encounter.played_by(executor.tactics), executor.effort, executor.job
+    fight = with_careless_sides(played.new_fight(LabRunner()), played.levels)
+    simulate: Callable[..., Simulation] = Simulation
+    if played.levels.anyone_is_best:
+        simulate = train(fight, played.levels, effort.seed, effort.round_limit, job).policy.simulation
+    simulation = simulate(fight, job, effort.seed, executor.threads, effort.round_limit)
     ends = odds.mean_rounds and not odds.is_practically_endless
     simulation.play(effort.fights or odds.fights or executor.usual_fights if ends else 1)
+    is_alike = math.isclose(simulation.odds().mean_rounds or 0, odds.mean_rounds or 0, rel_tol=0.1)
     lengths: list[int] = simulation.lengths().tolist()
-    return lengths
+    return lengths if is_alike or not played.levels.anyone_is_best else []
 
 
 def _section_html(section: Section) -> str:

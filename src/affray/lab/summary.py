@@ -4,7 +4,8 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from affray.chances import percent, plus_or_minus
-from affray.engine.results import Odds
+from affray.engine.results import Odds, margin_of
+from affray.kit import Side
 from affray.kit.levels import Level
 
 
@@ -15,8 +16,47 @@ class Summary(NamedTuple):
     notes: Sequence[str] = ()
 
 
-def chance_text(odds: Odds, outcome: str = "victory") -> str:
-    return percent(odds.outcomes[outcome]) + (f" {plus_or_minus(odds.margin)}" if odds.margin else "")
+def chance_of(odds: Odds, what: str) -> float:
+    """An outcome's, or that of `nobody_falls`."""
+    return odds.nobody_falls if what == "nobody_falls" else odds.outcomes[what]
+
+
+def margin_for(odds: Odds, what: str) -> float:
+    return (
+        margin_of(odds.nobody_falls, odds.fights) if what == "nobody_falls" and odds.fights else odds.margin
+    )
+
+
+def loss_of(odds: Odds) -> float:
+    return odds.outcomes["defeat"] + odds.outcomes["submission"]
+
+
+def aim_of(odds: Odds, side: Side) -> float:
+    """The chance of what that side plays for: victory, or the heroes' loss."""
+    return odds.outcomes["victory"] if side is Side.HEROES else loss_of(odds)
+
+
+def both_are_best(odds: Odds) -> bool:
+    return set(odds.levels.values()) == {Level.BEST.key}
+
+
+def lead_over(best: Odds, other: Odds, side: Side) -> float:
+    """How much better a side does in `best`. Against another at its best, it also plays not to lose."""
+    gained = {each: aim_of(best, each) - aim_of(other, each) for each in Side}
+    return gained.pop(side) - sum(gained.values()) * both_are_best(best)
+
+
+def chance_text(odds: Odds, what: str = "victory") -> str:
+    return percent(chance_of(odds, what)) + f" {plus_or_minus(margin_for(odds, what))}" * bool(odds.margin)
+
+
+def has_a_party(odds: Odds) -> bool:
+    """With a lone hero, that nobody falls says little that the outcomes do not."""
+    return sum(fighter.side == Side.HEROES.key for fighter in odds.fighters) > 1
+
+
+def listed(words: Sequence[str], last: str = "and") -> str:
+    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
 
 
 def rounds_text(odds: Odds) -> str:
@@ -41,10 +81,26 @@ def left_out_notes(names: Iterable[str]) -> list[str]:
 def basis_notes(results: Sequence[Odds]) -> list[str]:
     """What some odds rest on. Every tool's summary ends with these."""
     left_out = left_out_notes(name for odds in results for name in odds.left_out)
-    return [*left_out, *dict.fromkeys(filter(None, map(_levels_note, results))), method_note(results)]
+    levels = dict.fromkeys(filter(None, map(levels_note, results)))
+    return [*left_out, *levels, *learning_notes(results), method_note(results)]
 
 
-def _levels_note(odds: Odds) -> str:
+def learning_notes(results: Sequence[Odds]) -> list[str]:
+    learned, notes = [odds for odds in results if odds.learned_from], []
+    both_learned = list(map(both_are_best, learned))
+    if not all(both_learned):
+        notes.append("Best play was learned, so the true best is at least this good.")
+    if any(both_learned):
+        notes.append("Both sides learned against each other, so the true figure may be higher or lower.")
+    if few := [odds.learned_from or 0 for odds in learned if odds.learned_less]:
+        notes.append(
+            f"It learned less than usual, from as few as {min(few):,} fights, because they are large, long "
+            "or slow to play."
+        )
+    return notes
+
+
+def levels_note(odds: Odds) -> str:
     others = [f"{level} for the {side}" for side, level in odds.levels.items() if level != Level.STANDARD.key]
     return f"The level of play is {' and '.join(others)}." if others else ""
 

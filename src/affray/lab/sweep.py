@@ -19,7 +19,15 @@ from affray.lab.changes import with_values
 from affray.lab.executor import FIGHTS_FOR_ONE_POINT, Executor, Options, execute
 from affray.lab.journal import Journal
 from affray.lab.parameters import find_parameter, usual_parameter
-from affray.lab.summary import Summary, basis_notes, chance_text, no_effect_note, rounds_text
+from affray.lab.summary import (
+    Summary,
+    basis_notes,
+    chance_of,
+    chance_text,
+    has_a_party,
+    no_effect_note,
+    rounds_text,
+)
 from affray.lab.variations import Variation, read_variations, require_distinct, value_text, values_needed
 from affray.lab.versions import version_of
 
@@ -43,7 +51,7 @@ def sweep(
     parameters, combinations = [axis.parameter for axis in axes], list(product(*(a.values for a in axes)))
 
     def work(executor: Executor) -> list[Cell]:
-        encounters = []
+        executor, encounters = executor.sharing(len(combinations)), []
         for number, values in enumerate(combinations):
             executor.job.report("Checking the values", number, len(combinations))
             encounters.append(with_values(encounter, list(zip(parameters, values, strict=True))))
@@ -91,7 +99,9 @@ def without_effect(names: Sequence[str], results: Mapping[Any, Odds]) -> list[st
     """The names whose value never mattered, in results that are keyed by a value for each name."""
 
     def figures(odds: Odds) -> Hashable:
-        return tuple(round(figure, 9) for figure in (*odds.outcomes.values(), odds.mean_rounds or 0))
+        return tuple(
+            round(figure, 9) for figure in (*odds.outcomes.values(), odds.nobody_falls, odds.mean_rounds or 0)
+        )
 
     idle = []
     for number, name in enumerate(names):
@@ -119,16 +129,17 @@ def sweep_summary(cells: Sequence[Cell]) -> Summary:
         return Summary(f"The chance of victory, by {names[0]} (down) and {names[1]} (across)", rows, notes)
     others = [outcome.key for outcome in Outcome if any(cell.outcomes[outcome.key] for cell in cells)]
     others = [outcome for outcome in others if outcome != "victory"]
+    others += ["nobody_falls"] * any(map(has_a_party, cells))
     rows = [
         [
             *map(value_text, cell.values.values()),
             chance_text(cell),
-            *(percent(cell.outcomes[o]) for o in others),
+            *(percent(chance_of(cell, what)) for what in others),
             rounds_text(cell),
         ]
         for cell in cells
     ]
-    header = [*names, "Victory", *map(str.capitalize, others), "Rounds"]
+    header = [*names, "Victory", *(what.capitalize().replace("_", " ") for what in others), "Rounds"]
     return Summary(f"The odds, by {' and '.join(names)}", [header, *rows], notes)
 
 

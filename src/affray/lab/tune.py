@@ -1,8 +1,9 @@
-"""The values that bring the chance of victory nearest to a target."""
+"""The values that bring the chance of victory, or that nobody falls, nearest to a target."""
 
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field, fields, replace
+from enum import auto
 from typing import Any, Unpack
 
 from affray import limits
@@ -10,12 +11,15 @@ from affray.chances import percent
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.errors import BadInput
+from affray.kit import Choice
+from affray.lab.changes import varied
 from affray.lab.check import length_findings
 from affray.lab.executor import FIGHTS_FOR_ONE_POINT, Executor, Options, execute
 from affray.lab.owners import owners_in
 from affray.lab.parameters import Parameter, parameter_of
+from affray.lab.ranges import Range, range_as_json, range_of
 from affray.lab.search import Axis, Search
-from affray.lab.summary import Summary, basis_notes, chance_text, no_effect_note
+from affray.lab.summary import Summary, basis_notes, chance_of, chance_text, margin_for, no_effect_note
 from affray.lab.sweep import Cell, without_effect
 from affray.lab.variations import Variation, read_variations, value_text, values_needed
 from affray.spelling import quoted
@@ -27,46 +31,81 @@ MOST_OF_A_KIND = 50
 NEVER_ENDS_FROM = 0.95
 
 
+class Goal(Choice):
+    """What the target is the chance of."""
+
+    VICTORY = auto()
+    NOBODY_FALLS = auto()
+
+
 @dataclass(frozen=True, kw_only=True)
 class Tuning(Cell):
+    aim: str
+    """`victory` or `nobody_falls`."""
     target: float
     reached: bool
     """The chance is within 2.5 points of the target, or within its margin."""
     lowest: float
     highest: float
-    """The chances of victory among the values tried."""
+    """The chances among the values tried."""
     tried: int
     before: dict[str, Any]
     no_effect: list[str]
     """What was varied, and made no difference."""
+    range: Range = field(default_factory=dict)
+    """With these values."""
+
+    def as_json(self) -> dict[str, Any]:
+        return super().as_json() | {"range": range_as_json(self.range)}
 
 
 def tune(
     encounter: Encounter,
     target: float | str = 0.75,
     vary: str | Sequence[str] | None = None,
+    *,
+    aim: str = "victory",
     **options: Unpack[Options],
 ) -> Tuning:
     """`vary` is a name or several, with values if you like: `Guard.hp` or `Guard.hp=10..40`. Without it,
-    every enemy's HP is scaled alike."""
-    goal = read_chance(target)
+    every enemy's HP is scaled alike. `aim` is `victory` or `nobody_falls`."""
+    return with_range(encounter, nearest_values(encounter, target, vary, aim=aim, **options), **options)
+
+
+def with_range(encounter: Encounter, tuning: Tuning, **options: Unpack[Options]) -> Tuning:
+    tuned = varied(encounter, tuning.values)
+    odds = Odds(**{each.name: getattr(tuning, each.name) for each in fields(Odds)})
+    return replace(tuning, range=execute(lambda executor: range_of(executor, tuned, odds), options, None))
+
+
+def nearest_values(
+    encounter: Encounter,
+    target: float | str = 0.75,
+    vary: str | Sequence[str] | None = None,
+    *,
+    aim: str = "victory",
+    **options: Unpack[Options],
+) -> Tuning:
+    """As `tune`, without the range."""
+    goal, what = read_chance(target), Goal.named(aim).key
     variations = read_variations(encounter, vary or [])
     axes = [_axis(encounter, variation) for variation in variations] or [_all_enemies(encounter)]
 
     def work(executor: Executor) -> Tuning:
         if not variations:
             _require_an_end(executor.odds(encounter), "as it stands")
-        search = Search(executor, encounter, axes, lambda odds: odds.outcomes["victory"] - goal)
+        search = Search(executor, encounter, axes, lambda odds: chance_of(odds, what) - goal)
         best = search.run()
         odds, settings = search.found[best], search.settings_at(best)
         _require_an_end(odds, "with the values that come nearest")
-        chances = [each.outcomes["victory"] for each in search.found.values()]
+        chances = [chance_of(each, what) for each in search.found.values()]
         return Tuning(
             **vars(odds),
             values={parameter.name: value for parameter, value in settings},
             before={parameter.name: parameter.value for parameter, _ in settings},
+            aim=what,
             target=goal,
-            reached=search.miss(best) <= max(CLOSE_ENOUGH, odds.margin),
+            reached=search.miss(best) <= max(CLOSE_ENOUGH, margin_for(odds, what)),
             lowest=min(chances),
             highest=max(chances),
             tried=len(chances),
@@ -138,7 +177,8 @@ def _all_enemies(encounter: Encounter) -> Axis:
 
 def tuning_summary(tuning: Tuning) -> Summary:
     rows = [[name, value_text(tuning.before[name]), value_text(to)] for name, to in tuning.values.items()]
-    target, chance = percent(tuning.target), chance_text(tuning)
+    target, chance = percent(tuning.target), chance_text(tuning, tuning.aim)
+    what = str(Goal.named(tuning.aim))
     notes = [
         *map(no_effect_note, tuning.no_effect),
         *(finding.message for finding in length_findings(tuning)),
@@ -146,9 +186,12 @@ def tuning_summary(tuning: Tuning) -> Summary:
         *basis_notes([tuning]),
     ]
     if tuning.reached:
-        return Summary(f"Victory {chance}, for a target of {target}", [["Set", "From", "To"], *rows], notes)
+        return Summary(
+            f"{what.capitalize()} {chance}, for a target of {target}", [["Set", "From", "To"], *rows], notes
+        )
     why = "The odds step over it, so try varying something finer."
     if not tuning.lowest <= tuning.target <= tuning.highest:
         why = f"The values tried give from {percent(tuning.lowest)} to {percent(tuning.highest)}."
-    title = f"The target of {target} cannot be reached: the nearest is {chance}"
+    aimed = f" that {what}" * (tuning.aim != Goal.VICTORY.key)
+    title = f"The target of {target}{aimed} cannot be reached: the nearest is {chance}"
     return Summary(title, [["Set", "From", "To"], *rows], [why, *notes])

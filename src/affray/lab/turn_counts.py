@@ -7,7 +7,7 @@ from affray import limits
 from affray.encounters.encounter import Encounter, numbered
 from affray.engine.job import Job
 from affray.engine.runner import LabRunner
-from affray.kit import Aim, Fight, Fighter, Phase
+from affray.kit import Aim, Fight, Fighter, Phase, Side
 from affray.kit.turns import by_nobody, by_tactics, play_step
 from affray.lab.owners import sheet_titles
 from affray.referee.choices import legal_options
@@ -20,6 +20,7 @@ MOST_ROUNDS = 200
 @dataclass
 class SheetCounts:
     title: str
+    side: Side
     unused: dict[Any, str]
     """The names of its own moves that were never taken, by their actions."""
     turns: int = 0
@@ -33,15 +34,19 @@ class TurnCounts(NamedTuple):
 
 
 def count_turns(encounter: Encounter, seed: int, job: Job) -> TurnCounts:
+    """A side at its best plays standard tactics here."""
+    from affray.engine.careless import with_careless_sides  # imports Numba, which takes a moment
+
     runner, fights = LabRunner(), 0
     fighters, sheets, by_place = encounter.new_fight(runner).fighters, [], list[SheetCounts]()
     for sheet, title in zip(encounter.heroes + encounter.enemies, sheet_titles(encounter), strict=False):
-        sheets.append(SheetCounts(title, _own_moves(encounter, fighters[len(by_place)])))
+        first = fighters[len(by_place)]
+        sheets.append(SheetCounts(title, first.side, _own_moves(encounter, first)))
         by_place += sheets[-1:] * sheet.count
     while fights < MOST_FIGHTS and sum(counts.turns for counts in sheets) < MOST_TURNS:
         job.report("Counting what each fighter does", fights, MOST_FIGHTS)
         runner.start(seed % 2**63, fights)
-        fight, fights = encounter.new_fight(runner), fights + 1
+        fight, fights = with_careless_sides(encounter.new_fight(runner), encounter.levels), fights + 1
         play_step(fight, by_nobody)  # the opening
         for _ in range(min(MOST_TURNS, MOST_ROUNDS * len(fighters))):
             if fight.is_over:

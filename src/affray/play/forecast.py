@@ -12,6 +12,7 @@ from affray.engine.odds import work_out_from
 from affray.engine.results import Odds
 from affray.errors import Illegal
 from affray.kit import Fighter
+from affray.kit.levels import STANDARD, Levels
 from affray.play.fight import FightInPlay
 from affray.referee.choices import legal_options
 
@@ -140,11 +141,13 @@ def position_of(fight: FightInPlay) -> Position:
     return fight.saved.position_at(moments[0])
 
 
-def odds_from(position: Position, effort: Effort, threads: int, job: Job) -> OddsFromHere:
+def odds_from(
+    position: Position, effort: Effort, threads: int, job: Job, levels: Levels = STANDARD
+) -> OddsFromHere:
     """Each action is worked out by the method that served for the whole, and on a share of its fights."""
     game = position.game()
     whole = replace(
-        work_out_from(game.fight, effort, threads, job), left_out=[one.name for one in game.secret]
+        work_out_from(game.fight, effort, threads, job, levels), left_out=[one.name for one in game.secret]
     )
     options = legal_options(game.fight) if game.actor else []
     if whole.fights:
@@ -152,7 +155,7 @@ def odds_from(position: Position, effort: Effort, threads: int, job: Job) -> Odd
         effort = replace(effort, method="simulate", fights=effort.fights or max(1, share))
     by_option = {
         str(option): replace(
-            work_out_from(replace(game.fight, plan=option.action), effort, threads, job),
+            work_out_from(replace(game.fight, plan=option.action), effort, threads, job, levels),
             left_out=whole.left_out,
         )
         for option in options

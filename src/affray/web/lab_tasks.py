@@ -14,9 +14,11 @@ from affray.engine.job import Job, Progress, in_background
 from affray.lab import compare
 from affray.lab.changes import BelongsToParty, text_with_values, with_changes
 from affray.lab.executor import Options
+from affray.lab.moves import move_worth, moves_summaries
+from affray.lab.ranges import range_summary
 from affray.lab.summary import Summary
 from affray.lab.sweep import sweep, sweep_csv, sweep_summary
-from affray.lab.tune import tune, tuning_summary
+from affray.lab.tune import Tuning, nearest_values, tuning_summary, with_range
 
 SECONDS_BETWEEN_REPORTS = 0.2
 
@@ -75,15 +77,28 @@ def sweeping(encounter: Encounter, vary: list[str], **options: Unpack[Options]) 
 
 
 def tuning(
-    encounter: Encounter, text: str, target: str, vary: list[str] | None, **options: Unpack[Options]
+    encounter: Encounter, text: str, target: str, vary: list[str], aim: str, **options: Unpack[Options]
 ) -> Iterator[Shown]:
-    result = tune(encounter, target, vary, **options)
+    from affray.lab.charts import range_chart
+
+    result = nearest_values(encounter, target, vary, aim=aim, **options)
+    yield _tuned(encounter, text, result)
+    found = with_range(encounter, result, **options).range
+    yield Shown(range_summary(found), png_of(range_chart(f"{encounter.name}, tuned", found)))
+
+
+def tuning_alone(encounter: Encounter, text: str, target: str, **options: Unpack[Options]) -> Iterator[Shown]:
+    """For a page that shows the range by itself."""
+    yield _tuned(encounter, text, nearest_values(encounter, target, **options))
+
+
+def _tuned(encounter: Encounter, text: str, result: Tuning) -> Shown:
     summary, tuned = tuning_summary(result), None
     try:
         tuned = text_with_values(text, encounter, result.values)
     except BelongsToParty as error:
         summary = summary._replace(notes=[f"{error}: set it on the Party page.", *summary.notes])
-    yield Shown(summary, tuned=tuned)
+    return Shown(summary, tuned=tuned)
 
 
 def comparing(
@@ -103,6 +118,10 @@ def weighing_rulings(encounter: Encounter, **options: Unpack[Options]) -> Iterat
         return
     picture = png_of(effects_chart(f"{encounter.name}: {summary.title.lower()}", found))
     yield Shown(summary, picture, (("rulings.png", picture),))
+
+
+def weighing_moves(encounter: Encounter, **options: Unpack[Options]) -> Iterator[Shown]:
+    yield from map(Shown, moves_summaries(move_worth(encounter, **options)))
 
 
 def png_of(chart: Any) -> bytes:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from affray.encounters.encounter import Encounter
 from affray.errors import AffrayError
 from affray.lab.parameters import Parameter, usual_parameter
+from affray.lab.tune import Goal
 from affray.lab.variations import suggested_values, value_text
 from affray.web import lab_tasks
 from affray.web.lab.fields import Fields
@@ -60,14 +61,16 @@ def _tune_form(context: Context) -> Ask:
 
     def ask(subjects: Subjects) -> Question:
         written = subjects.source(context.subject, context.with_party).text
-        return Question(lab_tasks.tuning, (context.subject,), (written, target.value, first() + second()))
+        arguments = written, target.value, first() + second(), aim.value
+        return Question(lab_tasks.tuning, (context.subject,), arguments)
 
     fields, encounter = context.fields, context.encounter
     first = fields.variation(
         encounter, ("Change", "Values to try"), unless_a_number, if_none="every enemy's HP"
     )
     second = fields.variation(encounter, ("And", "Its values"), unless_a_number)
-    target = fields.entry("For victory of", "75%").classes("narrow")
+    aim = fields.choice("Aim at", {goal.key: str(goal) for goal in Goal}, Goal.VICTORY.key).classes("level")
+    target = fields.entry("A chance of", "75%").classes("narrow")
     return ask
 
 
@@ -100,7 +103,7 @@ TOOLS = {
     ),
     "tune": Tool(
         "Tune",
-        "The values that bring victory nearest to a target. For a number, you need not say which to try.",
+        "The values that bring a chance nearest to a target. For a number, you need not say which to try.",
         _tune_form,
         "Find the values",
     ),
@@ -109,6 +112,12 @@ TOOLS = {
         "This encounter against another, or against itself with a change.",
         _compare_form,
         "Compare them",
+    ),
+    "moves": Tool(
+        "Moves",
+        "What each move is worth: how much a side loses when it must play its best without it.",
+        _no_form(lab_tasks.weighing_moves),
+        "Weigh the moves",
     ),
     "rulings": Tool("Our rulings", "", _no_form(lab_tasks.weighing_rulings)),
 }

@@ -9,18 +9,26 @@ from nicegui import background_tasks
 
 from affray.campaign.drafts import Draft
 from affray.campaign.encounters import NoHeroes
+from affray.chances import percent
 from affray.encounters.digest import digest_of
+from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.encounters.toml_text import read_toml
+from affray.engine.effort import Effort
 from affray.engine.job import Progress
+from affray.engine.results import Odds
 from affray.errors import AffrayError, BadInput
 from affray.lab.forecast import Forecast, forecast_source
+from affray.lab.good_play import range_play_summary
+from affray.lab.summary import learning_notes
 from affray.web.controls import sentence
-from affray.web.lab_tasks import Shown, run_tool, tuning
+from affray.web.lab_tasks import Shown, run_tool, tuning_alone
 from affray.web.live import Live, Node, node
 from affray.web.parts import odds
 from affray.web.parts.encounter_form import EncounterForm
 from affray.web.parts.files import download_encounter
+from affray.web.parts.order import gauge
+from affray.web.parts.ranges import Ranges, range_bar
 from affray.web.parts.summaries import progress_nodes, summary_nodes
 from affray.web.tab import Tab
 from affray.web.undoing import offer_undo, undoable
@@ -49,6 +57,9 @@ class Builder:
         self.checked: object = None
         self.digest: str | None = None
         """Of the encounter as it stands, if it can be fought."""
+        self.encounter: Encounter | None = None
+        self.standard: Odds | None = None
+        self.ranges = Ranges(tab, Effort(habits=True), self.show_odds)
         self.tuned_to: str | None = None
         self.gone = text("p.panel.mistake")
         with box(".builder") as self.whole:
@@ -123,10 +134,10 @@ class Builder:
 
     def forecast(self, lack: str | None) -> None:
         encounters, source, digest = self.campaign.encounters, self.draft.to_try(), None
-        remarks = ["By standard tactics."]
+        remarks = ["Figures are by standard tactics, but for those under the bar."]
         try:
             if not lack:
-                encounter = encounters.prepare(source)
+                self.encounter = encounter = encounters.prepare(source)
                 digest = digest_of(encounter)
                 remarks += ["Secret enemies are left out."] * bool(encounter.secret)
                 absent = encounters.sitting_out(encounter.ruleset) if encounter.party else []
@@ -141,6 +152,9 @@ class Builder:
             self.tuned_to = None
             self.tuning.show([])
         worker, channel = self.tab.server.worker, self.tab.client.id
+        if digest != self.digest:
+            self.standard = None
+            self.ranges.want({})
         if lack:
             worker.drop(channel)
             self.odds.show([node("p.note", "No odds yet."), node("p.mistake", lack)])
@@ -153,8 +167,37 @@ class Builder:
     def hear_odds(self, news: Forecast | str) -> None:
         if isinstance(news, str):
             self.odds.show(odds.headline(None, news))
-        elif news.digest == self.digest:
-            self.odds.show(odds.headline(news.odds) + odds.outlook(news.odds))
+        elif news.digest == self.digest and self.encounter:
+            self.standard = news.odds
+            if news.is_final:
+                self.ranges.want({news.digest: (self.encounter, news.odds)})
+            self.show_odds()
+
+    def show_odds(self) -> None:
+        standard, forecast = self.standard, self.ranges.get(self.digest)
+        if not (standard and self.encounter):
+            return
+        figure, *outcomes = odds.headline(standard)
+        unhurt = gauge("Nobody falls", percent(standard.nobody_falls), standard.nobody_falls, "outcome")
+        told = ["It is still being worked out."]
+        if forecast and forecast.is_final:
+            told = (
+                [forecast.failure]
+                if forecast.failure
+                else [
+                    *range_play_summary(self.encounter, forecast.found).notes,
+                    *learning_notes(list(forecast.found.values())),
+                ]
+            )
+        good_play = node(
+            "details.good-play",
+            node("summary", "What good play is"),
+            [node("p", each) for each in told],
+            key="good-play",
+        )
+        self.odds.show(
+            [figure, range_bar(forecast, standard), good_play, *outcomes, unhurt, *odds.outlook(standard)]
+        )
 
     def tune(self) -> None:
         def hear(news: Progress | Shown | str) -> None:
@@ -174,7 +217,7 @@ class Builder:
         source, digest, self.tuned_to = self.stored().to_try(), self.digest, None
         worker, channel, path = self.tab.server.lab_worker, self.tab.client.id, self.campaign.store.path
         hear(Progress("Tuning"))
-        worker.ask(channel, hear, run_tool, tuning, path, [source], source.text, self.target.value, None)
+        worker.ask(channel, hear, run_tool, tuning_alone, path, [source], source.text, self.target.value)
 
     def take_tuning(self, source: Source, digest: str, result: Shown) -> None:
         if (source, digest) != (self.stored().to_try(), self.digest) or not result.tuned:

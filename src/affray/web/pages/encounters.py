@@ -15,6 +15,7 @@ from affray.chances import percent
 from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source, mistakes_in, read_text
+from affray.engine.effort import Effort
 from affray.engine.results import Odds
 from affray.errors import AffrayError
 from affray.kit import Ruleset, Sheet
@@ -26,9 +27,16 @@ from affray.web.live import Live, Node, node
 from affray.web.pages import builder, lab, roster, tools
 from affray.web.parts.actions import action
 from affray.web.parts.files import download_encounter, upload_button
+from affray.web.parts.ranges import Ranges, range_bar
 from affray.web.tab import Tab
 from affray.web.undoing import undoable
 from affray.web.widgets import box, button, dialog, field, text
+
+ROUGHLY = Effort(learning=0.25)
+ABOUT_BARS = (
+    "Each bar is the range of the heroes' chance of victory, with a stroke at standard tactics. In larger fights, "
+    "best play is briefly learned, so the true best is at least this good. The Lab looks harder."
+)
 
 
 class Lineup(NamedTuple):
@@ -36,6 +44,7 @@ class Lineup(NamedTuple):
 
     source: Source
     digest: str
+    encounter: Encounter
 
 
 class Card(NamedTuple):
@@ -72,6 +81,7 @@ class EncountersPage:
         self.cards: list[Card] = []
         self.odds: dict[str, Odds] = {}
         """By the digest of what they were worked out from."""
+        self.ranges = Ranges(tab, ROUGHLY, tab.reads(self.draw))
         for path in rule_files():
             try:
                 load_ruleset(path)
@@ -102,6 +112,7 @@ class EncountersPage:
                 section("Drafts", [self.draft_card(draft) for draft in self.campaign.drafts.unsaved()]),
                 section("Your encounters", [self.card(card) for card in self.cards if card.is_saved]),
                 section("Samples", [self.card(card) for card in self.cards if not card.is_saved]),
+                node("p.note", ABOUT_BARS),
             ]
         )
 
@@ -109,19 +120,30 @@ class EncountersPage:
         encounters = self.campaign.encounters
         self.cards = [_read_card(encounters, source, True) for source in encounters.saved()]
         self.cards += [_read_card(encounters, source, False) for source in encounters.samples()]
-        lineups = [each for card in self.cards for each in (card.as_written, card.with_party) if each]
-        unknown = {each.digest: each.source for each in lineups if each.digest not in self.odds}
+        unknown = {each.digest: each.source for each in self.lineups() if each.digest not in self.odds}
         hear, path = self.tab.reads(self.hear), self.campaign.store.path
         self.tab.server.worker.ask(self.tab.client.id, hear, forecast_sources, path, list(unknown.values()))
 
-    def hear(self, news: Forecast | str) -> None:
+    def lineups(self) -> list[Lineup]:
+        return [each for card in self.cards for each in (card.as_written, card.with_party) if each]
+
+    def ask_for_ranges(self) -> None:
+        known = [each for each in self.lineups() if each.digest in self.odds]
+        self.ranges.want({each.digest: (each.encounter, self.odds[each.digest]) for each in known})
+
+    def hear(self, news: Forecast | str | None) -> None:
         if isinstance(news, Forecast):
             self.odds[news.digest] = news.odds
             self.draw()
+        else:  # the standard odds come first, and there are no more of them
+            self.ask_for_ranges()
 
     def chance(self, lineup: Lineup | None) -> str:
         odds = lineup and self.odds.get(lineup.digest)
         return f" · {roughly(odds.outcomes['victory'])} victory" if odds else ""
+
+    def bar(self, lineup: Lineup | None) -> Node | None:
+        return lineup and range_bar(self.ranges.get(lineup.digest), self.odds.get(lineup.digest))
 
     def card(self, card: Card) -> Node:
         tab, source, encounters = self.tab, card.source, self.campaign.encounters
@@ -135,12 +157,14 @@ class EncountersPage:
             ".with-party",
             offer("Fight with the party", partial(self.fight, card.with_party.source)),
             node("span.note", self.chance(card.with_party)),
+            self.bar(card.with_party),
             notes,
         )
         return node(
             ".card",
             node("h3", source.title),
             about,
+            self.bar(card.as_written),
             with_party or notes,
             node(
                 ".row.actions",
@@ -210,7 +234,8 @@ def roughly(chance: float) -> str:
 
 def _read_card(encounters: Encounters, source: Source, is_saved: bool) -> Card:
     def lineup(fought: Source) -> Lineup:
-        return Lineup(fought, digest_of(encounters.prepare(fought)))
+        prepared = encounters.prepare(fought)
+        return Lineup(fought, digest_of(prepared), prepared)
 
     encounter = as_written = with_party = None
     try:
