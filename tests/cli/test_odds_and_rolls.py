@@ -61,7 +61,9 @@ def test_rules_shows_rulings_and_house_rule_keys_with_their_defaults():
 
 
 def test_playing_imports_neither_numba_nor_numpy():
-    script = "import sys, affray.cli.main, affray.cli.sitting; print({'numba', 'numpy'} & set(sys.modules))"
+    script = (
+        "import sys, affray.cli.main, affray.cli.fight_prompt; print({'numba', 'numpy'} & set(sys.modules))"
+    )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 

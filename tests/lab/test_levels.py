@@ -1,6 +1,8 @@
 """The lab at every level of play: the range, what good play is, what moves are worth, and the checks on them."""
 
 import json
+import shutil
+import tomllib
 
 import pytest
 
@@ -8,16 +10,16 @@ import affray
 from affray.encounters.digest import digest_of
 from affray.encounters.reading import read_encounter
 from affray.errors import BadInput
-from affray.lab.changes import varied
+from affray.lab.changes import text_with_values, varied
 from affray.lab.compare import comparison_summary
 from affray.lab.good_play import range_play_summary
 from affray.lab.moves import move_worth, moves_summaries
 from affray.lab.ranges import range_summary
-from affray.lab.summary import basis_notes
+from affray.lab.summary import basis_notes, fighters_summary
 from affray.lab.sweep import sweep_summary
 from affray.lab.tune import tuning_summary
+from support import PROJECT, affray_json, knows, seppia, toml_of, ubber, written
 from support import affray as command
-from support import affray_json, knows, seppia, ubber, written
 
 HEROES, ENEMIES = {"heroes": "best"}, {"enemies": "best"}
 TWO_AT_ONCE = seppia(
@@ -221,6 +223,27 @@ def test_good_play_names_the_moves_that_are_used_more_and_less():
         True,
         False,
     )
+
+
+def test_the_lab_counts_summoned_fighters_apart_and_weighs_answers_as_moves():
+    affray.use_rules(shutil.copy(PROJECT / "tests/engine/rules/tricks.py", "."))
+    heroes = [{"name": "Slime", "hp": 1, "splits": 1}, {"name": "Ash", "hp": 7, "tokens": 2}]
+    encounter = read_encounter(
+        {"ruleset": "tricks", "heroes": heroes, "enemies": [{"name": "Ogre", "hp": 20}]}
+    )
+    report = affray.report(encounter)
+    doomed = [
+        finding.message.split(" nearly")[0] for finding in report.findings if finding.kind == "doomed_hero"
+    ]
+    assert (doomed, report.odds.fighters[2].falls > 0.95) == (["Slime"], True)
+    assert "Slime 3" in [row[0] for row in fighters_summary(report.odds).rows]
+    assert {one.move: one.worth for one in move_worth(encounter, tactics=HEROES)}["defence: parry"] > 0.01
+
+
+def test_a_secret_enemy_that_arrives_by_itself_is_tuned_in_its_own_place():
+    tables = ubber(enemies=[{"secret": True, "arrives_in_round": 2}, {}])
+    text = text_with_values(toml_of(tables), read_encounter(tables), {"Ogre.hp": 7})
+    assert [enemy.get("hp") for enemy in tomllib.loads(text)["enemies"]] == [7, None]
 
 
 def test_a_level_is_part_of_what_a_result_was_worked_out_from():

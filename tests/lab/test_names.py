@@ -1,5 +1,6 @@
 """A fighter is not its name: whatever is varied, tuned or written is one sheet."""
 
+import re
 import tomllib
 
 import pytest
@@ -160,7 +161,7 @@ def test_every_value_that_is_suggested_is_legal(sample):
                 try:
                     varied(encounter, {parameter.name: value})
                 except BadInput as error:  # only together with another key's value
-                    assert "works out at" in str(error) or "cannot also harm" in str(error)  # noqa: PT017
+                    assert re.search("works out at|cannot also harm|arrive later", str(error))  # noqa: PT017
 
 
 def test_a_key_that_takes_words_is_swept_through_all_of_them():

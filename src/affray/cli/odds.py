@@ -160,7 +160,7 @@ def show_odds(result: "Odds") -> None:
     if result.is_practically_endless:
         say("It practically never ends: at a table it is a stalemate, whatever the chances above.", "bold")
     say()
-    say_table(fighters_summary(result).rows, right=[2, 3, 4])
+    say_table(fighters_summary(result).rows, right=[2, 3, 4, 5])
     say()
     if result.left_out:
         say(f"These odds leave out what is secret: {', '.join(result.left_out)}.")

@@ -66,8 +66,8 @@ def text_with_values(text: str, encounter: Encounter, values: Mapping[str, Any])
         if encounter.party and parameter.is_of_a_hero:
             raise BelongsToParty(f"{parameter.name} belongs to the party, and not to the encounter")
     tables: dict[str, Any] = fold_keys(document)
-    # An Encounter has its secret enemies last, wherever the text has them.
-    sides = {"heroes": tables.get("heroes", []), "enemies": sorted(tables["enemies"], key=_is_secret)}
+    # An Encounter has the enemies that wait for the GM last, wherever the text has them.
+    sides = {"heroes": tables.get("heroes", []), "enemies": sorted(tables["enemies"], key=_waits_for_the_gm)}
     _apply(encounter, document, settings, sides)
     for side in sides.keys() & tables.keys():
         for number in reversed(range(len(tables[side]))):
@@ -121,5 +121,6 @@ def _as_spelled(table: MutableMapping[str, Any], key: str) -> str:
     return next((written for written in table if fold_key(written) == fold_key(key)), key)
 
 
-def _is_secret(sheet: Any) -> bool:
-    return TypeAdapter(bool).validate_python(fold_keys(sheet).get("secret", False))
+def _waits_for_the_gm(sheet: Any) -> bool:
+    keys = fold_keys(sheet)
+    return TypeAdapter(bool).validate_python(keys.get("secret", False)) and "arrives_in_round" not in keys

@@ -106,11 +106,10 @@ def range_chart(name: str, found: Range) -> Chart:
 
 
 def risk_chart(name: str, odds: Odds) -> Chart:
-    risks = [
-        (f"{one.name} ({one.side})", max(0, 1 - one.standing - one.fled)) for one in odds.fighters[:MOST_BARS]
-    ]
+    fighters = [one for one in odds.fighters if one.joined]
+    risks = [(f"{one.name} ({one.side})", one.falls) for one in fighters[:MOST_BARS]]
     bars = [(who, risk, margin_of(risk, odds.fights) if odds.fights else 0) for who, risk in risks]
-    note = basis([odds]) + f" The first {MOST_BARS} fighters." * (len(odds.fighters) > MOST_BARS)
+    note = basis([odds]) + f" The first {MOST_BARS} fighters." * (len(fighters) > MOST_BARS)
     return finished(bars_of(bars, "Chance of being taken out"), f"{name}: each fighter's risk", note)
 
 

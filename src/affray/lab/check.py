@@ -112,7 +112,8 @@ def _rulesets_own(evidence: Evidence) -> list[Finding]:
     fight = encounter.new_fight(LabRunner())
     titled = zip(encounter.heroes + encounter.enemies, sheet_titles(encounter), strict=False)
     sheets = [sheet.model_copy(update={"name": title}) for sheet, title in titled for _ in range(sheet.count)]
-    for fighter, sheet in zip(fight.fighters, sheets, strict=True):
+    written = (fighter for fighter in fight.fighters if not fighter.is_summoned)
+    for fighter, sheet in zip(written, sheets, strict=True):
         fighter.sheet = sheet
     with traced(encounter.ruleset):
         return list(encounter.ruleset.checks(fight))

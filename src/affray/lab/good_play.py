@@ -2,15 +2,14 @@
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from affray.chances import percent
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.kit import Side
 from affray.kit.levels import Level
+from affray.lab.entrants import Entrant, entrants_of
 from affray.lab.executor import Executor
-from affray.lab.owners import sheet_titles
 from affray.lab.ranges import Range, best_in
 from affray.lab.summary import Summary, aim_of, both_are_best, lead_over, listed
 
@@ -22,26 +21,13 @@ TIMES_AS_OFTEN = 1.4
 SELDOM = 0.005
 
 
-class Entrant(NamedTuple):
-    title: str
-    """Of its sheet."""
-    side: Side
-    count_on_sheet: int
-
-
-def entrants_of(encounter: Encounter) -> list[Entrant]:
-    """By place."""
-    sides = [Side.HEROES] * len(encounter.heroes) + [Side.ENEMIES] * len(encounter.enemies)
-    sheets = zip(encounter.heroes + encounter.enemies, sheet_titles(encounter), sides, strict=False)
-    return [Entrant(title, side, sheet.count) for sheet, title, side in sheets for _ in range(sheet.count)]
-
-
 def uses_by_move(encounter: Encounter, odds: Odds, side: Side) -> dict[str, dict[str, float]]:
     """For each of a side's moves, how often in a fight the fighters of each sheet take it."""
     entrants, uses = entrants_of(encounter), defaultdict[str, dict[str, float]](dict)
     for use in odds.habits.moves if odds.habits else ():
         if entrants[use.place].side is side:
-            uses[use.move][entrants[use.place].title] = use.uses
+            title = entrants[use.place].title
+            uses[use.move][title] = uses[use.move].get(title, 0) + use.uses
     return dict(uses)
 
 
@@ -108,7 +94,7 @@ def _first_out(encounter: Encounter, side: Side, usual: Odds, best: Odds) -> Ite
         return chances
 
     def name(entrant: Entrant) -> str:
-        return f"one {entrant.title}" if entrant.count_on_sheet > 1 else entrant.title
+        return f"one {entrant.title}" if entrant.is_one_of_several else entrant.title
 
     entrants = entrants_of(encounter)
     usually, at_best = by_sheet(usual), by_sheet(best)

@@ -10,8 +10,9 @@ from affray.engine.results import Odds
 from affray.kit import Side
 from affray.kit.levels import Level
 from affray.lab.compare import ROUNDING, margin_between
+from affray.lab.entrants import entrants_of
 from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, execute
-from affray.lab.good_play import entrants_of, total_uses
+from affray.lab.good_play import total_uses
 from affray.lab.summary import (
     Summary,
     aim_of,

@@ -8,8 +8,9 @@ from affray.encounters.encounter import Encounter
 from affray.engine.runner import LabRunner
 from affray.kit import Aim, Finding, Move, Side
 from affray.kit.levels import STANDARD
+from affray.lab.entrants import entrants_of
 from affray.lab.evidence import Evidence
-from affray.lab.good_play import entrants_of, gains, total_uses
+from affray.lab.good_play import gains, total_uses
 from affray.lab.moves import without
 from affray.lab.ranges import best_in
 from affray.lab.summary import aim_of, lead_over, listed
@@ -111,7 +112,7 @@ def doomed_heroes(evidence: Evidence) -> Iterator[Finding]:
     if odds.outcomes["victory"] < 2 * (1 - NEARLY_ALWAYS):
         return
     for hero, at_best in zip(odds.fighters, best.fighters, strict=True):
-        if hero.side == Side.HEROES.key and 1 - hero.standing - hero.fled > NEARLY_ALWAYS:
+        if hero.side == Side.HEROES.key and not hero.is_summoned and hero.falls > NEARLY_ALWAYS:
             is_best_already = odds.levels["heroes"] == best.levels["heroes"]
             otherwise = f", and in {percent(at_best.standing)} with the heroes at their best" * (
                 not is_best_already

@@ -52,7 +52,7 @@ def chance_text(odds: Odds, what: str = "victory") -> str:
 
 def has_a_party(odds: Odds) -> bool:
     """With a lone hero, that nobody falls says little that the outcomes do not."""
-    return sum(fighter.side == Side.HEROES.key for fighter in odds.fighters) > 1
+    return sum(one.side == Side.HEROES.key and not one.is_summoned for one in odds.fighters) > 1
 
 
 def listed(words: Sequence[str], last: str = "and") -> str:
@@ -110,15 +110,12 @@ def no_effect_note(name: str) -> str:
 
 
 def fighters_summary(odds: Odds) -> Summary:
-    rows = [["Fighter", "Side", "Standing at the end", "Fled", "Mean HP left"]] + [
-        [
-            one.name,
-            one.side,
-            percent(one.standing),
-            percent(one.fled),
-            f"{one.mean_hp:,.1f} of {one.max_hp:,}",
-        ]
-        for one in odds.fighters
-    ]
-    anyone_flees = any(fighter.fled for fighter in odds.fighters)
-    return Summary("Each fighter's risk", rows if anyone_flees else [row[:3] + row[4:] for row in rows])
+    fighters = [one for one in odds.fighters if one.joined]
+    columns = [["Fighter", *(one.name for one in fighters)], ["Side", *(one.side for one in fighters)]]
+    if any(one.joined < 1 - 1e-9 for one in fighters):
+        columns.append(["Joins", *(percent(one.joined) for one in fighters)])
+    columns.append(["Standing at the end", *(percent(one.standing) for one in fighters)])
+    if any(one.fled for one in fighters):
+        columns.append(["Fled", *(percent(one.fled) for one in fighters)])
+    columns.append(["Mean HP left", *(f"{one.mean_hp:,.1f} of {one.max_hp:,}" for one in fighters)])
+    return Summary("Each fighter's risk", [list(row) for row in zip(*columns, strict=True)])

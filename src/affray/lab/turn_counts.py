@@ -9,7 +9,7 @@ from affray.engine.job import Job
 from affray.engine.runner import LabRunner
 from affray.kit import Aim, Fight, Fighter, Phase, Side
 from affray.kit.turns import by_nobody, by_tactics, play_step
-from affray.lab.owners import sheet_titles
+from affray.lab.entrants import entrants_of
 from affray.referee.choices import legal_options
 
 MOST_FIGHTS = 400
@@ -38,11 +38,12 @@ def count_turns(encounter: Encounter, seed: int, job: Job) -> TurnCounts:
     from affray.engine.careless import with_careless_sides  # imports Numba, which takes a moment
 
     runner, fights = LabRunner(), 0
-    fighters, sheets, by_place = encounter.new_fight(runner).fighters, [], list[SheetCounts]()
-    for sheet, title in zip(encounter.heroes + encounter.enemies, sheet_titles(encounter), strict=False):
-        first = fighters[len(by_place)]
-        sheets.append(SheetCounts(title, first.side, _own_moves(encounter, first)))
-        by_place += sheets[-1:] * sheet.count
+    fighters, entrants = encounter.new_fight(runner).fighters, entrants_of(encounter)
+    by_entrant = {
+        entrant: SheetCounts(entrant.title, entrant.side, _own_moves(encounter, fighter))
+        for entrant, fighter in zip(entrants, fighters, strict=True)
+    }
+    sheets = list(by_entrant.values())
     while fights < MOST_FIGHTS and sum(counts.turns for counts in sheets) < MOST_TURNS:
         job.report("Counting what each fighter does", fights, MOST_FIGHTS)
         runner.start(seed % 2**63, fights)
@@ -52,7 +53,7 @@ def count_turns(encounter: Encounter, seed: int, job: Job) -> TurnCounts:
             if fight.is_over:
                 break
             if (actor := play_step(fight, by_nobody)).in_fight and not fight.is_over:
-                _finish_turn(fight, by_place[actor.place])
+                _finish_turn(fight, by_entrant[entrants[actor.place]])
     return TurnCounts(fights, sheets)
 
 

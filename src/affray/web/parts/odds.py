@@ -35,7 +35,7 @@ def outlook(odds: Odds | None) -> list[Node]:
     if odds is None:
         return []
     length = f"About {odds.mean_rounds:.0f} rounds." if odds.mean_rounds else "It never ends."
-    heroes = [fighter for fighter in odds.fighters if fighter.side == "heroes"]
+    heroes = [fighter for fighter in odds.fighters if fighter.side == "heroes" and not fighter.is_summoned]
     return [
         node("p.note", f"{length} The chance that each hero is standing at the end:"),
         *(gauge(hero.name, percent(hero.standing, 0), hero.standing, "outcome") for hero in heroes[:12]),
