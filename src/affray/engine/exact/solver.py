@@ -1,6 +1,5 @@
 """Exact odds, and whether they are worth working out."""
 
-import math
 import warnings
 from concurrent.futures import CancelledError
 from typing import Any, NamedTuple
@@ -21,6 +20,7 @@ from affray.engine.exact.keys import Kind, context_of, kind_of
 from affray.engine.exact.linear import NEARLY_ENDLESS
 from affray.engine.exact.plain_stepper import PlainStepper
 from affray.engine.exact.policy_iteration import PolicyIteration
+from affray.engine.exact.sizing import hp_combinations, is_plainly_too_large
 from affray.engine.exact.stepper import FledHpMatters, Stepper
 from affray.engine.job import Job
 from affray.engine.native import Floats, Numbers
@@ -38,6 +38,7 @@ FEW_COMBINATIONS = 5_000_000
 PLAIN_BRANCH = 1_000
 """Far less than it takes, but simulating is slow too in plain Python."""
 MOST_EDGES = 2**30
+NOT_QUICK = "this fight has too many states to solve quickly"
 
 
 class Allowance(NamedTuple):
@@ -62,6 +63,8 @@ def solve_exactly(
         except FledHpMatters:
             return Solver(fight, job, levels, with_habits, compiled, False).solve(megabytes, allowance)
 
+    if allowance and is_plainly_too_large(fight):
+        raise TooLarge(NOT_QUICK)
     check_both_ways(fight, job)
     try:
         return solve(compiled=True)
@@ -131,8 +134,7 @@ class Solver:
     def _explore(self, megabytes: int, allowance: Allowance | None) -> None:
         explorer, allowed = self.explorer, WORTH_IT_IF_IT_ENDS
         if allowance:
-            combinations = math.prod(fighter.hp + 1 for fighter in self.fight.fighters)
-            allowed = allowance.usual if combinations <= FEW_COMBINATIONS else allowance.glance
+            allowed = allowance.usual if hp_combinations(self.fight) <= FEW_COMBINATIONS else allowance.glance
         self.stepper.most_branches = allowed // explorer.work_of_a_branch
         in_a_call = min(allowed, WORK_IN_A_CALL if self.compiled else WORK_IN_A_CALL // 20)
         while not self.heap.call(explorer.explore, explorer.work() + in_a_call):
@@ -147,7 +149,7 @@ class Solver:
             if allowance and explorer.work() >= max(
                 allowed, WORTH_IT_IF_IT_ENDS * explorer.states.share_done()
             ):
-                raise TooLarge("this fight has too many states to solve quickly")
+                raise TooLarge(NOT_QUICK)
 
     def _bytes_needed(self) -> int:
         """At the peak, when an array is copied to a larger one or the chain is solved."""
