@@ -20,11 +20,22 @@ def quick_commands() -> None:
 def odds_command() -> None:
     for name in ("seppia-party", "ubber-party"):
         with tempfile.TemporaryDirectory() as cache:
-            odds = process(AFFRAY, "odds", ENCOUNTERS / f"{name}.toml", XDG_CACHE_HOME=cache)
+            odds = process(AFFRAY, "odds", ENCOUNTERS / f"{name}.toml", "--json", XDG_CACHE_HOME=cache)
             [first] = side_by_side(odds, repeats=1, warm=False)
             later, numba = side_by_side(odds, process(sys.executable, "-c", "import numba"))
         report(f"{name}, nothing compiled yet", f"{first:.1f} s")
         report(f"{name}, after that", f"{later:.2f} s, {later - numba:.2f} s more than importing Numba")
 
 
-BENCHMARKS = [quick_commands, odds_command]
+def range_command() -> None:
+    for encounter in (ENCOUNTERS / "seppia-party.toml", ENCOUNTERS / "ubber-party.toml", "sunken-temple"):
+        standard, whole = side_by_side(
+            process(AFFRAY, "odds", encounter, "--json"), process(AFFRAY, "odds", encounter), repeats=3
+        )
+        report(
+            f"{Path(encounter).stem}, the whole range",
+            f"{whole:.1f} s, {whole - standard:.1f} s more than the standard figure",
+        )
+
+
+BENCHMARKS = [quick_commands, odds_command, range_command]

@@ -2,10 +2,13 @@
 
 import math
 import os
+import statistics
 import subprocess
 import sys
 import tomllib
+from collections.abc import Callable
 from functools import partial
+from pathlib import Path
 
 from measure import AFFRAY, BASELINES, ENCOUNTERS, report, side_by_side
 
@@ -19,34 +22,35 @@ def peak_megabytes(*command: object) -> float:
     return usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
 
 
+def against_storm(
+    path: Path, solve: Callable[[dict], dict], repeats: int, tactics: dict[str, str] | None = None
+) -> tuple[affray.Odds, dict]:
+    ours, theirs = partial(affray.odds, affray.load(path), "exact", tactics=tactics), []
+    # Storm leaves the processor's caches cold and gives much memory back, so the next run is slower.
+    _, after_storm, again = side_by_side(
+        lambda: theirs.append(solve(tomllib.loads(path.read_text()))), ours, ours, repeats=repeats
+    )
+    # By its own clock, which leaves out writing the model.
+    seconds = statistics.median(answer["seconds"] for answer in theirs[1:])
+    found = ours()
+    assert math.isclose(found.outcomes["victory"], theirs[0]["victory"], abs_tol=1e-5)
+    for how, taken in [("straight after Storm", after_storm), ("again", again)]:
+        report(f"{path.stem}, {how}", f"{seconds / taken:.1f}× Storm ({taken:.4f} s against {seconds:.3f} s)")
+    return found, theirs[0]
+
+
 def exact_against_storm() -> None:
     import storm_duel
 
     for hp, repeats in [(100, 21), (300, 7), (1000, 3)]:
-        path = ENCOUNTERS / f"seppia-duel-{hp}.toml"
-        ours = partial(affray.odds, affray.load(path), "exact")
-        theirs = []
+        ours, theirs = against_storm(ENCOUNTERS / f"seppia-duel-{hp}.toml", storm_duel.solve, repeats)
+        assert math.isclose(ours.mean_rounds, theirs["mean_rounds"], rel_tol=1e-4)
 
-        def storm(path=path, theirs=theirs) -> None:
-            theirs.append(storm_duel.solve(tomllib.loads(path.read_text())))
 
-        # Storm leaves the processor's caches cold and gives much memory back, so the next run is slower.
-        _, after_storm, again, on_one = side_by_side(
-            storm, ours, ours, partial(ours, threads=1), repeats=repeats
-        )
-        # By its own clock, which leaves out writing the model.
-        seconds = sorted(answer["seconds"] for answer in theirs[1:])[repeats // 2]
-        found = ours()
-        assert math.isclose(found.outcomes["victory"], theirs[0]["victory"], abs_tol=1e-5)
-        assert math.isclose(found.mean_rounds, theirs[0]["mean_rounds"], rel_tol=1e-4)
-        for how, taken in [
-            ("straight after Storm", after_storm),
-            ("again", again),
-            ("on one thread", on_one),
-        ]:
-            report(
-                f"{path.stem}, {how}", f"{seconds / taken:.1f}× Storm ({taken:.4f} s against {seconds:.3f} s)"
-            )
+def best_play_against_storm() -> None:
+    import storm_best
+
+    against_storm(ENCOUNTERS / "seppia-choice.toml", storm_best.solve, 3, {"heroes": "best"})
 
 
 def exact_peak_memory() -> None:
@@ -65,4 +69,4 @@ def exact_ubber_duel() -> None:
 
 
 # A child's peak starts from its parent's, so memory is measured while this process is still small.
-BENCHMARKS = [exact_peak_memory, exact_against_storm, exact_ubber_duel]
+BENCHMARKS = [exact_peak_memory, exact_against_storm, best_play_against_storm, exact_ubber_duel]
