@@ -8,9 +8,9 @@ import pytest
 
 import affray as library
 from affray import limits
-from affray.dice.free import roll
 from affray.dice.notation import parse
 from affray.dice.stream import seeded
+from affray.dice.throw import Throw
 from affray.encounters.reading import read_encounter
 from affray.errors import AffrayError, BadInput
 from affray.kit import Phase
@@ -41,6 +41,9 @@ AT_A_SIZE = {
     "NARRATION_LENGTH": lambda size: Scripted(seppia()).run(hand.narrate(text="x" * size)),
     "STAT": lambda size: read_encounter(seppia([{"hp": size}])),
     "DICE_IN_A_ROLL": lambda size: parse(f"{size - 1}d6 + d4"),
+    "THROWS_FOR_A_FACE": lambda size: parse(f"d{size}r>1"),
+    "ROLL_LENGTH": lambda size: parse("d6+".ljust(size - 1) + "1"),
+    "ROLL_TOTAL": lambda size: parse(f"d1000000*1000000+{size - 10**12}"),
     "SIDES": lambda size: parse(f"d{size}"),
     "DICE_ON_A_SHEET": lambda size: read_encounter(ubber([knows(damage=f"{size}d6")])),
     "SIDES_ON_A_SHEET": lambda size: read_encounter(ubber([knows(damage=f"d{size}")])),
@@ -75,7 +78,7 @@ def test_a_die_explodes_so_often_and_no_more():
         def below(self, sides):
             return sides - 1
 
-    assert roll(parse("d6!"), AlwaysHighest()).total == 6 * (limits.EXPLOSIONS + 1)
+    assert Throw(parse("d6!")).finish(AlwaysHighest()).total == 6 * (limits.EXPLOSIONS + 1)
     assert f"{limits.EXPLOSIONS} explosions" in affray("roll", "d1!", status=2)
 
 

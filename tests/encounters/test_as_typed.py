@@ -10,7 +10,6 @@ from hypothesis import strategies as st
 
 import affray
 from affray.dice import Dice
-from affray.dice.notation import parse_dice
 from affray.encounters.files import read_text
 from affray.encounters.reading import read_encounter, read_form
 from affray.encounters.toml_text import read_toml
@@ -38,7 +37,7 @@ def test_another_encoding_is_refused_with_its_line():
 @pytest.mark.parametrize("typed", ["12", " 12 ", "+12", 12.0, "12.0", "12,00", "1.2E+01", "\uff11\uff12"])
 def test_a_number(typed):
     assert read_encounter(seppia([{"hp": typed}])).heroes[0].hp == 12
-    assert read_encounter(ubber([knows(damage=typed)])).heroes[0].abilities[0].damage.first == Dice(0, 1, 12)
+    assert read_encounter(ubber([knows(damage=typed)])).heroes[0].abilities[0].damage == Dice(0, 1, 12)
 
 
 @pytest.mark.parametrize("typed", ["1.000", "1,000", "12.500"])
@@ -57,7 +56,7 @@ def test_a_designer_may_declare_a_key_in_either_spelling(typed):
 
 def test_a_raised_digit_is_not_taken_for_a_plain_one():
     with pytest.raises(BadInput, match="position 4"):
-        parse_dice("1d6²")
+        Dice.parse("1d6²")
 
 
 @pytest.mark.parametrize("typed", ["00–40", "00 — 40", "0\u201140", "00 TO 40", "0..40", "0-39, 40"])
@@ -107,7 +106,7 @@ def test_a_long_mistake_is_refused_at_once(tables):
 )
 def test_dice_mean_the_same_however_they_are_typed(number, sides, bonus, d, minus, gap):
     typed = gap.join(map(str, ["", number, d, sides, minus if bonus < 0 else "+", abs(bonus), ""]))
-    assert parse_dice(typed) == Dice(number, sides, bonus)
+    assert Dice.parse(typed) == Dice(number, sides, bonus)
 
 
 VALUES = st.recursive(

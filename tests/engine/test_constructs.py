@@ -232,7 +232,7 @@ def functions_with_defaults_and_keywords(fight, a, b):
         halve(a.hp),
         halve(a.hp, up=True),
         halve(up=False, number=9),
-        another_module.lowest_total(Dice(2, 6, 1)),
+        another_module.D6.times(2).plus(1).highest,
     )
 
 

@@ -127,6 +127,9 @@ def test_each_other_name_is_of_one_key_that_the_sheet_has(ruleset):
         ("Damage", "1d6 + -1", "1d6-1"),
         ("Damage", "1d8+2d6+3", "1d8+2d6+3"),
         ("Damage", "1d10!", "1d10!"),
+        ("Damage", "1W6+1 Hieb", "1d6+1"),
+        ("Damage", "1d8+2 adv", "2d8k1+2"),
+        ("Damage", "11 (2d6ro<3 + 3) slashing", "2d6ro<3+3"),
         ("Damage", "1d8+1 slashing + 1d6 fire", "1d8+1d6+1"),
         ("Damage", "17 (2d10 + 6) piercing damage plus 4 (1d8) acid damage", "2d10+1d8+6"),
     ],
@@ -155,7 +158,6 @@ def test_a_stat_block_cell_is_read_as_a_person_reads_it(heading, cell, value):
                 "2 claws d6",
                 "1d6 per level",
                 "1d6 twice",
-                "1W6",
             ]
         ),
     ],

@@ -99,7 +99,9 @@ def do(
 
 
 def read_rolls(dice: str | None) -> list[str] | None:
-    return None if dice is None else re.sub(r"\s*\+\s*", "+", dice).replace(",", " ").split()
+    from affray.dice.typed import split_rolls
+
+    return None if dice is None else split_rolls(dice)
 
 
 @app.command()

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from affray.cli.display import is_interactive
 from affray.cli.output import complain, printable
-from affray.dice.dice import face_range
 from affray.errors import BadInput
 from affray.referee.log import Request
 
@@ -37,7 +36,9 @@ class Prompts:
 
     def ask_for_roll(self, request: Request) -> str:
         who = request.who or "The GM"
-        return self.ask(f"{who} rolls {request.notation} for {request.why} ({face_range(request.dice)}): ")
+        return self.ask(
+            f"{who} rolls {request.notation} for {request.why}{request.progress} ({request.face_ranges}): "
+        )
 
     def roll(self, request: Request, mistake: BadInput | None) -> str | None:
         if mistake:

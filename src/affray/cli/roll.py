@@ -6,9 +6,11 @@ import typer
 from affray.chances import percent
 from affray.cli.options import AsJson, CampaignFile, Seed, open_campaign
 from affray.cli.output import bar, say, say_json, say_table
-from affray.dice import free
-from affray.dice.notation import Expression, parse
+from affray.dice.expression import Expression
+from affray.dice.notation import parse
 from affray.dice.stream import Stream, fresh_seed, seeded
+from affray.dice.throw import ShownDie, Throw
+from affray.dice.typed import split_rolls, typed_throw
 from affray.errors import BadInput
 from affray.spelling import suggestion
 
@@ -25,41 +27,48 @@ def roll(
         bool, typer.Option("--odds", help="Show the chance of each total, and do not roll.")
     ] = False,
     seed: Seed = None,
-    dice: Annotated[str | None, typer.Option(help="For a test: the real dice that were rolled.")] = None,
+    dice: Annotated[str | None, typer.Option(help="The real dice that were rolled, such as 3+4.")] = None,
     as_json: AsJson = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Roll dice, or one of a ruleset's tests, outside any fight.
 
     \b
-    2d6+1d4-1   sums
-    4d6k3       keep the highest 3; kl keeps the lowest, d or dl drops the lowest, dh the highest
-    3d6!        a die that shows its top face is rolled again, and added
-    d%  d00     1 to 100; a red and a white d10, 00 to 99
+    1d8+2d6+3  (1d8+2)*2   sums and products; a comment follows #
+    4d6k3  2d20kl  4d6d1   keep the highest or the lowest; drop the lowest
+    1d20+5 adv             advantage; dis for disadvantage
+    1d6r1  2d6ro<3         reroll until it is not; reroll once
+    1d10!  max(1d8!,1d6!)  a top face is rolled again and added; the best of, or min
+    10d10>=8               count successes
+    d%  d00  d66  4dF      1 to 100; 00 to 99; two d6 as tens and units; Fate dice
 
     `affray rules` lists the tests.
     """
     stream = seeded(fresh_seed() if seed is None else seed)
-    if re.fullmatch(r"[a-z_-]{3,}", words[0], re.IGNORECASE):
-        roll_test(words, stream, None if dice is None else dice.split(), odds, as_json, campaign)
+    if re.fullmatch(r"(?!-?[dw]f)[a-z_-]{3,}", words[0], re.IGNORECASE):
+        roll_test(words, stream, None if dice is None else split_rolls(dice), odds, as_json, campaign)
         return
-    if dice is not None:
-        raise BadInput("--dice is for a ruleset's test")
     expression = parse(" ".join(words))
     if odds:
         show_distribution(expression, as_json)
-    elif as_json:
-        rolled = free.roll(expression, stream)
-        say_json({"total": rolled.total, "dice": [[vars(die) for die in term] for term in rolled.dice]})
+        return
+    throw = Throw(expression).finish(stream) if dice is None else typed_throw(expression, dice)
+    if as_json:
+        say_json({"total": throw.total, "dice": [list(map(die_as_json, pool)) for pool in throw.by_pool()]})
     else:
-        say(f"{' '.join(words)}: {free.roll(expression, stream)}")
+        say(f"{' '.join(words)}: {throw}")
+
+
+def die_as_json(die: ShownDie) -> dict[str, object]:
+    faces, rerolled = ([face for face, gone in die.faces if gone is wanted] for wanted in (False, True))
+    return {"faces": faces, "kept": die.kept} | ({"rerolled": rerolled} if rerolled else {})
 
 
 def show_distribution(expression: Expression, as_json: bool) -> None:
     from affray.dice.distribution import distribution
 
     spread = distribution(expression)
-    chances = spread.totals()
+    chances = spread.as_dict()
     if as_json:
         say_json({"mean": spread.mean, "chances": chances})
         return

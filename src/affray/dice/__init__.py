@@ -1,7 +1,7 @@
 """Dice, roll tables and notation. Nothing here knows of fights."""
 
-from affray.dice.dice import D6, D10, D20, HIGHEST, LOWEST, PERCENTILE, Dice
-from affray.dice.sums import DiceSum
+from affray.dice.dice import D6, D10, D20, FATE, PERCENTILE, Dice
+from affray.dice.pool import HIGHEST, LOWEST
 from affray.dice.table import Table
 
-__all__ = ["D6", "D10", "D20", "HIGHEST", "LOWEST", "PERCENTILE", "Dice", "DiceSum", "Table"]
+__all__ = ["D6", "D10", "D20", "FATE", "HIGHEST", "LOWEST", "PERCENTILE", "Dice", "Table"]

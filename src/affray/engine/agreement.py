@@ -7,8 +7,10 @@ from typing import Any
 
 from affray.engine.compiler import cache
 from affray.engine.compiler.advice import Obstacle
-from affray.engine.compiler.packing import Packer, Part, parts_of
+from affray.engine.compiler.heap import Heap
+from affray.engine.compiler.packing import Part, parts_of
 from affray.engine.compiler.program import CannotCompile, Program, fight_in, program_for
+from affray.engine.compiler.shapes import Embedded
 from affray.engine.copying import copy_fight
 from affray.engine.job import Job
 from affray.engine.runner import LabRunner
@@ -78,7 +80,7 @@ class _Copy:
     """A fight with dice of its own, as objects and as words."""
 
     def __init__(self, program: Program, fight: Fight[Any], number: int) -> None:
-        runner, self.packer, self.forgets = LabRunner(), Packer(), number % 2 == 1
+        runner, self.packer, self.forgets = LabRunner(), Heap(program, Job()), number % 2 == 1
         runner.start(0, number)
         self.fight = copy_fight(fight, runner)
         self.words = program.pack(self.fight, self.packer).words
@@ -87,7 +89,7 @@ class _Copy:
             (block, part)
             for block in self.blocks
             for part in parts_of(block)
-            if not block.shape.is_frozen
+            if not (block.shape.is_frozen or isinstance(part.shape, Embedded))
             and (isinstance(part.key, int) or part.key in program.survey.assigned)
         ]
 

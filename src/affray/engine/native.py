@@ -2,6 +2,7 @@
 
 import zlib
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -31,6 +32,16 @@ class Native:
 
     Attributes with no annotation on the class exist only in Python.
     """
+
+
+@dataclass(frozen=True)
+class CompiledApart:
+    """A method of a Native, as a Procedure. A Heap compiles it when it finds it in a field."""
+
+    method: Procedure
+
+    def __call__(self, argument: int) -> int:
+        return self.method(argument)
 
 
 class InPython:

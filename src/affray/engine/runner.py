@@ -6,50 +6,20 @@ type-checked and translated once for the two.
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any, TypeVar
 
-import numpy as np
-
-from affray.dice import D6, Dice, Table
-from affray.dice.dice import LOWEST, dice_that_count, lowest_total, with_face
-from affray.dice.distribution import distribution
-from affray.dice.notation import Expression, Term
+from affray.dice import Dice, Table
 from affray.dice.stream import Stream
 from affray.dice.table import Band
 from affray.engine.native import Native, in_python
 from affray.engine.question import Question
+from affray.engine.roller import Roller
+from affray.engine.spreads import NOTHING_ASKED, Answer, Asked, Spread, key_of, spread_for
 from affray.kit import Choice, Fighter
 
 Result = TypeVar("Result")
 
 FORKS_IN_A_STEP = 256
-
-
-@dataclass(frozen=True)
-class Spread:
-    """How some dice can fall, by how far their total is above the lowest."""
-
-    dice: Dice
-    exactly: tuple[float, ...]
-    under: tuple[float, ...]
-    at_least: tuple[float, ...]
-
-    @classmethod
-    @cache
-    def of(cls, number: int, sides: int, keep: int) -> "Spread":
-        dice = Dice(number, sides, keep=keep)
-        chances = distribution(
-            Expression((Term(dice, 1, False, dice_that_count(dice), keep != LOWEST),), 0)
-        ).chances
-        under, at_least = np.cumsum([0, *chances]), np.cumsum([0, *chances[::-1]])[::-1]
-        return cls(dice, *(tuple(each.tolist()) for each in (chances, under, at_least)))
-
-    def between(self, low: int, high: int) -> float:
-        """From `low` up to but not `high`, by way of the thinner tail, which loses the fewest digits."""
-        if self.under[high] < self.at_least[low]:
-            return self.under[high] - self.under[low]
-        return self.at_least[low] - self.at_least[high]
 
 
 @dataclass(eq=False)
@@ -64,8 +34,9 @@ class LabRunner(Stream, Native):
     way: list[int] = field(default_factory=list)
     """Which way this branch goes at each fork. They are taken from the last down to 0."""
     spreads: tuple[Spread, ...] = ()
-    lacks: Dice = D6
-    """The dice whose spread is to be added."""
+    lacks: Asked = NOTHING_ASKED
+    """The spread that is to be added."""
+    roller: Roller = field(default_factory=Roller)
     too_many_forks: bool = False
     forced: int = 0
     """So many of the first forks lead up to the decision from which the step is being run."""
@@ -92,93 +63,135 @@ class LabRunner(Stream, Native):
     def total(self, dice: Dice) -> int:
         if not self.branching:
             return self.noted(self.sample(dice))
-        spread = self.spread_of(dice)
-        if spread is None:
-            return lowest_total(dice)
-        above_lowest = self.fork(len(spread.exactly))
-        self.chance *= spread.exactly[above_lowest]
-        return lowest_total(dice) + above_lowest
+        return self.each_total(self.spread_of(Asked(dice))) + dice.bonus
 
     def grade(self, dice: Dice, marks: tuple[int, ...]) -> int:
-        total = self.total_between(dice, marks) if self.branching else self.sample(dice)
-        reached = 0
-        for mark in marks:
-            reached += total >= mark
-        return self.noted(reached)
+        if not self.branching:
+            return self.marks_reached(self.sample(dice), marks)
+        return self.each_grade(self.spread_of(Asked(dice)), dice.bonus, marks)
 
-    def total_between(self, dice: Dice, marks: tuple[int, ...]) -> int:
-        """A branch for each stretch of totals that the marks do not tell apart. Gives its lowest."""
-        spread, lowest = self.spread_of(dice), lowest_total(dice)
-        if spread is None:
-            return lowest
-        low, end = 0, len(spread.exactly)
-        while True:
-            high = end
-            for mark in marks:
-                high = min(high, mark - lowest) if mark - lowest > low else high
-            if high == end or self.fork(2) == 0:
-                self.chance *= spread.between(low, high)
-                return lowest + low
-            low = high
+    def margin(self, dice: Dice, theirs: Dice) -> int:
+        if not self.branching:
+            return self.noted(self.sample(dice) - self.sample(theirs))
+        return self.each_total(self.spread_of(Asked(dice, less=theirs))) + dice.bonus - theirs.bonus
+
+    def grade_of_margin(self, dice: Dice, theirs: Dice, marks: tuple[int, ...]) -> int:
+        if not self.branching:
+            return self.marks_reached(self.sample(dice) - self.sample(theirs), marks)
+        return self.each_grade(self.spread_of(Asked(dice, less=theirs)), dice.bonus - theirs.bonus, marks)
 
     def successes(self, dice: Dice, needed: int) -> int:
-        good_faces = max(0, min(dice.sides, dice.lowest_face + dice.sides - needed))
-        number, hits = max(0, dice.number), 0
-        if not self.branching:
-            for _ in range(number):
-                hits += self.below(dice.sides) >= dice.sides - good_faces
-        elif good_faces == dice.sides:
-            hits = number
-        elif good_faces:
-            hits = self.fork(number + 1)
-            for die in range(number):
-                if die < hits:
-                    self.chance *= (number - die) / (die + 1) * good_faces / dice.sides
-                else:
-                    self.chance *= (dice.sides - good_faces) / dice.sides
+        if self.branching:
+            return self.each_total(self.spread_of(Asked(dice, Answer.SUCCESSES, needed)))
+        number, sides, _, lowest_face, _, explodes, repeats, formula, _ = dice
+        if formula or explodes or repeats != 1:
+            return self.noted(self.sample_apart(Asked(dice, Answer.SUCCESSES, needed)))
+        hits = 0
+        for _ in range(number):
+            hits += lowest_face + self.below(sides) >= needed
         return self.noted(hits)
 
     def band(self, table: Table[Band]) -> Band:
         if not self.branching:
-            return table.by_face[self.below(table.die.sides)]
+            return table.by_face[self.below(len(table.by_face))]
         way = self.fork(len(table.bands))
         self.chance *= table.chances[way]
         return table.bands[way]
 
-    def faces(self, dice: Dice) -> tuple[int, ...]:
-        return tuple(self.total(dice._replace(number=1, bonus=0)) for _ in range(dice.number))
+    def faces(self, dice: Dice) -> list[int]:
+        if self.branching:
+            spread = self.spread_of(Asked(dice, Answer.FACES))
+            return [self.each_total(spread) for _ in range(spread.dice)]
+        number, sides, _, lowest_face, _, explodes, repeats, formula, _ = dice
+        if formula or explodes or repeats != 1:
+            number = self.sample_apart(Asked(dice, Answer.FACES))
+            return [self.noted(self.roller.face(at)) for at in range(number)]
+        return [self.noted(lowest_face + self.below(sides)) for _ in range(number)]
+
+    def faces_in_order(self, dice: Dice) -> list[int]:
+        """A branch for each sorted result, whose chance counts all the orders that it could be rolled in."""
+        if not self.branching:
+            faces = sorted(self.faces(dice), reverse=True)
+            for face in faces[::-1]:
+                self.noted(face)
+            return faces
+        spread = self.spread_of(Asked(dice, Answer.FACES))
+        faces, last, alike = [], len(spread.totals) - 1, 0
+        for die in range(spread.dice):
+            place = self.fork(last + 1)
+            last, alike = place, alike + 1 if place == last else 1
+            self.chance *= spread.exactly[place] * (die + 1) / alike
+            faces.append(spread.totals[place])
+        return faces
 
     def begin_round(self) -> None:
         pass
 
-    def announce(self, why: Choice, who: Fighter | None, against: Fighter | None) -> None:
+    def announce(self, why: Choice | str, who: Fighter | None, against: Fighter | None) -> None:
         pass
 
     def hear(self, event: Any) -> None:
         pass
 
     def sample(self, dice: Dice) -> int:
-        if dice.number <= 0:
-            return dice.bonus
-        above_lowest = self.below(dice.sides)
-        for _ in range(1, dice.number):
-            above_lowest = with_face(dice, above_lowest, self.below(dice.sides))
-        return lowest_total(dice) + above_lowest
+        number, sides, bonus, lowest_face, keep, explodes, repeats, formula, _ = dice
+        if formula | explodes | (repeats != 1) | (abs(keep) > 1):
+            return self.sample_apart(Asked(dice)) + bonus
+        if number <= 0:
+            return bonus
+        total = lowest_face + self.below(sides)
+        for _ in range(1, number):
+            face = lowest_face + self.below(sides)
+            total = total + face if keep == 0 else max(total, face) if keep > 0 else min(total, face)
+        return total + bonus
 
-    def spread_of(self, dice: Dice) -> Spread | None:
-        if dice.number <= 0:
-            return None
+    def sample_apart(self, asked: Asked) -> int:
+        roller = self.roller
+        roller.asked = asked
+        answer = roller.answer(self.position)
+        self.position, self.next_word = roller.position, roller.next_word
+        self.branching = False  # still so, but the compiler would not know it after that call
+        return answer
+
+    def marks_reached(self, total: int, marks: tuple[int, ...]) -> int:
+        reached = 0
+        for mark in marks:
+            reached += total >= mark
+        return self.noted(reached)
+
+    def each_total(self, spread: Spread) -> int:
+        place = self.fork(len(spread.totals)) if len(spread.totals) > 1 else 0
+        self.chance *= spread.exactly[place]
+        return spread.totals[place]
+
+    def each_grade(self, spread: Spread, bonus: int, marks: tuple[int, ...]) -> int:
+        """A branch for each stretch of totals that the marks do not tell apart."""
+        totals = spread.totals
+        low, end = 0, len(totals)
+        while True:
+            high = end
+            for mark in marks:
+                if (gap := mark - bonus - totals[low]) > 0:
+                    high = min(high, low + gap)
+                    while totals[high - 1] + bonus >= mark:  # some totals may be missing
+                        high -= 1
+            if high == end or self.fork(2) == 0:
+                self.chance *= spread.between(low, high)
+                return self.marks_reached(totals[low] + bonus, marks)
+            low = high
+
+    def spread_of(self, asked: Asked) -> Spread:
+        key = key_of(asked)
         while True:
             for spread in self.spreads:
-                known = spread.dice
-                if known.sides == dice.sides and known.number == dice.number and known.keep == dice.keep:
+                if spread.key == key:
                     return spread
-            self.lacks = dice
+            self.lacks = asked
             self.add_spread()
 
     @in_python
     def add_spread(self) -> None:
-        self.spreads += (Spread.of(self.lacks.number, self.lacks.sides, self.lacks.keep),)
+        self.spreads += (spread_for(self.lacks),)
 
     def fork(self, ways: int) -> int:
         fork = self.forks_passed

@@ -7,7 +7,6 @@ from affray.kit.fight import Fight, Outcome, Phase
 from affray.kit.fighter import Fighter, Side, Status
 from affray.kit.forms import (
     DiceKey,
-    DiceSumKey,
     Form,
     Modifier,
     Name,
@@ -22,7 +21,6 @@ from affray.kit.forms import (
     look_up,
 )
 from affray.kit.hand import Condition, Hand, Lasting
-from affray.kit.rolls import roll_sum
 from affray.kit.ruleset import Aim, Finding, LoneTest, Meter, Move, Reading, Ruleset
 from affray.kit.tactics import choose_fitting_target, choose_target
 from affray.kit.turns import sort_by_initiative
@@ -33,7 +31,6 @@ __all__ = [
     "Choice",
     "Condition",
     "DiceKey",
-    "DiceSumKey",
     "Fight",
     "Fighter",
     "Finding",
@@ -65,7 +62,6 @@ __all__ = [
     "choose_target",
     "left_out",
     "look_up",
-    "roll_sum",
     "sort_by_initiative",
     "then",
 ]

@@ -39,12 +39,15 @@ class Runner(Protocol):
     """Supplies a fight's dice and decisions, and hears its events: the referee, the simulator or the solver."""
 
     def begin_round(self) -> None: ...
-    def announce(self, why: Choice, who: Fighter | None, against: Fighter | None) -> None: ...
+    def announce(self, why: Choice | str, who: Fighter | None, against: Fighter | None) -> None: ...
     def total(self, dice: Dice) -> int: ...
     def grade(self, dice: Dice, marks: tuple[int, ...]) -> int: ...
     def successes(self, dice: Dice, needed: int) -> int: ...
     def band(self, table: Table[Band]) -> Band: ...
-    def faces(self, dice: Dice) -> tuple[int, ...]: ...
+    def faces(self, dice: Dice) -> list[int]: ...
+    def faces_in_order(self, dice: Dice) -> list[int]: ...
+    def margin(self, dice: Dice, theirs: Dice) -> int: ...
+    def grade_of_margin(self, dice: Dice, theirs: Dice, marks: tuple[int, ...]) -> int: ...
     def decide(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int: ...
     def hear(self, event: Any) -> None: ...
 
@@ -97,7 +100,7 @@ class Fight(Generic[F]):
         """For checks, which need not say the same of Guard 1 and Guard 2."""
         return list({fighter.sheet.name: fighter for fighter in fighters}.values())
 
-    def roll(self, dice: Dice, why: Choice, who: F | None, against: F | None = None) -> int:
+    def roll(self, dice: Dice, why: Choice | str, who: F | None, against: F | None = None) -> int:
         """The total of `dice`, rolled by `who`, or by the GM if that is None.
 
         The GM also makes any roll `against` an enemy that the players have not yet seen.
@@ -106,33 +109,62 @@ class Fight(Generic[F]):
         return self.runner.total(dice)
 
     def roll_at_least(
-        self, dice: Dice, needed: int, why: Choice, who: F | None, against: F | None = None
+        self, dice: Dice, needed: int, why: Choice | str, who: F | None, against: F | None = None
     ) -> bool:
         """Prefer this to comparing a total: the solver then follows two branches, not one a face."""
         return self.roll_grade(dice, (needed,), why, who, against) == 1
 
     def roll_grade(
-        self, dice: Dice, marks: tuple[int, ...], why: Choice, who: F | None, against: F | None = None
+        self, dice: Dice, marks: tuple[int, ...], why: Choice | str, who: F | None, against: F | None = None
     ) -> int:
         """How many of the `marks` the total reaches: with (12, 20), 0 is a miss, 1 a hit and 2 a critical."""
         self.runner.announce(why, who, against)
         return self.runner.grade(dice, marks)
 
     def roll_successes(
-        self, dice: Dice, needed: int, why: Choice, who: F | None, against: F | None = None
+        self, dice: Dice, needed: int, why: Choice | str, who: F | None, against: F | None = None
     ) -> int:
         """How many of the dice show `needed` or more."""
         self.runner.announce(why, who, against)
         return self.runner.successes(dice, needed)
 
-    def roll_table(self, table: Table[Band], why: Choice, who: F | None, against: F | None = None) -> Band:
+    def roll_table(
+        self, table: Table[Band], why: Choice | str, who: F | None, against: F | None = None
+    ) -> Band:
         self.runner.announce(why, who, against)
         return self.runner.band(table)
 
-    def roll_faces(self, dice: Dice, why: Choice, who: F | None) -> tuple[int, ...]:
-        """Each die by itself. For rewards only: in the fight, roll the dice one at a time."""
-        self.runner.announce(why, who, None)
-        return self.runner.faces(dice)
+    def roll_faces(
+        self, dice: Dice, why: Choice | str, who: F | None, against: F | None = None
+    ) -> tuple[int, ...]:
+        """Each die, as they were rolled. Where that order does not matter, prefer `roll_in_order`."""
+        self.runner.announce(why, who, against)
+        return tuple(self.runner.faces(dice))
+
+    def roll_in_order(
+        self, dice: Dice, why: Choice | str, who: F | None, against: F | None = None
+    ) -> list[int]:
+        """Each die, from the highest down. The solver follows 56 results of 3d6, and not 216."""
+        self.runner.announce(why, who, against)
+        return self.runner.faces_in_order(dice)
+
+    def roll_opposed(self, dice: Dice, theirs: Dice, why: Choice | str, who: F | None, foe: F | None) -> int:
+        """The margin: what `who` rolls on `dice`, less what `foe` then rolls on `theirs`."""
+        self.runner.announce(why, who, foe)
+        return self.runner.margin(dice, theirs)
+
+    def roll_opposed_grade(
+        self,
+        dice: Dice,
+        theirs: Dice,
+        marks: tuple[int, ...],
+        why: Choice | str,
+        who: F | None,
+        foe: F | None,
+    ) -> int:
+        """How many of the `marks` the margin reaches: with (0, 1), 0 is a loss, 1 a tie and 2 a win."""
+        self.runner.announce(why, who, foe)
+        return self.runner.grade_of_margin(dice, theirs, marks)
 
     def ask(self, who: F, why: Choice, answers: Sequence[Answer], default: Answer | None = None) -> Answer:
         """The one that `who` picks of some Choices, numbers or fighters. Standard tactics pick the

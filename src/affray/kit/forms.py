@@ -22,8 +22,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import core_schema
 
 from affray import limits
-from affray.dice import Dice, DiceSum, Table
-from affray.dice.notation import parse_dice
+from affray.dice import Dice, Table
 from affray.errors import BadInput
 from affray.spelling import fold_key, plain_characters, quoted, suggestion
 
@@ -58,20 +57,12 @@ def _tidy_name(name: str) -> str:
     return name
 
 
-def _dice_as_text(value: object) -> str:
+def _read_dice(value: object) -> Dice:
+    if isinstance(value, Dice):
+        return value
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise BadInput(f'should be dice in quotes, such as "1d8+2", not {quoted(value)}')
-    return str(_read_whole(value))
-
-
-def _read_dice(value: object) -> Dice:
-    return value if isinstance(value, Dice) else parse_dice(_dice_as_text(value))
-
-
-def _read_dice_sum(value: object) -> DiceSum:
-    if isinstance(value, Dice):
-        return DiceSum(value)
-    return value if isinstance(value, DiceSum) else DiceSum.parse(_dice_as_text(value))
+    return Dice.parse(str(_read_whole(value)))
 
 
 Whole = Annotated[int, BeforeValidator(_read_whole)]
@@ -80,9 +71,6 @@ Positive = Annotated[Whole, Field(ge=1, le=limits.STAT)]
 Modifier = Annotated[Whole, Field(ge=-limits.STAT, le=limits.STAT)]
 Name = Annotated[str, AfterValidator(_tidy_name)]
 DiceKey = Annotated[Dice, PlainValidator(_read_dice, json_schema_input_type=str), PlainSerializer(str)]
-DiceSumKey = Annotated[
-    DiceSum, PlainValidator(_read_dice_sum, json_schema_input_type=str), PlainSerializer(str)
-]
 
 
 def _listed(value: object) -> object:

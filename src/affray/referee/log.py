@@ -7,10 +7,18 @@ from string import Formatter
 from typing import Any, NamedTuple
 
 from affray.dice import Dice
-from affray.dice.dice import show_faces
+from affray.dice.dice import expression_of
+from affray.dice.expression import Expression
+from affray.dice.notation import AS_SAVED, parse
+from affray.dice.pool import Pool
+from affray.dice.throw import Handful, Throw
+from affray.dice.typed import face_ranges
 from affray.kit import Fighter
+from affray.spelling import listing
 
 GM = "the GM"
+APART = 2
+"""In JSON, the `keep` of like dice whose faces are not added up."""
 
 ENDINGS = {
     "victory": "Victory",
@@ -24,33 +32,83 @@ ENDINGS = {
 class Request(NamedTuple):
     """A roll that the rules call for."""
 
-    dice: Dice
+    dice: Expression
     why: str
     who: str | None
     """None for the GM."""
+    is_apart: bool = False
+    """The rules look at each die, and add nothing up."""
+    given: tuple[int, ...] = ()
+    """The faces so far, of real dice that have more to come."""
+
+    @property
+    def wanted(self) -> list[Handful]:
+        return Throw(self.dice, self.given).wanted
 
     @property
     def notation(self) -> str:
-        return str(self.dice._replace(bonus=0))
+        """Of what is still to be thrown."""
+        return listing(map(str, self.wanted), "and") if self.given else str(self.dice.without_bonus)
+
+    @property
+    def face_ranges(self) -> str:
+        return face_ranges(self.wanted)
+
+    @property
+    def progress(self) -> str:
+        """To follow `why`."""
+        faces = ", ".join(map(str, self.given))
+        return f", as {self.dice.without_bonus} goes on after {faces}" if self.given else ""
 
     def __str__(self) -> str:
-        return f"{self.who or GM}'s {self.notation} for {self.why}"
+        return f"{self.who or GM}'s {self.notation} for {self.why}{self.progress}"
 
     def as_json(self) -> dict[str, Any]:
-        return {"who": self.who, "why": self.why, "dice": self.dice._asdict()}
+        if pool := _simple_pool(self.dice):
+            dice: dict[str, Any] = {"number": pool.number, "sides": pool.sides, "bonus": self.dice.bonus}
+            dice |= {"lowest_face": pool.lowest_face, "keep": APART if self.is_apart else pool.keep}
+        else:
+            dice = {"notation": str(self.dice), "apart": self.is_apart}
+        return {"who": self.who, "why": self.why, "dice": dice} | (
+            {"given": self.given} if self.given else {}
+        )
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Request":
-        return cls(Dice(**saved["dice"]), saved["why"], saved["who"])
+        dice = saved["dice"]
+        if "notation" in dice:
+            expression, is_apart = parse(dice["notation"], AS_SAVED), dice["apart"]
+        else:
+            is_apart = dice.get("keep") == APART
+            expression = expression_of(Dice(**dice | ({"keep": 0} if is_apart else {})))
+        return cls(expression, saved["why"], saved["who"], is_apart, tuple(saved.get("given", ())))
+
+
+def _simple_pool(dice: Expression) -> Pool | None:
+    """Like dice that are thrown once, of which all count or only one."""
+    pool = dice.lone_pool
+    return (
+        pool if pool and pool._replace(keep=0).is_bare and abs(pool.keep) <= 1 and not pool.is_d66 else None
+    )
 
 
 class Roll(NamedTuple):
     request: Request
     faces: tuple[int, ...]
+    """In the order in which they were thrown."""
     typed: bool
 
+    @property
+    def throw(self) -> Throw:
+        return Throw(self.request.dice, self.faces)
+
     def __str__(self) -> str:
-        return show_faces(self.request.dice, self.faces)
+        pool = _simple_pool(self.request.dice)
+        if pool is None or pool.lowest_face < 0:
+            return Throw(self.request.dice.without_bonus, self.faces).working()
+        return (" " if self.request.is_apart else " and " if pool.keep else "+").join(
+            map(pool.show_face, self.faces)
+        )
 
     def as_json(self) -> dict[str, Any]:
         return self.request.as_json() | {"faces": list(self.faces), "typed": self.typed}

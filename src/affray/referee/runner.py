@@ -3,19 +3,18 @@
 from collections import deque
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial, reduce
 from typing import Any, NamedTuple
 
-from affray.dice import Dice, Table
-from affray.dice.dice import APART, read_faces, with_face
 from affray.dice.stream import Stream
-from affray.dice.table import Band
+from affray.dice.throw import Throw
+from affray.dice.typed import read_faces
 from affray.errors import BadInput
 from affray.kit import Choice, Fighter, Phase
 from affray.kit.wording import Continuation
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence, fill_in, has_dice_in_working_only
 from affray.referee.naming import number_as_seen
+from affray.referee.rolls import RollsForRules
 from affray.spelling import listing
 
 
@@ -54,7 +53,7 @@ class DiceSource:
     offered: Sequence[str] | None = None
 
 
-class Referee:
+class Referee(RollsForRules):
     """Runs one step of `game`."""
 
     def __init__(self, game: Game, dice: DiceSource) -> None:
@@ -66,8 +65,6 @@ class Referee:
         self.rolls: list[Roll] = []
         self.sentences: list[Sentence] = []
         self._rolls_told = 0
-        self._why = ""
-        self._who: str | None = None
         game.fight.runner = self
 
     def begin_round(self) -> None:
@@ -80,33 +77,18 @@ class Referee:
         self.say("RoundBegan", "Round {round}", round=game.round)
         game.pins = [pin for pin in game.pins if pin.last_round is None or pin.last_round >= game.round]
 
-    def announce(self, why: Choice | str, who: Fighter | None, against: Fighter | None) -> None:
-        is_secret = against is not None and self.game.is_unseen(against)
-        self._why, self._who = str(why), None if who is None or is_secret else who.name
-
-    def faces(self, dice: Dice) -> tuple[int, ...]:
-        if dice.number <= 0:
-            return ()
-        self.rolls.append(self._roll(Request(dice, self._why, self._who)))
-        return self.rolls[-1].faces
-
-    def total(self, dice: Dice) -> int:
-        return reduce(partial(with_face, dice), self.faces(dice) or [0]) + dice.bonus
-
-    def grade(self, dice: Dice, marks: tuple[int, ...]) -> int:
-        total = self.total(dice)
-        return sum(total >= mark for mark in marks)
-
-    def successes(self, dice: Dice, needed: int) -> int:
-        return sum(face >= needed for face in self.faces(dice._replace(keep=APART)))
-
-    def band(self, table: Table[Band]) -> Band:
-        return table.by_face[self.total(table.die) - table.die.lowest_face]
-
-    def _roll(self, request: Request) -> Roll:
+    def roll(self, request: Request) -> Roll:
         if self.made and self.made[0].request == request:
-            return self.made.popleft()
-        self.made.clear()  # only rules that were changed while a step waited ask for something else
+            roll = self.made.popleft()
+        else:
+            self.made.clear()  # only rules that were changed while a step waited ask for something else
+            roll = self._new_roll(request)
+        while roll.throw.wanted:
+            roll = self._new_roll(request._replace(given=roll.faces))
+        self.rolls.append(roll)
+        return roll
+
+    def _new_roll(self, request: Request) -> Roll:
         if self.offered is not None:
             if not self.offered:
                 raise BadInput(f"too few dice: roll {len(self.rolls) + 1} is wanted too, {request}")
@@ -177,14 +159,14 @@ class Referee:
 
 
 def rolled(request: Request, stream: Stream) -> Roll:
-    dice = request.dice
-    return Roll(
-        request, tuple(dice.lowest_face + stream.below(dice.sides) for _ in range(dice.number)), False
-    )
+    """All that is left of it."""
+    faces = Throw(request.dice, request.given).finish(stream).faces
+    return Roll(request._replace(given=()), tuple(faces), typed=bool(request.given))
 
 
 def typed_roll(request: Request, text: str) -> Roll:
+    """It may be unfinished, as when a die has exploded."""
     try:
-        return Roll(request, read_faces(request.dice, text), typed=True)
+        return Roll(request._replace(given=()), read_faces(request.dice, text, request.given), typed=True)
     except BadInput as error:
         raise BadInput(f"{error}. The roll wanted is {request}") from None

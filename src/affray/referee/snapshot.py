@@ -7,6 +7,7 @@ from functools import cache
 from types import NoneType, UnionType
 from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin
 
+from affray.dice import Dice
 from affray.encounters.encounter import assemble
 from affray.encounters.reading import read_form, read_sheet
 from affray.errors import BadRules
@@ -151,6 +152,8 @@ def _encode(value: Any) -> Any:
         return value.name
     if isinstance(value, Enum):
         return value.name.lower()
+    if isinstance(value, Dice):
+        return value.as_json()
     if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
         return _fields(value)
     if isinstance(value, Mapping):
@@ -183,6 +186,8 @@ def _decode(value: Any, annotation: Any, fighters: Mapping[str, Fighter]) -> Any
         return fighters[value]
     if issubclass(annotation, Enum):
         return {member.name.lower(): member for member in annotation}[value]
+    if annotation is Dice:
+        return Dice.from_json(value)
     kinds = _changing(annotation)
     return annotation(
         **{name: _decode(item, kinds[name], fighters) for name, item in value.items() if name in kinds}

@@ -11,7 +11,8 @@ from typing import Any, get_args, get_origin
 
 from pydantic.fields import FieldInfo
 
-from affray.dice import Dice, DiceSum
+from affray.dice import Dice
+from affray.dice.notation import parse
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.spelling import plain_characters, quoted
@@ -33,7 +34,7 @@ _NUMBER = re.compile(
     rf"(?: ?\([^()]*\)| ?\[[^\[\]]*[^\W\d][^\[\]]*\])?(?P<others>[,;] ?{_WORD}.*)?"
 )
 _AVERAGE_LAST = re.compile(r"\d*d\d+(?: ?[-+] ?\d+)? ?\((?P<number>\d+)\)")
-_DICE = r"\d*d(?:\d++|%)!?(?:[kd][hl]?\d++)?"
+_DICE = r"\d*[dw](?:\d++|%)(?:!|(?:[kd][hl]?|ro?[<>]?=?)\d++)*+"
 _DICE_SUM = rf"{_DICE}(?: ?(?:[-+]|\+ ?-) ?(?:{_DICE}|\d++))*"
 _PART_OF_DAMAGE = re.compile(
     rf"(?:\d+ ?\((?P<bracketed>{_DICE_SUM})\)|\((?P<alone>{_DICE_SUM})\)|(?P<bare>{_DICE_SUM})(?: ?\(\d+\))?|(?P<flat>\d++))"
@@ -42,7 +43,7 @@ _PART_OF_DAMAGE = re.compile(
 
 
 def is_blank(cell: str, field: FieldInfo | None = None) -> bool:
-    has_figures = field is not None and bool(_kinds(field) & {int, bool, Dice, DiceSum})
+    has_figures = field is not None and bool(_kinds(field) & {int, bool, Dice})
     return cell in _BLANKS or (has_figures and cell.casefold() in _NO_FIGURE)
 
 
@@ -74,7 +75,7 @@ def read_cell(cell: str, field: FieldInfo) -> object:
         return _nested(cell)
     if len(cell) > LONGEST_STAT:
         return cell
-    if kinds & {Dice, DiceSum}:
+    if Dice in kinds:
         return _dice(cell)
     if int in kinds:
         return _number(cell)
@@ -133,6 +134,9 @@ def _dice(cell: str) -> str:
     text = plain_characters(cell).casefold()
     if re.fullmatch(r"\d+ ?- ?\d+", text):
         raise BadInput(f"{quoted(cell)} is a range: write dice, such as 1d6")
+    with suppress(BadInput):
+        parse(text)
+        return cell  # in which a word such as adv is no kind of damage
     if _CHANGES_THE_FIGURE.search(text) or "to hit" in text:
         return cell
     text = re.sub(rf"^{_WORDS}:? (?=\(?{_DICE}|\d+ ?\()", "", text)  # the weapon's name

@@ -10,7 +10,7 @@ from pydantic import BeforeValidator
 from pydantic.fields import FieldInfo
 
 from affray.dice import Table
-from affray.dice.dice import faces_of
+from affray.dice.dice import pool_of
 from affray.encounters.reading import BadForm
 from affray.errors import BadInput
 from affray.kit import Form, Ranges
@@ -102,7 +102,7 @@ def control_for(slot: Slot) -> Control:
     if origin is Table and any(isinstance(mark, Ranges) for mark in slot.info.metadata):
         return RollTable(slot)
     if origin is Table and isinstance(slot.usual, list):
-        return Several(slot, faces_of(slot.info.default.die))
+        return Several(slot, pool_of(slot.info.default.die).faces)
     if origin is dict and inner:
         return Rows(slot, choices_in(inner[0].annotation), inner[1])
     if origin in (tuple, list) and inner:

@@ -18,7 +18,7 @@ from affray.engine.compiler.memory import WORD
 from affray.engine.compiler.packing import Block, Packed, Packer
 from affray.engine.compiler.program import Kernel, Program, program_for
 from affray.engine.job import Job
-from affray.engine.native import Native, Procedure
+from affray.engine.native import CompiledApart, Native, Procedure
 from affray.kit import Fight
 
 BYTES = 8
@@ -96,6 +96,8 @@ class Heap(Packer):
     def embedded(self, value: Any) -> list[int]:
         if isinstance(value, np.ndarray):
             return [value.__array_interface__["data"][0], len(value)]
+        if isinstance(value, CompiledApart):
+            value = self.compile(value.method)
         if isinstance(value, CompiledProcedure):
             return [value.function, value.owner]
         if value not in self._procedures:

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any
 
-from affray.dice.notation import parse
+from affray.dice.notation import IN_A_FIGHT, parse
 from affray.encounters.encounter import regroup
 from affray.encounters.reading import read_form, read_sheet
 from affray.errors import BadInput, Illegal
@@ -149,18 +149,13 @@ def _rolled_amount(referee: Referee, amount: int | str, why: str, fighters: list
     """Dice are rolled once, for all."""
     if not isinstance(amount, str):
         return whole_number(amount)
-    expression = parse(amount)
-    if not expression.terms:
-        return whole_number(expression.constant)
-    if any(term.explodes for term in expression.terms):
-        raise BadInput("exploding dice cannot be used here: roll them first, and give the number")
+    expression = parse(amount, IN_A_FIGHT)
+    if not expression.pools:
+        return whole_number(expression.bonus)
     referee.announce(why, None, None)
-    total = expression.constant
-    for term in expression.terms:
-        total += term.sign * sum(sorted(referee.faces(term.dice), reverse=term.keeps_highest)[: term.kept])
-    total, is_secret = max(0, total), all(map(referee.game.is_unseen, fighters))
+    total, is_secret = max(0, referee.throw(expression).total), all(map(referee.game.is_unseen, fighters))
     told = "The GM rolls {amount} for {why}: {dice}, making {total}."
-    referee.say("GM", told, is_secret, amount="".join(amount.split()), why=why, total=total)
+    referee.say("GM", told, is_secret, amount=expression, why=why, total=total)
     return total
 
 

@@ -23,8 +23,8 @@ from typing import ClassVar, NamedTuple
 from pydantic import Field
 
 from affray import kit
-from affray.dice import D6, D20, HIGHEST, LOWEST, Dice, DiceSum
-from affray.kit import Aim, Choice, DiceSumKey, Modifier, Move, Positive, Stat
+from affray.dice import D6, D20, HIGHEST, LOWEST, Dice
+from affray.kit import Aim, Choice, DiceKey, Modifier, Move, Positive, Stat
 
 # 1. What an encounter file can say. Forms, error messages and the rules page all come from this.
 
@@ -39,18 +39,18 @@ class Sheet(kit.Sheet):
     armor_class: Stat = Field(10, description="what an attack on it must reach")
     initiative: Modifier = Field(0, description="added to its roll for the order")
     to_hit: Modifier = Field(0, description="added to its attack rolls")
-    damage: DiceSumKey = Field(DiceSum(D6), description="of each hit")
+    damage: DiceKey = Field(D6, description="of each hit")
     attacks: Positive = Field(1, le=100, description="in a turn")
     edge: Edge = Field(Edge.NONE, description="on all its attacks")
     save: Modifier = Field(0, description="added to its rolls against a blast")
     regeneration: Stat = Field(0, description="the HP that it regains each turn")
     blasts: Stat = Field(0, description="in one fight")
-    blast_damage: DiceSumKey = Field(DiceSum(Dice(3, 6)), description="halved by a save")
+    blast_damage: DiceKey = Field(Dice(3, 6), description="halved by a save")
     blast_targets: Positive = Field(3, description="the foes that a blast reaches")
     blast_dc: Stat = Field(13, description="what a save must reach")
     blast_dazes: Stat = Field(0, description="the turns for which a failed save dazes")
     heals: Stat = Field(0, description="in one fight")
-    healing: DiceSumKey = Field(DiceSum(Dice(1, 8, 3)), description="the HP that a heal gives")
+    healing: DiceKey = Field(Dice(1, 8, 3), description="the HP that a heal gives")
 
     other_names: ClassVar = {
         "armor_class": "AC, armor, defence",
@@ -174,8 +174,8 @@ WORDING: kit.Wording = {
 # 5. The rules. They are played, simulated and solved as they stand, so all chance must come from the fight.
 
 
-def roll_and_tell(fight: Fight, dice: DiceSum, why: Why, fighter: Fighter, times: int = 1) -> int:
-    total = kit.roll_sum(fight, dice, why, fighter, times)
+def roll_and_tell(fight: Fight, dice: Dice, why: Why, fighter: Fighter, times: int = 1) -> int:
+    total = fight.roll(dice.times(times), why, fighter)
     fight.tell(Rolled(fighter, why, total))
     return total
 

@@ -1,7 +1,6 @@
 """Using an ability, and guarding against one."""
 
-from affray.dice import D6, DiceSum
-from affray.kit import roll_sum
+from affray.dice import D6, Dice
 
 from .ailments import afflict, cure, has, try_knockdown
 from .events import (
@@ -64,7 +63,7 @@ def affect(fight: Fight, user: Fighter, ability: Ability, target: Fighter) -> No
         attack(fight, user, ability, whoever_takes_it(fight, target))
         return
     if ability.heals is not None:
-        amount = roll_sum(fight, ability.heals, Why.HEALING, user)
+        amount = fight.roll(ability.heals, Why.HEALING, user)
         if ability.heals.has_dice:
             fight.tell(RolledHealing(user))
         fight.heal(target, amount)
@@ -128,12 +127,10 @@ def bonus_and_armor(user: Fighter, ability: Ability, target: Fighter) -> tuple[i
     return user.sheet.main_stat(user.sheet.damage_stat), target.armor
 
 
-def strike(
-    fight: Fight, user: Fighter, ability: Ability, dice: DiceSum, target: Fighter, parried: bool
-) -> None:
+def strike(fight: Fight, user: Fighter, ability: Ability, dice: Dice, target: Fighter, parried: bool) -> None:
     bonus, armor = bonus_and_armor(user, ability, target)
     parry = target.sheet.parry if parried else 0
-    rolled = roll_sum(fight, dice, Why.DAMAGE, user)
+    rolled = fight.roll(dice, Why.DAMAGE, user)
     damage = max(fight.rules.minimum_damage, rolled + bonus - armor - parry)
     fight.tell(Struck(user, ability, target, rolled, bonus, armor, parry, damage))
     hurt(fight, target, damage)

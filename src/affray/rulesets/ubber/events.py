@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from affray.dice import DiceSum
+from affray.dice import Dice
 
 from .sheet import Ability, Ailment
 from .state import Act, Fighter
@@ -153,7 +153,7 @@ class GainedOpening(NamedTuple):
 class Drained(NamedTuple):
     holder: Fighter
     held: Fighter
-    dice_rolled: DiceSum
+    dice_rolled: Dice
 
 
 class LostWillpower(NamedTuple):

@@ -1,7 +1,7 @@
 """Taking hold, getting free, and what an opening is good for."""
 
 from affray.dice import Dice
-from affray.kit import Outcome, roll_sum
+from affray.kit import Outcome
 
 from .events import Drained, GainedOpening, HurtByBreak, LetGo, LostWillpower, Stripped, Struggled, TookHold
 from .harm import end_hold, fall, hurt, wake
@@ -61,7 +61,7 @@ def strip(fight: Fight, holder: Fighter, held: Fighter) -> None:
 
 def drain(fight: Fight, holder: Fighter, held: Fighter) -> None:
     holder.has_opening = False
-    damage = max(0, roll_sum(fight, fight.rules.drain_damage, Why.DRAIN, holder))
+    damage = max(0, fight.roll(fight.rules.drain_damage, Why.DRAIN, holder))
     fight.tell(Drained(holder, held, fight.rules.drain_damage))
     before = held.willpower
     held.drained += min(before, damage)

@@ -6,8 +6,8 @@ from typing import Annotated
 from pydantic import Field, PlainSerializer, PlainValidator, TypeAdapter
 
 from affray import kit
-from affray.dice import D6, Dice, DiceSum, Table
-from affray.kit import Choice, DiceSumKey, Modifier, Positive, Stat, Whole, changes_to
+from affray.dice import D6, Dice, Table
+from affray.kit import Choice, DiceKey, Modifier, Positive, Stat, Whole, changes_to
 
 Face = Annotated[Whole, Field(ge=1, le=6)]
 NEVER = 7
@@ -161,7 +161,7 @@ class HouseRules(kit.Form):
     knockdown_hp: Stat = Field(10, description="a fighter is vulnerable at this HP or less")
     knockdown_faces: KnockdownFaces = Field(falling_on([1, 6]), description="the faces that knock it down")
     escape_speed: Stat = Field(20, description="the speed that an escape gives for the next round")
-    drain_damage: DiceSumKey = Field(DiceSum(Dice(2, 6)), description="the willpower that a drain takes")
+    drain_damage: DiceKey = Field(Dice(2, 6), description="the willpower that a drain takes")
     ties: Ties = Field(Ties.ROLLER, description="who wins a tie in an opposed test")
     submission: Submission = Field(Submission.COMBAT, description="what one hero's submission ends")
     light_mods: Annotated[dict[Light, Modifier], changes_to(LIGHT_MODS)] = Field(

@@ -7,7 +7,7 @@ from pydantic import AfterValidator, Field, ValidationInfo, model_validator
 
 from affray import kit
 from affray.dice import D6
-from affray.kit import Choice, DiceSumKey, Name, OneOrMore, Positive, Side, Stat, left_out, look_up
+from affray.kit import Choice, DiceKey, Name, OneOrMore, Positive, Side, Stat, left_out, look_up
 
 from .house_rules import Face, FaceOrNever, Guard, HouseRules, MainStat
 
@@ -36,7 +36,7 @@ class Immunity(Choice):
 
 class Ability(kit.Form):
     name: Name = Field(description="what it is called")
-    damage: DiceSumKey | None = left_out("dice, such as 1d8+2, or a number", "no damage", None)
+    damage: DiceKey | None = left_out("dice, such as 1d8+2, or a number", "no damage", None)
     kind: Kind = left_out("which bonus and armor count", "magic if the damage stat is int", Kind.PHYSICAL)
     knockdown: bool = Field(False, description="can knock a vulnerable foe down")
     inflicts: Ailment | None = left_out("an ailment", "nothing", None)
@@ -46,7 +46,7 @@ class Ability(kit.Form):
     uses: Positive | None = left_out("how often in one fight", "no limit with damage, 2 without", None)
 
     targets: Positive = Field(1, description="ours: how many it reaches")
-    heals: DiceSumKey | None = left_out("ours: the HP that it gives to the user or an ally", "nothing", None)
+    heals: DiceKey | None = left_out("ours: the HP that it gives to the user or an ally", "nothing", None)
     cures: Annotated[tuple[Ailment, ...], OneOrMore] = Field(
         (), description="ours: the ailments that it ends"
     )

@@ -5,9 +5,9 @@ from typing import Any
 from nicegui import ui
 
 from affray.chances import percent
-from affray.dice import free
 from affray.dice.notation import parse
 from affray.dice.stream import fresh_seed, seeded
+from affray.dice.throw import Throw
 from affray.encounters.reading import read_form
 from affray.engine.lone import roll_lone_test
 from affray.kit import LoneTest, Ruleset
@@ -30,18 +30,11 @@ COPY = "() => { document.querySelector('.post textarea').select(); document.exec
 
 def dice_tray(tab: Tab) -> None:
     def roll(notation: str) -> None:
-        expression = parse(notation)
-        rolled = free.roll(expression, seeded(fresh_seed()))
-        dice = [
-            face
-            for term, dice in zip(expression.terms, rolled.dice, strict=True)
-            for die in dice
-            for face in faces(term.dice, die.faces, "" if die.kept else ".dropped")
-        ]
+        rolled = Throw(parse(notation)).finish(seeded(fresh_seed()))
         total = node(
             "p.headline",
             node("strong", str(rolled.total)),
-            node("span.dice", dice[:DICE_DRAWN], aria_hidden="true"),
+            node("span.dice", faces(rolled, DICE_DRAWN), aria_hidden="true"),
         )
         result.show([total, node("p.note", f"{notation}: {rolled}")])
 

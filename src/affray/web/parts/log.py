@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
 
-from affray.dice import Dice
-from affray.dice.dice import is_pair_of_d10
+from affray.dice.pool import Pool
+from affray.dice.throw import Throw
 from affray.referee.log import Roll, Sentence
 from affray.referee.view import Line
 from affray.web.live import Node, node
@@ -24,14 +24,26 @@ def log_lines(lines: Sequence[Line]) -> Iterator[Node]:
         )
 
 
-def faces(dice: Dice, rolled: Sequence[int], kind: str = "") -> list[Node]:
-    if is_pair_of_d10(dice):
+def faces(throw: Throw, most: int) -> list[Node]:
+    """The first so many. Those that were dropped or rerolled are dimmed."""
+    thrown = [
+        (pool, face, "" if die.kept and not is_rerolled else ".dropped")
+        for pool, dice in zip(throw.expression.pools, throw.by_pool(), strict=True)
+        for die in dice
+        for face, is_rerolled in die.faces
+    ]
+    return [drawn for each in thrown[:most] for drawn in _face(*each)]
+
+
+def _face(pool: Pool, face: int, kind: str) -> list[Node]:
+    if pool.is_pair_of_d10 or pool.is_d66:
         return [
-            node(f"span.die.d10.{colour}{kind}", str(digit))
-            for face in rolled
+            node(f"span.die.{'d6' if pool.is_d66 else 'd10'}.{colour}{kind}", str(digit))
             for colour, digit in zip(("red", "white"), divmod(face, 10), strict=True)
         ]
-    return [node(f"span.die.d{dice.sides}{kind}", str(face)) for face in rolled]
+    if pool.is_fate:
+        return [node(f"span.die.d6{kind}", "−0+"[face + 1])]
+    return [node(f"span.die.d{pool.sides}{kind}", str(face))]
 
 
 @lru_cache(maxsize=512)  # every turn shows the same last few again
@@ -51,4 +63,4 @@ def _content(sentences: tuple[Sentence, ...], undone: bool) -> list[Node]:
 
 
 def _roll(roll: Roll) -> Node:
-    return node("span.roll", faces(roll.request.dice, roll.faces[:12]))
+    return node("span.roll", faces(roll.throw, 12))

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from string import ascii_lowercase
 from typing import Any
 
-from affray.dice.dice import face_range, is_pair_of_d10
+from affray.dice.typed import example, has_negative_faces
 from affray.errors import BadInput
 from affray.play.commands import Pick, Roll
 from affray.play.fight import Command, FightInPlay
@@ -16,6 +16,7 @@ from affray.web.parts.log import log_lines
 from affray.web.tab import Tab
 
 ROLL_IT = "roll"
+LONGEST_EXAMPLE = 6
 
 
 def gives(
@@ -77,24 +78,22 @@ def roll_form(tab: Tab, fight: FightInPlay, shown: SeatView, request: Request) -
             raise BadInput(f"type the {request.notation} for {request.why}, or press Roll it")
         fight.do(tab.seat, Roll([None if typed == ROLL_IT else typed.strip()]), shown.revision)
 
-    dice = request.dice
-    hint = (
-        "red die, then white"
-        if is_pair_of_d10(dice)
-        else "each face, such as 3 4"
-        if dice.number > 1
-        else "its face"
-    )
+    wanted = request.wanted
+    number = sum(handful.number for handful in wanted)
+    hint = "red die, then white" if wanted[0].pool.is_pair_of_d10 else "its face"
+    if number > 1:
+        hint = f"each face, such as {example(wanted)}" if number <= LONGEST_EXAMPLE else "each face"
     entry = node(
         "input",
         autofocus=True,
-        inputmode="numeric" if dice.number == 1 else "tel",
+        # A phone's number pads have no minus.
+        inputmode="text" if has_negative_faces(wanted) else "numeric" if number == 1 else "tel",
         autocomplete="off",
         data_if_empty=shown.hero is None and ROLL_IT,
     )
     return node(
         "form.roll-form",
-        node("label", f"Type the {request.notation} ({hint}; {face_range(dice)})", entry),
+        node("label", f"Type the {request.notation} ({hint}; {request.face_ranges})", entry),
         node("button.button", "Use this roll"),
         node("button.button.primary", "Roll it", data_if_empty=ROLL_IT),
         key="roll",
@@ -104,7 +103,7 @@ def roll_form(tab: Tab, fight: FightInPlay, shown: SeatView, request: Request) -
 
 def roll_title(request: Request, own: str | None = None) -> str:
     who = "Roll" if own and request.who == own else f"{request.who or 'The GM'} rolls"
-    return f"{who} {request.notation} for {request.why}"
+    return f"{who} {request.notation} for {request.why}{request.progress}"
 
 
 def ending(view: View, buttons: Sequence[Node] = (), names_the_fight: bool = False) -> list[Node]:
