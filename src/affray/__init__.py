@@ -14,7 +14,9 @@ if TYPE_CHECKING:
     from affray.lab.check import check
     from affray.lab.compare import compare, ruling_weight, stat_worth
     from affray.lab.report import report
+    from affray.lab.suggest import suggest
     from affray.lab.sweep import sweep
+    from affray.lab.tournament import tournament
     from affray.lab.tune import tune
     from affray.plugins.catalogue import use_rules
 
@@ -30,7 +32,9 @@ __all__ = [
     "report",
     "ruling_weight",
     "stat_worth",
+    "suggest",
     "sweep",
+    "tournament",
     "tune",
     "use_rules",
 ]
@@ -48,6 +52,8 @@ _HOMES = {
     "compare": "affray.lab.compare",
     "stat_worth": "affray.lab.compare",
     "ruling_weight": "affray.lab.compare",
+    "suggest": "affray.lab.suggest",
+    "tournament": "affray.lab.tournament",
     "check": "affray.lab.check",
     "report": "affray.lab.report",
 }

@@ -28,10 +28,11 @@ from affray.encounters.reading import (
 )
 from affray.errors import AffrayError, Ambiguous, BadInput, Illegal, Stale
 from affray.kit import Form, Ruleset, Side
+from affray.plugins.catalogue import ruleset_ids, ruleset_named
 from affray.referee.choices import pick
 from affray.spelling import fold_key, fold_name, listing, names_meant, quoted, suggestion
 
-FOR_AN_ENCOUNTER_TO_SAY = ("count", "secret")
+FOR_AN_ENCOUNTER_TO_SAY = ("count", "secret", "arrives_in_round")
 NAMES_TOLD = 5
 
 
@@ -82,6 +83,12 @@ def read_tags(typed: str | Iterable[str]) -> tuple[str, ...]:
     return tuple({fold_name(tag): tag for tag in tags if tag}.values())
 
 
+class WhichSystem(Ambiguous):
+    def __init__(self, ids: Iterable[str]) -> None:
+        self.choices = listing(ids)
+        super().__init__(f"say which system: {self.choices}")
+
+
 class Bestiary:
     """A method that takes a `Monster` to change refuses if it has changed since it was read."""
 
@@ -95,6 +102,12 @@ class Bestiary:
         """The ids of those that the party plays or, with no party, of those that have monsters."""
         ids = [hero.ruleset for hero in self.party.heroes()]
         return list(dict.fromkeys(ids or (key.split("/")[1] for key in self.holdings.under("monster"))))
+
+    def system_meant(self, ruleset_id: str | None = None) -> Ruleset:
+        in_use = [ruleset_id] if ruleset_id else self.systems_in_use()
+        if len(in_use) != 1:
+            raise WhichSystem(in_use or ruleset_ids())
+        return ruleset_named(in_use[0])
 
     def monsters(self, ruleset: Ruleset) -> list[Monster]:
         """The campaign's own and those on offer, by name."""

@@ -214,13 +214,12 @@ def add_all(campaign: "Campaign", system: "Ruleset", monsters: Sequence["Monster
 
 
 def system_meant(campaign: "Campaign", ruleset_id: str | None) -> "Ruleset":
-    from affray.plugins.catalogue import ruleset_ids, ruleset_named
-    from affray.spelling import listing
+    from affray.campaign.bestiary import WhichSystem
 
-    in_use = [ruleset_id] if ruleset_id else campaign.bestiary.systems_in_use()
-    if len(in_use) != 1:
-        raise BadInput(f"say which system, with --ruleset {listing(in_use or ruleset_ids())}")
-    return ruleset_named(in_use[0])
+    try:
+        return campaign.bestiary.system_meant(ruleset_id)
+    except WhichSystem as error:
+        raise BadInput(f"say which system, with --ruleset {error.choices}") from None
 
 
 def find(campaign: "Campaign", typed: str, ruleset_id: str | None) -> tuple["Ruleset", "Monster"]:
@@ -272,12 +271,16 @@ def as_listed(system: "Ruleset", monster: "Monster") -> dict[str, Any]:
     }
 
 
+def say_who_sits_out(campaign: "Campaign", system: "Ruleset") -> None:
+    for absence in campaign.encounters.sitting_out(system):
+        typer.echo(f"affray: {absence}", err=True)
+
+
 def threats(campaign: "Campaign", system: "Ruleset", monsters: Sequence["Monster"]) -> list["Threat | None"]:
     from affray.cli.progress import progress_shown
 
     party = campaign.encounters.party_alone(system)
-    for absence in campaign.encounters.sitting_out(system):
-        typer.echo(f"affray: {absence}", err=True)
+    say_who_sits_out(campaign, system)
     with progress_shown() as on_progress:
         from affray.engine.job import Job, run_with_progress
         from affray.lab.threat import threats_of

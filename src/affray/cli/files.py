@@ -1,10 +1,13 @@
 """Writing the file that a command was asked for."""
 
 from pathlib import Path
+from typing import Annotated, Any
 
 import typer
 
 from affray.errors import BadInput
+
+ChartFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw it: .png, .svg or .html.")]
 
 
 def require_free(path: Path | None, force: bool) -> None:
@@ -13,6 +16,18 @@ def require_free(path: Path | None, force: bool) -> None:
         raise BadInput(f"{path} is already there: choose another name, or add --force")
     if path and not path.parent.is_dir():
         raise BadInput(f"{path}: there is no such folder")
+
+
+def require_chart(path: Path | None, force: bool) -> None:
+    require_free(path, force)
+    if path and path.suffix.lower() not in (".png", ".svg", ".html"):
+        raise BadInput(f"{path}: a chart's file ends in .png, .svg or .html")
+
+
+def write_chart(path: Path, chart: Any) -> None:
+    from affray.lab.charts import as_file
+
+    write(path, as_file(chart, path.suffix[1:].lower()))
 
 
 def write(path: Path, content: bytes) -> None:

@@ -22,6 +22,8 @@ from affray.cli import (
     rosters,
     rules,
     serve,
+    suggest,
+    tournament,
 )
 from affray.cli.options import CampaignFile
 from affray.errors import AffrayError, CannotStore
@@ -35,7 +37,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (serve, play, odds, lab, roll, rules, rosters, designing, posts):
+for commands in (serve, play, odds, lab, suggest, tournament, roll, rules, rosters, designing, posts):
     app.add_typer(commands.app)
 app.add_typer(gm.app, name="gm")
 app.add_typer(party.app, name="party")

@@ -135,7 +135,7 @@ def require_known_favourites(sheets: Sequence[Sheet], foes: Sequence[Sheet]) -> 
 
 
 def read_sheet(ruleset: Ruleset, rules: Form, side: Side, table: Mapping[str, Any], number: int = 1) -> Sheet:
-    place = f"{'hero' if side is Side.HEROES else 'enemy'} {_label(table, number)}"
+    place = f"{'hero' if side is Side.HEROES else 'enemy'} {label_of(table, number)}"
     if monster := name_in_bestiary(ruleset, table):
         raise BadInput(
             f"{place}: it is taken from {quoted(monster)} in a bestiary, which only a campaign has"
@@ -164,7 +164,7 @@ def all_mistakes(mistakes: list[str]) -> BadInput:
     return BadInput("\n".join(mistakes[:MISTAKES_SHOWN] + [f"and {rest} more mistakes"] * (rest > 0)))
 
 
-def _label(table: object, number: int) -> str:
+def label_of(table: object, number: int) -> str:
     name = _value_at(table, "name")
     return quoted(name) if isinstance(name, str) and name.strip() else f"number {number}"
 
@@ -179,7 +179,7 @@ def _path(table: object, keys: Sequence[str | int]) -> Iterator[str]:
     for key in keys:
         table = _value_at(table, key)
         if key != "[key]":
-            yield _label(table, key + 1) if isinstance(key, int) else key
+            yield label_of(table, key + 1) if isinstance(key, int) else key
 
 
 def _complaint(details: ErrorDetails) -> str:

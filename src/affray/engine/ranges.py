@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from affray.encounters.encounter import Encounter
-from affray.engine.effort import Effort
+from affray.engine.effort import Effort, Method
 from affray.engine.job import Job, each_on_threads
 from affray.engine.odds import work_out
 from affray.engine.results import Odds
@@ -32,7 +32,9 @@ def each_of_range(
         if name != "standard":
             own_effort = replace(brief, habits=effort.habits and name.endswith("best"))
             return work_out(encounter.played_by(RANGE[name]), own_effort, 1, Job(job), standard)
-        for_habits = replace(brief, method=standard.method, fights=FIGHTS_FOR_HABITS)
+        # With habits there can be far more states, so odds that were exact may not be now.
+        method: Method = "auto" if standard.method == "exact" else "simulate"
+        for_habits = replace(brief, method=method, fights=FIGHTS_FOR_HABITS)
         return replace(standard, habits=work_out(encounter, for_habits, 1, Job(job)).habits)
 
     slowest_first = [*reversed(RANGE)][: len(RANGE) - (not effort.habits)]

@@ -22,6 +22,7 @@ Chart = Any
 INK, FILL, PALE, WIDTH = "#2a241d", "#2c6470", "#7fa9b1", 560
 MOST_LINES, MOST_BARS, MOST_LABELLED_CELLS = 4, 24, 900
 LETTERS_IN_A_LINE = 110
+READABLE_ON_SHADE = alt.condition("datum.value > 0.55", alt.value("white"), alt.value("black"))
 FORMATS = ("png", "svg", "html")
 CHANCE = alt.Scale(domain=[0, 1])
 RANGE_MARKS = {
@@ -218,26 +219,21 @@ def labelled_bars(rows: list[dict[str, Any]], x: alt.X) -> Chart:
     ).properties(width=WIDTH - 80, height=alt.Step(22))
 
 
+def shaded(title: str) -> alt.Color:
+    shade = alt.Scale(domain=[0, 1], range=["#f6f1e4", "#12343b"], interpolate="lab")
+    return alt.Color("value:Q", title=title, scale=shade, legend=alt.Legend(format="%"))
+
+
 def _heat_map(base: Any, names: list[str], rows: list[dict[str, Any]], across: int) -> Chart:
     down = len(rows) // across
     base = base.encode(
         x=alt.X("by:O", title=names[1], sort=None, axis=alt.Axis(labelAngle=0, labelOverlap=True)),
         y=alt.Y("x:O", title=names[0], sort=None, axis=alt.Axis(labelOverlap=True)),
     )
-    shade = alt.Scale(domain=[0, 1], range=["#f6f1e4", "#12343b"], interpolate="lab")
-    layers = [
-        base.mark_rect().encode(
-            color=alt.Color("value:Q", title="Victory", scale=shade, legend=alt.Legend(format="%"))
-        )
-    ]
+    layers = [base.mark_rect().encode(color=shaded("Victory"))]
     if len(rows) <= MOST_LABELLED_CELLS:
         figures = base.transform_calculate(figure="round(100 * datum.value)").mark_text(fontSize=10)
-        layers.append(
-            figures.encode(
-                text="figure:Q",
-                color=alt.condition("datum.value > 0.55", alt.value("white"), alt.value("black")),
-            )
-        )
+        layers.append(figures.encode(text="figure:Q", color=READABLE_ON_SHADE))
     return alt.layer(*layers).properties(
         width=min(900, max(360, 28 * across)), height=min(700, max(160, 22 * down))
     )

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from affray.encounters.encounter import Encounter, Member
-from affray.encounters.reading import outline_of, read_outline
+from affray.encounters.reading import outline_of, read_form, read_outline, read_sheet
+from affray.kit import Side
 from affray.kit.levels import Levels
 
 
@@ -16,6 +17,18 @@ class PortableEncounter(NamedTuple):
     @classmethod
     def of(cls, encounter: Encounter) -> "PortableEncounter":
         return cls(encounter.as_tables(), encounter.party, encounter.levels)
+
+    def read_without_enemies(self) -> Encounter:
+        """For one that has none yet."""
+        ruleset, outline = outline_of(self.tables)
+        rules, scene = (
+            read_form(ruleset.house_rules, outline.house_rules),
+            read_form(ruleset.scene, outline.scene),
+        )
+        heroes = tuple(read_sheet(ruleset, rules, Side.HEROES, hero) for hero in outline.heroes)
+        return Encounter(
+            ruleset, str(outline.name), "", rules, scene, heroes, (), (), self.party, self.levels
+        )
 
     def read(self) -> Encounter:
         encounter = read_outline(*outline_of(self.tables), fresh=False)

@@ -13,9 +13,11 @@ from affray.encounters.encounter import Encounter
 from affray.encounters.reading import read_sheet, require_known_favourites
 from affray.engine.estimate import Estimate
 from affray.engine.job import Job
+from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
 from affray.errors import BadInput
 from affray.kit import Sheet, Side
+from affray.lab.sampling import walk_to_zero
 from affray.referee.trial import try_out
 
 EVEN = 0.5
@@ -62,6 +64,30 @@ def deadliest_first(threat: Threat | None) -> tuple[float, float]:
     return (threat.even_at, threat.rounds) if threat else (math.inf, 0)
 
 
+def even_number(odds: Odds, number: int) -> float:
+    """A guess at how many make an even fight, from the odds against some `number` of them.
+
+    Enemies that fall one by one deal harm in proportion to n(n + 1), while their own HP grows only with n.
+    """
+
+    def share_lost(side: Side, least: float) -> float:
+        fighters = [
+            fighter for fighter in odds.fighters if fighter.side == side.key and not fighter.is_summoned
+        ]
+        lost = 1 - sum(each.mean_hp for each in fighters) / sum(each.max_hp for each in fighters)
+        return max(lost, least, 1e-4)
+
+    victory = odds.outcomes["victory"]
+    pressure = share_lost(Side.HEROES, 1 - victory) / share_lost(Side.ENEMIES, victory)
+    return (math.sqrt(1 + 4 * number * (number + 1) / pressure) - 1) / 2
+
+
+def enemy_sheet(table: dict[str, Any], party: Encounter) -> Sheet:
+    monster = read_sheet(party.ruleset, party.rules, Side.ENEMIES, table)
+    require_known_favourites([monster], party.heroes)
+    return monster
+
+
 def threat_of(monster: Sheet, party: Encounter, job: Job) -> Threat:
     """To the heroes of `party`, under its rules and by standard tactics."""
     most = max(1, min(MOST_TRIED, limits.FIGHTERS - len(party.heroes)))
@@ -75,12 +101,9 @@ def threat_of(monster: Sheet, party: Encounter, job: Job) -> Threat:
     def victory(number: int, effort: tuple[int, int] = CLOSELY) -> float:
         return estimate(number).refine(*effort).outcomes["victory"] if number else 1.0
 
-    beaten, too_many = 0, 1
-    while too_many < most and victory(too_many, ROUGHLY) >= EVEN:
-        beaten, too_many = too_many, min(most, 2 * too_many)
-    while too_many - beaten > 1:
-        middle = (beaten + too_many) // 2
-        beaten, too_many = (middle, too_many) if victory(middle, ROUGHLY) >= EVEN else (beaten, middle)
+    guess = round(min(most, even_number(estimate(1).refine(*ROUGHLY), 1)))
+    rough = walk_to_zero(lambda number: victory(number, ROUGHLY) - EVEN, range(1, most + 1), guess)
+    beaten = min(most - 1, max((number for number, error in rough.items() if error >= 0), default=0))
     while victory(beaten) < EVEN:  # the rough figures may have misled
         beaten -= 1
     while beaten + 1 < most and victory(beaten + 1) >= EVEN:
@@ -97,7 +120,5 @@ def threats_of(sheets: Iterable[dict[str, Any]], party: Encounter, job: Job) -> 
     for sheet in sheets:
         threat = None
         with suppress(BadInput):
-            monster = read_sheet(party.ruleset, party.rules, Side.ENEMIES, sheet)
-            require_known_favourites([monster], party.heroes)
-            threat = threat_of(monster, party, job)
+            threat = threat_of(enemy_sheet(sheet, party), party, job)
         yield threat

@@ -15,12 +15,19 @@ from affray.lab import compare
 from affray.lab.changes import BelongsToParty, text_with_values, with_changes
 from affray.lab.executor import Options
 from affray.lab.moves import move_worth, moves_summaries
-from affray.lab.ranges import range_summary
+from affray.lab.ranges import Range, range_summary
 from affray.lab.summary import Summary
 from affray.lab.sweep import sweep, sweep_csv, sweep_summary
 from affray.lab.tune import Tuning, nearest_values, tuning_summary, with_range
 
 SECONDS_BETWEEN_REPORTS = 0.2
+
+
+class Offer(NamedTuple):
+    """A fight that one press starts."""
+
+    source: Source
+    range: Range
 
 
 class Shown(NamedTuple):
@@ -30,6 +37,7 @@ class Shown(NamedTuple):
     files: tuple[tuple[str, bytes], ...] = ()
     tuned: str | None = None
     """The text of an encounter to keep."""
+    offer: Offer | None = None
 
 
 Task = Callable[..., Iterator[Shown]]

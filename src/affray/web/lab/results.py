@@ -9,9 +9,12 @@ from nicegui import ui
 
 from affray import limits
 from affray.encounters.files import Source
+from affray.lab.forecast import RangeForecast
 from affray.web.lab.runs import Run
 from affray.web.lab_tasks import Shown
 from affray.web.live import Live, Node, node
+from affray.web.parts.actions import action
+from affray.web.parts.ranges import range_bar
 from affray.web.parts.summaries import progress_nodes, summary_nodes
 from affray.web.tab import Tab
 from affray.web.widgets import box
@@ -31,9 +34,11 @@ class Results:
         """It reads nothing from the campaign. `name` is that of the run's encounter."""
         self.status.show(self._status(run, name, is_out_of_date) if run else [], run)
         parts = list(run.parts.values()) if run else []
-        if self._drawn != (drawn := (run, len(parts), is_out_of_date)):
+        if self._drawn != (drawn := (run, len(parts), is_out_of_date, run and list(run.kept))):
             self._drawn = drawn
-            self.parts.show(_part(part, is_out_of_date) for part in parts)
+            self.parts.show(
+                (_part(part, is_out_of_date, self._offer(run, part, is_out_of_date)) for part in parts), run
+            )
 
     def bring_into_view(self) -> None:
         self.tab.client.run_javascript(
@@ -68,23 +73,45 @@ class Results:
         actions = [
             button(f"Save {file}", partial(ui.download.content, data, file)) for file, data in part.files
         ]
-        if run.kept:
-            fight = button("Fight it", partial(self._fight, run.kept), "button.button.primary")
-            actions += [node("p", f"Kept as {run.kept.title}."), fight]
+        if kept := run.kept.get(part.tuned or ""):
+            fight = button("Fight it", partial(self._fight, kept), "button.button.primary")
+            actions += [node("p", f"Kept as {kept.title}."), fight]
         elif part.tuned:
             actions.append(
-                button("Keep as a new encounter", partial(self._keep, run, Source(name, part.tuned)))
+                button(
+                    "Keep as a new encounter",
+                    partial(self._keep, run, Source(name, part.tuned), _tuned_name(name)),
+                )
             )
         return actions
 
-    def _keep(self, run: Run, tuned: Source) -> str | None:
-        if run.kept:
+    def _offer(self, run: Run | None, part: Shown, is_out_of_date: bool) -> list[Node]:
+        if not (run and part.offer):
+            return []
+        (source, found), tab = part.offer, self.tab
+        kept, name = run.kept.get(source.text), source.title
+        buttons = [
+            action(tab, "Fight it", name, partial(self._start, source), "primary", read=source.text),
+            node("p", f"Kept as {kept.title}.")
+            if kept
+            else action(tab, "Keep", name, partial(self._keep, run, source, name), "", read=source.text),
+        ]
+        return [
+            range_bar(RangeForecast("", found, is_final=True), None),
+            node(".row", [] if is_out_of_date else buttons),
+        ]
+
+    def _keep(self, run: Run, source: Source, name: str) -> str | None:
+        if source.text in run.kept:
             return None  # a second tap
-        run.kept, told = self.tab.campaign.encounters.keep(tuned.named(_tuned_name(tuned.name)))
+        run.kept[source.text], told = self.tab.campaign.encounters.keep(source.named(name))
         return told
 
+    def _start(self, source: Source) -> None:
+        self.tab.go_to(f"fight/{self.tab.server.start(source)}")
+
     def _fight(self, kept: Source) -> None:
-        self.tab.go_to(f"fight/{self.tab.server.start(self.tab.campaign.encounters.pick(kept.title))}")
+        self._start(self.tab.campaign.encounters.pick(kept.title))
 
 
 def _tuned_name(name: str) -> str:
@@ -92,11 +119,12 @@ def _tuned_name(name: str) -> str:
     return name.removesuffix(ending)[: limits.NAME_LENGTH - len(ending)] + ending
 
 
-def _part(part: Shown, is_out_of_date: bool) -> Node:
+def _part(part: Shown, is_out_of_date: bool, offer: list[Node]) -> Node:
     picture = part.picture and f"data:image/png;base64,{base64.b64encode(part.picture).decode()}"
     return node(
         "section.panel" + ".out-of-date" * is_out_of_date,
         node("h2", part.summary.title),
         node("img.drawing", src=picture, alt=f"A chart: {part.summary.title}") if picture else None,
         summary_nodes(part.summary),
+        offer,
     )

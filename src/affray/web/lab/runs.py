@@ -6,7 +6,6 @@ from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
 
-from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.engine.job import Job, Progress
@@ -30,21 +29,27 @@ class Question(NamedTuple):
     task: Task
     subjects: tuple[str, ...]
     arguments: tuple[Any, ...] = ()
+    sources: tuple[str, ...] = ()
+    """The keys of what its arguments were made from."""
+
+    @property
+    def basis(self) -> tuple[str, ...]:
+        return self.subjects + self.sources
 
 
 @dataclass(eq=False)
 class Run:
     question: Question
     digests: list[str]
-    """Of its encounters, as they were when it was asked for."""
+    """Of its question's basis, as that was when it was asked for."""
     progress: Progress | None = Progress("Starting")  # noqa: RUF009
     """None once it has stopped."""
     parts: dict[str, Shown] = field(default_factory=dict)
     """By title, since a task whose process dies is run again from its start."""
     failure: str = ""
     is_cancelled: bool = False
-    kept: Source | None = None
-    """The encounter that was saved from it."""
+    kept: dict[str, Source] = field(default_factory=dict)
+    """The encounters that were saved from it, by the text that it offered."""
 
 
 class LabState:
@@ -58,9 +63,11 @@ class LabState:
         self.runs: dict[View, Run] = {}
         self.on_news: dict[Tab, Callable[[], None]] = {}
 
-    def start(self, view: View, question: Question, encounters: Sequence[Encounter]) -> None:
+    def start(
+        self, view: View, question: Question, encounters: Sequence[Encounter], digests: list[str]
+    ) -> None:
         self.runs.pop(view, None)
-        self.runs[view] = run = Run(question, [digest_of(encounter) for encounter in encounters])
+        self.runs[view] = run = Run(question, digests)
         for oldest in list(self.runs)[:-RUNS_KEPT]:
             self.forget(oldest)
         portable = [PortableEncounter.of(encounter) for encounter in encounters]

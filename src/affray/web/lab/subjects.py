@@ -8,6 +8,9 @@ from affray.encounters.digest import digest, digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.errors import AffrayError, Stale
+from affray.plugins.catalogue import ruleset_named
+
+_CAMPAIGN = "campaign/"
 
 
 class Subject(NamedTuple):
@@ -18,6 +21,11 @@ class Subject(NamedTuple):
 def subject_key(name: str, is_sample: bool = False) -> str:
     """Fit for an address. A saved encounter may have a sample's name."""
     return digest([name, is_sample])[:10]
+
+
+def campaign_key(ruleset_id: str) -> str:
+    """Stands for that system's party, house rules and own monsters, among the keys of `digests`."""
+    return f"{_CAMPAIGN}{ruleset_id}"
 
 
 class Subjects:
@@ -52,7 +60,22 @@ class Subjects:
         found = []
         for key in keys:
             try:
-                found.append(digest_of(self.prepare(key, with_party)))
+                is_campaign = key.startswith(_CAMPAIGN)
+                found.append(
+                    self._campaign_digest(key) if is_campaign else digest_of(self.prepare(key, with_party))
+                )
             except AffrayError as error:
                 found.append(digest(str(error)))
         return found
+
+    def _campaign_digest(self, key: str) -> str:
+        ruleset, party = ruleset_named(key.removeprefix(_CAMPAIGN)), self.encounters.party
+        heroes = [
+            (hero.sheet, hero.wounds, hero.why_it_sits_out)
+            for hero in party.heroes()
+            if hero.ruleset == ruleset.id
+        ]
+        monsters = [(monster.sheet, monster.tags) for monster in self.encounters.bestiary.own(ruleset)]
+        return digest(
+            [sorted(ruleset.own_modules), heroes, monsters, party.house_rules(ruleset), dict(self.levels)]
+        )

@@ -1,16 +1,15 @@
 """The Lab page's tools. A new one is a task in `lab_tasks`, a form here, and a line in `TOOLS`."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
-from affray.encounters.encounter import Encounter
 from affray.errors import AffrayError
 from affray.lab.parameters import Parameter, usual_parameter
 from affray.lab.tune import Goal
 from affray.lab.variations import suggested_values, value_text
 from affray.web import lab_tasks
-from affray.web.lab.fields import Fields
+from affray.web.lab.choosing_forms import suggest_form, tournament_form
+from affray.web.lab.context import Ask, Context
 from affray.web.lab.runs import Question
 from affray.web.lab.subjects import Subjects
 from affray.web.lab_tasks import Task
@@ -18,22 +17,6 @@ from affray.web.widgets import text
 
 OTHER_SUBJECT = "With"
 """The label of a form's choice of a second encounter."""
-
-
-@dataclass
-class Context:
-    """What a form is drawn from."""
-
-    fields: Fields
-    subjects: Subjects
-    subject: str
-    encounter: Encounter
-    with_party: bool
-    redraw: Callable[..., None]
-
-
-Ask = Callable[[Subjects], Question]
-"""Gives the question that a form now holds."""
 
 
 class Tool(NamedTuple):
@@ -120,4 +103,16 @@ TOOLS = {
         "Weigh the moves",
     ),
     "rulings": Tool("Our rulings", "", _no_form(lab_tasks.weighing_rulings)),
+    "suggest": Tool(
+        "Suggest",
+        "A few different fights, made from the bestiary. Another seed gives others.",
+        suggest_form,
+        "Suggest fights",
+    ),
+    "tournament": Tool(
+        "Tournament",
+        "Each entrant alone against each other. With points to spend, each first finds its strongest build.",
+        tournament_form,
+        "Play the tournament",
+    ),
 }

@@ -6,7 +6,7 @@ from typing import Any
 
 from nicegui import ui
 
-from affray.campaign.bestiary import Monster, best_matches, read_tags
+from affray.campaign.bestiary import FOR_AN_ENCOUNTER_TO_SAY, Monster, best_matches, read_tags
 from affray.campaign.bestiary_files import FORMATS
 from affray.campaign.encounters import NoHeroes
 from affray.encounters.digest import digest_of
@@ -23,7 +23,7 @@ from affray.web.controls import sentence
 from affray.web.form_dialog import FormDialog
 from affray.web.forms import Editor
 from affray.web.live import Live, Node, node
-from affray.web.pages import builder, roster
+from affray.web.pages import builder, lab, roster
 from affray.web.parts.actions import action
 from affray.web.parts.files import upload_button
 from affray.web.parts.systems import likeliest_system, system_links
@@ -63,6 +63,7 @@ class BestiaryPage:
             text("h1", "Bestiary")
             system_links(tab, "bestiary", ruleset)
             box(".grow")
+            button("Suggest a fight", tab.does(lab.open_tool, tab, "suggest"))
             button("New monster", tab.does(MonsterDialog, tab, ruleset, None))
             upload_button(
                 tab, "Import a list", partial(roster.open_list, tab, into=Into.BESTIARY, ruleset=ruleset)
@@ -231,7 +232,7 @@ class MonsterDialog(FormDialog[Monster | None]):
                 "p.note",
                 f"Saving makes it the bestiary's own. {self.subject.origin} keeps its sheet as it is.",
             )
-        self.editor = Editor(self.ruleset.sheet, self.table["sheet"], self.on_change, ("count", "secret"))
+        self.editor = Editor(self.ruleset.sheet, self.table["sheet"], self.on_change, FOR_AN_ENCOUNTER_TO_SAY)
         for key, label, props in (("tags", "Tags, with commas between", ""), ("notes", "Notes", "autogrow")):
             entry = field(label, self.table[key]).props(props)
             entry.on_value_change(lambda change, key=key: self.table.update({key: change.value}))

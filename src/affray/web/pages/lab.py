@@ -3,11 +3,12 @@
 from nicegui import background_tasks, ui
 
 from affray.errors import AffrayError
+from affray.web.lab.context import Ask, Context
 from affray.web.lab.fields import Fields
 from affray.web.lab.results import Results
 from affray.web.lab.runs import View, lab_of
 from affray.web.lab.subjects import Subjects, subject_key
-from affray.web.lab.tools import OTHER_SUBJECT, TOOLS, Ask, Context
+from affray.web.lab.tools import OTHER_SUBJECT, TOOLS
 from affray.web.live import Live, node, switch
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, menu, text
@@ -22,6 +23,10 @@ def page(tab: Tab, address: str) -> None:
 
 def open_in_lab(tab: Tab, name: str, is_sample: bool = False) -> None:
     tab.go_to(_address(View(FIRST_TOOL, subject_key(name, is_sample))))
+
+
+def open_tool(tab: Tab, tool: str) -> None:
+    tab.go_to(_address(lab_of(tab.server).last_view._replace(tool=tool)))
 
 
 def _address(view: View) -> str:
@@ -136,10 +141,10 @@ class LabPage:
 
     def bring_run_up_to_date(self) -> None:
         run = self.lab.runs.get(self.view)
-        is_current = run and run.digests == self.subjects.digests(run.question.subjects, self.with_party)
+        is_current = run and run.digests == self.subjects.digests(run.question.basis, self.with_party)
         self.out_of_date = None if is_current else run
-        if run and run.kept and not self.encounters.saved_as(run.kept.title):
-            run.kept = None
+        if run:
+            run.kept = {text: kept for text, kept in run.kept.items() if self.encounters.saved_as(kept.title)}
         if not is_current and not TOOLS[self.view.tool].button:
             self.lab.forget(self.view)
             self.start()
@@ -153,7 +158,8 @@ class LabPage:
         if self.ask:
             question = self.ask(self.subjects)
             encounters = [self.subjects.prepare(key, self.with_party) for key in question.subjects]
-            self.lab.start(self.view, question, encounters)
+            digests = self.subjects.digests(question.basis, self.with_party)
+            self.lab.start(self.view, question, encounters, digests)
 
     def show_run(self) -> None:
         tabs = []
@@ -171,4 +177,4 @@ class LabPage:
             )
         self.tools.show(tabs)
         run, name = self.lab.runs.get(self.view), self.subjects.by_key[self.view.subject].source.title
-        self.results.show(run, name, run is self.out_of_date)
+        self.results.show(run, name if run and run.question.subjects else "", run is self.out_of_date)
