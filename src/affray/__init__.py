@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from affray.engine.results import Odds
     from affray.lab.check import check
     from affray.lab.compare import compare, ruling_weight, stat_worth
+    from affray.lab.moves import move_worth
     from affray.lab.report import report
     from affray.lab.suggest import suggest
     from affray.lab.sweep import sweep
@@ -28,6 +29,7 @@ __all__ = [
     "check",
     "compare",
     "load",
+    "move_worth",
     "odds",
     "report",
     "ruling_weight",
@@ -54,6 +56,7 @@ _HOMES = {
     "ruling_weight": "affray.lab.compare",
     "suggest": "affray.lab.suggest",
     "tournament": "affray.lab.tournament",
+    "move_worth": "affray.lab.moves",
     "check": "affray.lab.check",
     "report": "affray.lab.report",
 }

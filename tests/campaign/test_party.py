@@ -162,3 +162,10 @@ def test_a_saved_encounter_is_usable_by_name_and_is_not_replaced_unasked(campaig
     assert campaign.start("the cellar").name == "The Cellar"
     with pytest.raises(Illegal, match="saved already"):
         campaign.encounters.save(source(ubber(), "the cellar"))
+
+
+def test_a_late_arrival_is_an_encounters_to_say_and_does_not_follow_a_hero_into_the_party(campaign):
+    campaign.party.add(ruleset_named("seppia"), seppia([{"arrives_in_round": 2}])["heroes"])
+    assert "arrives_in_round" not in campaign.party.hero("Ash").sheet
+    with pytest.raises(BadInput, match="not for the party"):
+        campaign.party.edit("Ash", {"arrives_in_round": 2})

@@ -11,7 +11,7 @@ from functools import cached_property, lru_cache
 from typing import Any
 
 from affray.campaign.holdings import Transfer
-from affray.campaign.party import Change, Party
+from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY, Change, Party
 from affray.campaign.saved import all_saved, storing, unused_name
 from affray.encounters.digest import digest
 from affray.encounters.files import Source, find_source
@@ -32,7 +32,6 @@ from affray.plugins.catalogue import ruleset_ids, ruleset_named
 from affray.referee.choices import pick
 from affray.spelling import fold_key, fold_name, listing, names_meant, quoted, suggestion
 
-FOR_AN_ENCOUNTER_TO_SAY = ("count", "secret", "arrives_in_round")
 NAMES_TOLD = 5
 
 

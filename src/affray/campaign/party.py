@@ -25,6 +25,9 @@ from affray.referee.steps import Command
 from affray.referee.view import Line
 from affray.spelling import listing, plain_characters, quoted
 
+FOR_AN_ENCOUNTER_TO_SAY = ("count", "secret", "arrives_in_round")
+"""Keys that no hero of the party has, nor any monster of the bestiary."""
+
 
 class Change(str):
     """The sentence that tells of a change, with what it takes to reverse that one alone."""
@@ -116,7 +119,11 @@ class Party:
                 raise Illegal(f"fight {fight.id} is not over yet")
             if game.party or self.holdings.get(enrolment_key(fight.id)):
                 raise Illegal(f"the heroes of fight {fight.id} are the party's already")
-            fighters = [hero for hero in game.fight.heroes if hero.status is not Status.REMOVED]
+            fighters = [
+                hero
+                for hero in game.fight.heroes
+                if hero.status not in (Status.REMOVED, Status.IN_RESERVE) and not hero.is_summoned
+            ]
             heroes = [Hero(game.ruleset.id, {"name": fighter.name}, 0).after(fighter) for fighter in fighters]
             gold = game.fight.gold
             return self.record(
@@ -145,9 +152,9 @@ class Party:
         """As in a fight, `hp` is what the hero has left, and `max_hp` the sheet's figure."""
         with self.store.transaction():
             old, changes = self._free(self.hero(typed)), fold_keys(changes)
-            if not changes or {"count", "secret"} & set(changes):
+            if not changes or set(FOR_AN_ENCOUNTER_TO_SAY) & set(changes):
                 raise BadInput(
-                    "give a key of the sheet and its value; count and secret are not for the party"
+                    f"give a key of the sheet and its value; {listing(FOR_AN_ENCOUNTER_TO_SAY, 'and')} are not for the party"
                 )
             told = ", ".join(f"{key.replace('_', ' ')} = {value}" for key, value in changes.items())
             hp = changes.pop("hp", None)
@@ -281,7 +288,7 @@ class Party:
         transfers = []
         for number, hero in enumerate(heroes, last + 1):
             self._require_new_name(hero)
-            sheet = {key: value for key, value in hero.sheet.items() if key != "count"}
+            sheet = {key: value for key, value in hero.sheet.items() if key not in FOR_AN_ENCOUNTER_TO_SAY}
             hero = replace(hero, joined=number, sheet=sheet)
             try:
                 self.sheet_of(hero)

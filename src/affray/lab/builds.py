@@ -9,7 +9,8 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from affray import limits
-from affray.campaign.bestiary import FOR_AN_ENCOUNTER_TO_SAY, read_tags
+from affray.campaign.bestiary import read_tags
+from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
 from affray.engine.effort import require_within
 from affray.engine.results import Odds
 from affray.errors import BadInput, TooLarge

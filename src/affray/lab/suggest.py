@@ -6,8 +6,9 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from affray import limits
-from affray.campaign.bestiary import FOR_AN_ENCOUNTER_TO_SAY, Monster
+from affray.campaign.bestiary import Monster
 from affray.campaign.campaign import Campaign
+from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
 from affray.campaign.selection import chosen_from
 from affray.chances import percent
 from affray.encounters.encounter import Encounter

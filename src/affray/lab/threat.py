@@ -23,6 +23,7 @@ from affray.referee.trial import try_out
 EVEN = 0.5
 FAR_FROM_EVEN = 0.25
 MOST_TRIED = 100
+FIRST_GUESS, GUESSES = 4, 2
 ROUGHLY, CLOSELY = (100, 1_000_000), (1_000, 10_000_000)
 """So many fights, or as many as so much work allows. 1,000 give a margin of about three points."""
 
@@ -101,7 +102,9 @@ def threat_of(monster: Sheet, party: Encounter, job: Job) -> Threat:
     def victory(number: int, effort: tuple[int, int] = CLOSELY) -> float:
         return estimate(number).refine(*effort).outcomes["victory"] if number else 1.0
 
-    guess = round(min(most, even_number(estimate(1).refine(*ROUGHLY), 1)))
+    guess = min(most, FIRST_GUESS)
+    for _ in range(GUESSES):  # a crowd is slow to set up, so it is approached from below
+        guess = max(1, round(min(most, 3 * guess, even_number(estimate(guess).refine(*ROUGHLY), guess))))
     rough = walk_to_zero(lambda number: victory(number, ROUGHLY) - EVEN, range(1, most + 1), guess)
     beaten = min(most - 1, max((number for number, error in rough.items() if error >= 0), default=0))
     while victory(beaten) < EVEN:  # the rough figures may have misled

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from typing import Any
 
 from affray import limits
-from affray.campaign.bestiary import FOR_AN_ENCOUNTER_TO_SAY
 from affray.campaign.encounters import Encounters
+from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
 from affray.campaign.selection import chosen_from
 from affray.encounters.encounter import Encounter, numbered
 from affray.encounters.files import Source, find_source, mistakes_in

@@ -6,9 +6,10 @@ from typing import Any
 
 from nicegui import ui
 
-from affray.campaign.bestiary import FOR_AN_ENCOUNTER_TO_SAY, Monster, best_matches, read_tags
+from affray.campaign.bestiary import Monster, best_matches, read_tags
 from affray.campaign.bestiary_files import FORMATS
 from affray.campaign.encounters import NoHeroes
+from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
 from affray.encounters.digest import digest_of
 from affray.encounters.reading import read_sheet
 from affray.errors import AffrayError, BadInput

@@ -5,7 +5,7 @@ from functools import partial
 from typing import Any
 
 from affray.campaign.heroes import Hero
-from affray.campaign.party import Step, read_gold
+from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY, Step, read_gold
 from affray.encounters.reading import read_sheet
 from affray.errors import BadInput
 from affray.kit import Ruleset, Sheet, Side
@@ -152,7 +152,7 @@ class HeroDialog(FormDialog[Hero | None]):
                 self.out_of = text("span.note")
         labels = {"hp": "Max HP"} if self.subject else {}
         self.editor = Editor(
-            self.ruleset.sheet, self.table["sheet"], self.on_change, ("count", "secret"), labels=labels
+            self.ruleset.sheet, self.table["sheet"], self.on_change, FOR_AN_ENCOUNTER_TO_SAY, labels=labels
         )
 
     def check(self) -> None:
