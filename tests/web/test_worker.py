@@ -8,7 +8,7 @@ import pytest
 from dying import dies_the_first_times
 from playwright.sync_api import expect
 
-from affray.web.worker import Failure, Worker
+from affray.play.worker import Failure, Worker
 from browsing import choose
 
 

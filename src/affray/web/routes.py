@@ -10,7 +10,7 @@ from fastapi.responses import PlainTextResponse
 from nicegui import app, background_tasks, ui
 
 from affray.errors import AffrayError
-from affray.web.campaign_access import IN_USE
+from affray.play.access import IN_USE
 from affray.web.gate import Gate
 from affray.web.pages import bestiary, builder, encounters, fight, invite, lab, party, roster, rules, seat
 from affray.web.tab import Tab

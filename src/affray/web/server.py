@@ -13,9 +13,9 @@ from pathlib import Path
 from affray.campaign.campaign import Campaign
 from affray.errors import BadInput
 from affray.play.seats import GM
+from affray.play.worker import Worker
 from affray.web.listener import LOOPBACK, Listener, bind
 from affray.web.seats import Seats
-from affray.web.worker import Worker
 
 
 def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_link: bool) -> None:

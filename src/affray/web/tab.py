@@ -16,8 +16,8 @@ from nicegui import background_tasks, ui
 
 from affray import limits
 from affray.errors import AffrayError, BadRules, Illegal
+from affray.play.access import IN_USE
 from affray.play.seats import GM, SPECTATOR
-from affray.web.campaign_access import IN_USE
 from affray.web.table_server import TableServer
 
 

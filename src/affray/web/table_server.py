@@ -9,15 +9,15 @@ from typing import TYPE_CHECKING, TypeVar
 from affray.campaign.campaign import Campaign, FightSummary
 from affray.encounters.files import Source
 from affray.errors import AffrayError, BadRules, CannotStore
+from affray.play.access import CampaignAccess
 from affray.play.campaign import CampaignInPlay
 from affray.play.fight import FightInPlay
 from affray.play.forecast import Forecast, RunningForecast, forecast_fight
 from affray.play.seats import GM
+from affray.play.worker import Failure, Worker
 from affray.plugins.catalogue import rule_files
-from affray.web.campaign_access import CampaignAccess
 from affray.web.listener import Listener
 from affray.web.seats import Seats
-from affray.web.worker import Failure, Worker
 
 if TYPE_CHECKING:
     from affray.web.tab import Tab
