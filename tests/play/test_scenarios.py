@@ -211,7 +211,7 @@ def test_with_no_choice_to_go_back_to_undo_takes_one_step_and_stops_tactics(play
 
 def test_a_side_can_be_played_until_a_person_is_needed_without_being_handed_over(play):
     fight = play.start(source(seppia([{"speed": 1}], [{"count": 3}], attack_table={"miss": "00-99"})))
-    assert len(list(fight.play_on(also=[Side.ENEMIES]))) == 3
+    assert len(list(fight.play_on(also={Side.ENEMIES: Level.STANDARD}))) == 3
     assert (fight.awaited.who, fight.levels) == ("Ash", {})
 
 

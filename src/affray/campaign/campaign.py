@@ -16,6 +16,7 @@ from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source, mistakes_in
 from affray.errors import Ambiguous, BadInput, Illegal
 from affray.referee.choices import pick
+from affray.referee.questions import Answerer, as_usual
 from affray.referee.runner import OwnDice
 from affray.referee.trial import try_out
 from affray.spelling import listing
@@ -72,11 +73,14 @@ class Campaign:
         seed: int | None = None,
         own_dice: OwnDice | bool = False,
         party: bool = False,
+        answerer: Answerer = as_usual,
     ) -> SavedFight:
         own_dice = own_dice if isinstance(own_dice, OwnDice) else OwnDice(everyone=own_dice)
         with self.store.transaction():  # so that the party cannot change between being read and being taken
             try_out(encounter := self.load(where, party))
-            return SavedFight.start(self.store, encounter, fresh_seed() if seed is None else seed, own_dice)
+            return SavedFight.start(
+                self.store, encounter, fresh_seed() if seed is None else seed, own_dice, answerer
+            )
 
     def fights(self) -> list[FightSummary]:
         rows = self.store.rows(

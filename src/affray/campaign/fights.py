@@ -3,18 +3,20 @@
 import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 from affray.campaign.heroes import transfers_for, transfers_on_abandoning
-from affray.campaign.history import History, command_of
+from affray.campaign.history import History, answers_in, command_of
 from affray.campaign.store import Store, from_json, to_json
 from affray.dice.stream import Stream, seeded
 from affray.encounters.encounter import Encounter
 from affray.errors import AffrayError, Illegal, Stale
-from affray.kit import Outcome
+from affray.kit import Fighter, Outcome, Side
 from affray.referee import hand, steps  # noqa: F401  (a waiting command may be one of the hand's)
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence
+from affray.referee.questions import Answered, Answerer, Question, as_usual
 from affray.referee.runner import DiceSource, OwnDice, rolled, typed_roll
 from affray.referee.snapshot import SetUp, restore, restore_to_read, state_of
 from affray.referee.steps import Command, Step, take_step
@@ -40,6 +42,15 @@ class Position(NamedTuple):
         return restore(SetUp.from_json(from_json(self.set_up)), from_json(self.state))
 
 
+class Unfinished(NamedTuple):
+    """A step that waits, with all that is needed to run it again as far as it got."""
+
+    before: Position
+    command: Command
+    rolls: list[Roll]
+    answers: list[Answered]
+
+
 class SavedFight:
     """The fight as it was last read. A command is refused if anyone has changed it since."""
 
@@ -47,10 +58,13 @@ class SavedFight:
         self.store, self.id = store, fight_id
         self.history = History(store, fight_id)
         self._set_ups: dict[str, SetUp] = {}
+        self.answerer: Answerer = as_usual
         self.reload()
 
     @classmethod
-    def start(cls, store: Store, encounter: Encounter, seed: int, own_dice: OwnDice) -> "SavedFight":
+    def start(
+        cls, store: Store, encounter: Encounter, seed: int, own_dice: OwnDice, answerer: Answerer = as_usual
+    ) -> "SavedFight":
         game = steps.new_game(encounter)
         with store.transaction():
             fight_id = store.insert(
@@ -64,6 +78,7 @@ class SavedFight:
             transfers = list(transfers_for(history.holdings, fight_id, {}, game))
             history.append(Command("set_up", {"seed": seed}), (), transfers, **_columns(store, game))
             fight = cls(store, fight_id)
+            fight.answerer = answerer
             fight.do(steps.begin())
         return fight
 
@@ -84,8 +99,18 @@ class SavedFight:
             self.needs: str | None
             """Why it cannot go on, if its ruleset is missing or no longer fits. It can still be read."""
             self.game, self.needs = self._read_game(self._head)
-        self._waiting = from_json(self._head["waiting"] or "null")
-        self.waits_for: Request | None = self._waiting and Request.from_json(self._waiting["for"])
+        self._waiting = waiting = from_json(self._head["waiting"] or "{}")
+        self.waits_for = Request.from_json(waiting["for"]) if "for" in waiting else None
+        self.asks = Question.from_json(waiting["asks"]) if "asks" in waiting else None
+
+    @property
+    def is_waiting(self) -> bool:
+        return bool(self._waiting)
+
+    @property
+    def command(self) -> Command:
+        """The last, which may be unfinished."""
+        return command_of(self._head)
 
     def refresh(self) -> None:
         """Reload it, if anyone has changed it."""
@@ -100,8 +125,8 @@ class SavedFight:
 
     @property
     def can_undo(self) -> bool:
-        """The fight's opening can be undone only to put right a die that was typed."""
-        if command_of(self._head).name != "begin":
+        """The fight's opening can be undone only to put right a die that was typed, or an answer."""
+        if self.command.name != "begin" or self.history.question_in(self._head):
             return True
         return any(roll["typed"] for told in from_json(self._head["sentences"]) for roll in told["rolls"])
 
@@ -109,12 +134,14 @@ class SavedFight:
         self.require_playable()
         if self.waits_for:
             raise Illegal(f"the fight is waiting for {self.waits_for}: give that roll first, or undo")
+        if self.asks:
+            raise Illegal(f"the fight is waiting for {self.asks}: give that answer first, or undo")
 
     def do(self, command: Command, offered: Sequence[str] | None = None) -> list[Line]:
         self.require_no_wait()
-        dice = DiceSource(self.stream, self.own_dice, offered=offered)
+        dice = self._dice_for(self.game, command, offered=offered)
         step = take_step(self.game, command, dice)
-        self._record(self.game, command, step, dice.stream, in_place_of_head=False)
+        self._record(self.game, command, step, dice.stream, in_place_of_head=False, asked=None)
         return lines_of(step.sentences)
 
     def roll(self, typed: Sequence[str | None] = (None,)) -> list[Line]:
@@ -122,18 +149,41 @@ class SavedFight:
         self.require_playable()
         if not self.waits_for:
             raise Illegal("no roll is being waited for")
-        before, command = self.game_at(self.history.entry(self._head["parent"])), command_of(self._head)
+        before, (_, command, made, answers) = self.game_before(), self.unfinished()
         request: Request | None = self.waits_for
-        made, stream = list(map(Roll.from_json, self._waiting["rolls"])), self.stream
+        dice, spare = self._dice_for(before, command), list[str]()
+        step = Step(before, [], made)
         for text in typed:
+            if step.asks and text:
+                spare.append(text)
+                continue
             if request is None:
                 raise Illegal(f"too many dice: {text} is left over, with no roll waiting for it")
-            made.append(rolled(request, stream) if text is None else typed_roll(request, text))
-            step = take_step(before, command, DiceSource(stream, self.own_dice, made))
-            request, made = step.waits_for, step.rolls
-        already_told = len(from_json(self._head["sentences"]))
-        self._record(before, command, step, stream, in_place_of_head=True)
-        return lines_of(step.sentences[already_told:])
+            made.append(rolled(request, dice.stream) if text is None else typed_roll(request, text))
+            step = take_step(before, command, replace(dice, made=made, answered=answers))
+            request, made, answers = step.waits_for, step.rolls, step.answers
+        return self._go_on(before, replace(step, spare=spare), dice.stream)
+
+    def answer(
+        self, answer: str, offered: Sequence[str] | None = None, is_a_choice: bool = True
+    ) -> list[Line]:
+        """Give the answer that a step waits for. Undo comes back to the question if it `is_a_choice` of a person's."""
+        self.require_playable()
+        if not self.asks:
+            raise Illegal("no answer is being waited for")
+        before, (_, command, made, answers) = self.game_before(), self.unfinished()
+        answers.append(Answered(self.asks.who, self.asks.why, answer))
+        spare = self._waiting["spare"] if offered is None else ()
+        dice = self._dice_for(before, command, made=made, answered=answers, offered=offered, spare=spare)
+        return self._go_on(before, take_step(before, command, dice), dice.stream, is_a_choice)
+
+    def unfinished(self) -> Unfinished:
+        rolls = list(map(Roll.from_json, self._waiting["rolls"]))
+        return Unfinished(self.position_at(self.moments(1)[0]), self.command, rolls, answers_in(self._head))
+
+    def game_before(self) -> Game:
+        """As it stands or, while a step waits, as it stood before that."""
+        return self.game_at(self.history.entry(self._head["parent"])) if self.is_waiting else self.game
 
     def undo(self) -> list[Line]:
         self.require_playable()
@@ -144,7 +194,7 @@ class SavedFight:
                 raise Illegal(
                     "this cannot be undone, as later play depends on it: its heroes have been enrolled"
                 )
-            was_opening = command_of(self._head).name == "begin"
+            was_opening = self.command.name == "begin" and not self.history.question_in(self._head)
             undone = self.history.undo()
             if was_opening:
                 self.reload()
@@ -183,25 +233,35 @@ class SavedFight:
             )
         return lines_of(sentences)
 
-    def earlier_games(self) -> Iterator[Game]:
-        """As each undo in turn would leave it."""
+    def earlier_choosers(self) -> Iterator[Side | None]:
+        """The side that would have a choice to make after each undo in turn."""
         entry = self._head
-        while (entry := self.history.entry(entry["parent"]))["parent"] is not None:
-            yield self.game_at(entry)
+        while True:
+            entry = self.history.question_in(entry) or self.history.entry(entry["parent"])
+            if entry["parent"] is None:
+                return
+            game = self.game_at(entry)
+            chooser = (
+                game.named(from_json(entry["waiting"])["asks"]["who"]) if entry["waiting"] else game.actor
+            )
+            yield chooser.side if chooser else None
 
     def view(self, last: int = -1) -> View:
         """The GM's, with the log of the `last` so many commands."""
-        return view_of(self.game, self.name, self.history.lines(last=last), self.waits_for)
+        return view_of(self.game, self.name, self.history.lines(last=last), self.waits_for, self.asks)
 
     def moments(self, last: int) -> list[Moment]:
-        """The `last` so many states that the fight has stood in, leaving out any in mid-step."""
+        """The `last` so many states that the fight has stood in, leaving out any in mid-step.
+
+        While its opening waits, there is only the state before that.
+        """
         entries = self.store.rows(
             "SELECT id, round FROM entries WHERE fight = ? AND status = 'live' AND parent IS NOT NULL"
             " AND waiting IS NULL ORDER BY id DESC LIMIT ?",
             self.id,
             last,
         )
-        return [Moment(*entry) for entry in reversed(entries)]
+        return [Moment(*entry) for entry in reversed(entries)] or [Moment(self._head["parent"], 0)]
 
     def position_at(self, moment: Moment) -> Position:
         sql = "SELECT content, state FROM entries JOIN set_ups ON digest = set_up WHERE id = ?"
@@ -242,13 +302,38 @@ class SavedFight:
             yield
         self.reload()
 
+    def _dice_for(self, before: Game, command: Command, **sources: Any) -> DiceSource:
+        """A turn that is left to tactics leaves them that fighter's own decisions too."""
+        left = before.actor if command.name == "auto" else None
+
+        def answerer(who: Fighter, question: Question) -> str | None:
+            answer = self.answerer(who, question)
+            return question.usual if answer is None and left and who.place == left.place else answer
+
+        return DiceSource(self.stream, self.own_dice, answerer=answerer, **sources)
+
+    def _go_on(self, before: Game, step: Step, stream: Stream, is_a_choice: bool = False) -> list[Line]:
+        head, earlier = self._head, self.history.question_in(self._head)
+        asked = head["id"] if is_a_choice else earlier and earlier["id"]
+        self._record(before, self.command, step, stream, in_place_of_head=True, asked=asked)
+        return lines_of(step.sentences[len(from_json(head["sentences"])) :])
+
     def _record(
-        self, before: Game, command: Command, step: Step, stream: Stream, in_place_of_head: bool
+        self,
+        before: Game,
+        command: Command,
+        step: Step,
+        stream: Stream,
+        in_place_of_head: bool,
+        asked: int | None,
     ) -> None:
-        waiting = step.waits_for and {
-            "for": step.waits_for.as_json(),
-            "rolls": [roll.as_json() for roll in step.rolls],
-        }
+        waiting: dict[str, Any] = {}
+        if step.waits_for:
+            waiting = {"for": step.waits_for.as_json()}
+        elif step.asks:
+            waiting = {"asks": step.asks._asdict(), "spare": step.spare}
+        if waiting:
+            waiting["rolls"] = [roll.as_json() for roll in step.rolls]
         with self._changing():
             # An unfinished step takes nothing from the party and gives nothing to it.
             transfers = (
@@ -261,7 +346,8 @@ class SavedFight:
                 step.sentences,
                 transfers,
                 in_place_of_head,
-                waiting=waiting and to_json(waiting),
+                {"answers": step.answers, "asked": asked} if step.answers else None,
+                waiting=to_json(waiting) if waiting else None,
                 **_columns(self.store, step.game),
             )
             self.store.rows("UPDATE fights SET dice = ? WHERE id = ?", stream.position, self.id)

@@ -46,9 +46,10 @@ class Hero:
         return max(0 if self.defeated else 1, maximum - self.wounds)
 
     def after(self, fighter: Fighter) -> "Hero":
+        stated = fighter.sheet.stated() | {"name": self.name}
         return replace(
             self,
-            sheet=fighter.sheet.stated() | {"name": self.name},
+            sheet={key: value for key, value in stated.items() if key != "arrives_in_round"},
             wounds=fighter.sheet.hp - fighter.hp,
             defeated=fighter.status is Status.DEFEATED,
             fight=None,

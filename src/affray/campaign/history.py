@@ -5,7 +5,7 @@ redo to its newest child. Nothing is deleted.
 """
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -13,6 +13,7 @@ from affray.campaign.holdings import Holdings, Transfer
 from affray.campaign.store import Store, from_json, to_json
 from affray.errors import Illegal
 from affray.referee.log import Sentence
+from affray.referee.questions import Answered
 from affray.referee.steps import ACTIONS, Command
 from affray.referee.view import Line, lines_of
 
@@ -37,9 +38,13 @@ class History:
         sentences: Sequence[Sentence] = (),
         transfers: Sequence[Transfer] = (),
         in_place_of_head: bool = False,
+        decided: Mapping[str, object] | None = None,
         **columns: object,
     ) -> None:
-        """An action that had to wait for a roll takes the place of its unfinished self."""
+        """An action that had to wait takes the place of its unfinished self.
+
+        What was `decided` on the way is its `answers`, and the entry at which a person was last `asked`.
+        """
         head = self.head()
         self.holdings.apply(transfers)
         if in_place_of_head:
@@ -50,7 +55,7 @@ class History:
                 "entries",
                 fight=self.fight,
                 parent=head and head["parent" if in_place_of_head else "id"],
-                command=to_json(command._asdict()),
+                command=to_json({**command._asdict(), **(decided or {})}),
                 sentences=to_json([sentence.as_json() for sentence in sentences]),
                 transfers=to_json(transfers),
                 **columns,
@@ -64,10 +69,22 @@ class History:
         self._transfer("undone", [transfer.reversed() for transfer in reversed(transfers_of(head))])
         self._mark(head["id"], "undo", "undone")
         self._move_head(head["parent"])
+        if asked := self.question_in(head):
+            # A new entry, so that the log has it after what was struck out.
+            same = {key: asked[key] for key in ("command", "sentences", "round", "set_up", "state", "parent")}
+            waiting = to_json(from_json(asked["waiting"]) | {"redo": head["id"]})
+            self._move_head(self.store.insert("entries", fight=self.fight, waiting=waiting, **same))
         return lines_in(self.entry(head["id"]))
+
+    def question_in(self, entry: Any) -> Any:
+        """Its unfinished self, as it waited for the last answer that a person gave. Undo goes back to that."""
+        asked = from_json(entry["command"]).get("asked")
+        return asked and self.entry(asked)
 
     def next_to_redo(self) -> Any:
         head = self.head()
+        if head and head["waiting"]:
+            return self.entry(from_json(head["waiting"]).get("redo"))
         return self.store.row(
             "SELECT * FROM entries INDEXED BY entries_by_parent"
             " WHERE parent IS ? AND fight = ? AND status != 'mark' ORDER BY id DESC LIMIT 1",
@@ -80,6 +97,8 @@ class History:
         if entry is None:
             raise Illegal("there is nothing to redo")
         self._transfer("redone", transfers_of(entry))
+        if (head := self.head()) and head["waiting"]:
+            self.store.rows("UPDATE entries SET status = 'replaced' WHERE id = ?", head["id"])
         self._mark(entry["id"], "redo", "live")
         self._move_head(entry["id"])
         return lines_in(self.entry(entry["id"]))
@@ -100,6 +119,17 @@ class History:
     def is_longer_than(self, entries: int) -> bool:
         sql = "SELECT 1 FROM entries WHERE fight = ? AND status IN ('live', 'undone') LIMIT 1 OFFSET ?"
         return bool(self.store.row(sql, self.fight, entries + 1))
+
+    def last_edit(self) -> int:
+        """The latest entry in force in which the GM changed what the rules work with, or 0."""
+        others = (*ACTIONS, "narrate", "pin", "unpin", "improvise")
+        found = self.store.row(
+            "SELECT id FROM entries WHERE fight = ? AND status = 'live'"
+            " AND json_extract(command, '$.name') NOT IN (SELECT value FROM json_each(?)) ORDER BY id DESC LIMIT 1",
+            self.fight,
+            to_json(others),
+        )
+        return int(found["id"]) if found else 0
 
     def latest(self) -> int:
         return int(self.store.row("SELECT max(id) FROM entries WHERE fight = ?", self.fight)[0] or 0)
@@ -128,7 +158,12 @@ def transfers_of(entry: Any) -> list[Transfer]:
 
 
 def command_of(entry: Any) -> Command:
-    return Command(**from_json(entry["command"]))
+    saved = from_json(entry["command"])
+    return Command(saved["name"], saved["details"])
+
+
+def answers_in(entry: Any) -> list[Answered]:
+    return [Answered(*answered) for answered in from_json(entry["command"]).get("answers", ())]
 
 
 def sentences_of(entry: Any) -> tuple[Sentence, ...]:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from affray.campaign.fights import SavedFight
-from affray.campaign.history import command_of, lines_in, sentences_of
+from affray.campaign.history import answers_in, command_of, lines_in, sentences_of
 from affray.referee.game import Game
 from affray.referee.steps import replay_to_end_of
 from affray.referee.view import Line, View, line_for_players, view_of
@@ -106,7 +106,7 @@ def _unposted(fight: SavedFight) -> list[Passage]:
 
 
 def _excerpt(fight: SavedFight, passages: Sequence[Passage]) -> Excerpt:
-    return Excerpt(view_of(fight.game, fight.name, _lines(passages), fight.waits_for), passages)
+    return Excerpt(view_of(fight.game, fight.name, _lines(passages), fight.waits_for, fight.asks), passages)
 
 
 def _lines(passages: Sequence[Passage]) -> list[Line]:
@@ -121,7 +121,11 @@ def _as_round_ended(fight: SavedFight, number: int) -> Game | None:
     if (crossing := fight.store.row(sql, last_within["id"])) is None:
         return None
     before, command = fight.game_at(last_within), command_of(crossing)
-    replayed = None if fight.needs else replay_to_end_of(number, before, command, sentences_of(crossing))
+    replayed = (
+        None
+        if fight.needs
+        else replay_to_end_of(number, before, command, sentences_of(crossing), answers_in(crossing))
+    )
     return replayed or fight.game_at(crossing)
 
 

@@ -1,12 +1,11 @@
 """A fight in the terminal."""
 
 import sys
-from collections.abc import Collection, Iterable
+from collections.abc import Iterable
 from itertools import chain
 
 from affray.cli.output import bar, say, say_table
-from affray.kit import Side
-from affray.play.fight import FightInPlay, Result
+from affray.play.fight import NO_OTHERS, Also, FightInPlay, Result
 from affray.play.seats import GM
 from affray.play.views import SeatView
 from affray.referee.export import situation
@@ -81,6 +80,8 @@ def show_result(result: Result) -> None:
 def show_orders(shown: SeatView) -> None:
     for name, words in shown.orders_in_words.items():
         say(f"{name}'s order: {words}.")
+    for standing in shown.standing:
+        say(f"{standing}.", "dim")
 
 
 def show_kept_rules(fight: FightInPlay) -> None:
@@ -88,7 +89,7 @@ def show_kept_rules(fight: FightInPlay) -> None:
         say(f"This fight keeps its own house rules: {', '.join(kept)}.", "dim")
 
 
-def conclude(fight: FightInPlay, result: Result | None = None, also: Collection[Side] = ()) -> None:
+def conclude(fight: FightInPlay, result: Result | None = None, also: Also = NO_OTHERS) -> None:
     """For one command a post: what came of it, all that then needs nobody, and what the next could be."""
     for each in chain([result] if result else [], fight.play_on(also)):
         show_result(each)
@@ -114,6 +115,8 @@ def show_what_is_next(fight: FightInPlay) -> None:
             'Give it with `affray do roll --dice "…"`, or leave it to the generator with `affray do roll`.',
             "dim",
         )
+    elif asks := shown.awaited.asks:
+        say(f"Give it with `affray answer …`. The usual answer is {asks.usual}.", "dim")
     elif shown.awaited.kind == "word":
         say(f"A question for the GM: {shown.awaited.question} (`affray gm reveal`, `affray gm end`).")
     else:

@@ -1,6 +1,7 @@
 """A person playing a saved fight at the prompt."""
 
 import shlex
+from collections.abc import Mapping
 from contextlib import suppress
 
 from affray.cli import gm
@@ -19,15 +20,21 @@ from affray.cli.prompts import Prompts
 from affray.errors import AffrayError, BadInput, CannotStore, Illegal
 from affray.kit import Side
 from affray.kit.levels import Level
-from affray.play.commands import Act, Auto, Roll, SetRealDice, SetTactics
+from affray.play.answers import Answer, LeaveAnswer, TakeBackAnswer
+from affray.play.commands import Act, Auto, Roll, SetLevel, SetRealDice, SetTactics, play_turn_at
 from affray.play.fight import Command, FightInPlay
 from affray.play.seats import GM
+from affray.play.settings import levels_named
 from affray.play.undoing import Redo, Undo
 from affray.play.views import Awaited
+from affray.referee.questions import Question
+from affray.spelling import listing
 
 HELP = {
-    "auto": "leave this turn to standard tactics",
-    "tactics": "tactics enemies, heroes, both or none: who plays itself from now on",
+    "auto": "leave this turn to standard tactics, or with auto best or auto careless, to that level",
+    "tactics": "tactics enemies, heroes, both or none: who plays itself from now on; then a level, if you like",
+    "always": "always and an answer: whoever is up gives it from now on without being asked",
+    "ask": "ask and a fighter: take back its standing answers",
     "undo": "take back the last action",
     "redo": "put back what was undone",
     "show": "show the order, health and ailments",
@@ -38,7 +45,9 @@ HELP = {
 
 
 class FightPrompt:
-    def __init__(self, fight: FightInPlay, tactics: str | None, typed: bool) -> None:
+    def __init__(
+        self, fight: FightInPlay, tactics: str | None, levels: Mapping[str, str], typed: bool
+    ) -> None:
         self.fight, self.prompts = fight, Prompts()
         self.shown_revision = ""
         if fight.needs:
@@ -46,6 +55,8 @@ class FightPrompt:
         fight.usual_levels = {Side.ENEMIES: Level.STANDARD}
         if tactics:
             fight.do(GM, SetTactics(tactics))
+        for side, level in levels_named(levels).items():
+            fight.do(GM, SetLevel(side, level))
         if typed:
             fight.do(GM, SetRealDice(on=True))
 
@@ -85,6 +96,9 @@ class FightPrompt:
             if not self.obey(answer):
                 self.give(Roll([None if answer.casefold() in ("roll", "auto") else answer]))
             return
+        if awaited.asks:
+            self.ask_for_answer(awaited.asks)
+            return
         shown = self.fight.view(GM)
         if self.shown_revision != shown.revision:
             self.shown_revision = shown.revision
@@ -97,10 +111,19 @@ class FightPrompt:
             )
         options = {option: move.help for move in shown.moves for option in move.options}
         answer = self.prompts.ask(f"{awaited.who or 'GM'}> ", options | HELP)
-        if answer.casefold() == "auto":
-            self.give(Auto())
-        elif answer and not self.obey(answer):
+        first, _, level = answer.casefold().partition(" ")
+        if first == "auto" and answer not in options:
+            for result in play_turn_at(self.fight, Level.named(level.strip() or "standard"), Auto()):
+                show_result(result)
+        elif answer and (answer in options or not self.obey(answer)):
             self.give(Act(answer))
+
+    def ask_for_answer(self, question: Question) -> None:
+        who, why, answers, usual = question
+        prompt = f"{who}, {why}: {listing(answers)}? [{usual}] "
+        answer = self.prompts.ask(prompt, dict.fromkeys(answers, "") | HELP) or usual
+        if answer in answers or not self.obey(answer):
+            self.give(Answer(answer))
 
     def obey(self, answer: str) -> bool:
         """Carry out what is not an action or a roll. False if the answer is none of these."""
@@ -117,8 +140,13 @@ class FightPrompt:
                 self.give(Undo())
             case ("redo", ""):
                 self.give(Redo())
-            case ("tactics", sides):
-                self.give(SetTactics(sides))
+            case ("tactics", words):
+                sides, _, level = words.partition(" ")
+                self.give(SetTactics(sides, Level.named(level.strip() or "standard")))
+            case ("always", words) if words and (awaited := self.fight.awaited) and awaited.who:
+                self.give(Answer(words, always=True) if awaited.asks else LeaveAnswer(awaited.who, words))
+            case ("ask", who) if who:
+                self.give(TakeBackAnswer(who))
             case ("gm", words):
                 self.use_hand(words)
             case _:
@@ -143,5 +171,7 @@ class FightPrompt:
         shown = self.fight.view(GM)
         if shown.view.waits_for:
             say("Type what the dice show, such as 4, 3+4 or 07, or type roll to have them rolled for you.")
+        if shown.view.asks:
+            say("Type one of the answers, or press Enter for the usual one, which is in brackets.")
         say_table([("Type", ""), *((move.name, move.help) for move in shown.moves), *HELP.items()])
         say("Name a target after the action. The start of a name is enough, and Tab completes.", "dim")

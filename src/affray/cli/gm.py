@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from affray.cli.levels import EnemiesLevel, HeroesLevel, tactics_given
 from affray.cli.options import CampaignFile, Settings, WhichFight, open_fight
 from affray.errors import BadInput
 
@@ -280,10 +281,17 @@ def dice(
 def tactics(
     context: typer.Context,
     sides: Annotated[str, typer.Argument(metavar="enemies|heroes|both|none")],
+    level: Annotated[
+        str, typer.Argument(metavar="[careless|standard|best]", show_default=False)
+    ] = "standard",
+    heroes: HeroesLevel = None,
+    enemies: EnemiesLevel = None,
     fight: WhichFight = None,
     campaign: CampaignFile = None,
 ) -> None:
-    """Say which sides play themselves from now on, wherever the fight is played."""
+    """Say which sides play themselves from now on, and how well, wherever the fight is played."""
+    from affray.kit.levels import Level
     from affray.play.commands import SetTactics
+    from affray.play.settings import levels_named
 
-    give_command(context, SetTactics(sides))
+    give_command(context, SetTactics(sides, Level.named(level), levels_named(tactics_given(context))))

@@ -108,20 +108,26 @@ def odds_of_open_fight(
     fight: "FightInPlay", tactics: dict[str, str], effort: "Effort", threads: int, as_json: bool
 ) -> None:
     from affray.engine.job import run_with_progress
-    from affray.kit.levels import Level, Levels
+    from affray.kit.levels import STANDARD
+    from affray.play.advice import learned_not_solved
     from affray.play.forecast import chance_to_survive, odds_from, position_of
+    from affray.play.settings import levels_named
 
     with progress_shown() as on_progress, with_the_other_method(effort.method):
-        heroes, enemies = (Level.named(tactics.get(side, "standard")) for side in ("heroes", "enemies"))
-        work = partial(odds_from, position_of(fight), effort, threads, levels=Levels(heroes, enemies))
+        levels = fight.levels_in_odds(levels_named(tactics))
+        work = partial(odds_from, position_of(fight), effort, threads, levels=levels)
         result = run_with_progress(work, on_progress)
     if as_json:
         say_json({"fight": fight.id} | result.as_json())
         return
-    is_in_mid_step = bool(fight.awaited and fight.awaited.roll)
-    when = "from before the step that waits for a roll" if is_in_mid_step else "from where it stands"
+    wanted = fight.awaited and {"roll": "a roll", "answer": "an answer"}.get(fight.awaited.kind)
+    when = f"from before the step that waits for {wanted}" if wanted else "from where it stands"
     say(f"Fight {fight.id}: {fight.name} ({fight.ruleset.name}), {when}", "bold")
+    if levels != STANDARD:
+        say(f"With the heroes' play {levels.heroes}, and the enemies' {levels.enemies}.")
     show_odds(result.odds)
+    if result.odds.learned_from:
+        say(learned_not_solved(result.odds.learned_from), "dim")
     if actor := result.actor:
         best = result.best
         rows = [

@@ -2,6 +2,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
+from affray.cli.levels import EnemiesLevel, HeroesLevel, tactics_given
 from affray.cli.options import (
     CampaignFile,
     Seed,
@@ -24,6 +25,7 @@ app = typer.Typer()
 
 @app.command()
 def play(
+    context: typer.Context,
     file: Annotated[
         str | None,
         typer.Argument(
@@ -37,6 +39,8 @@ def play(
             help="The side that plays itself: as last set for this fight, or else enemies. With none, you play both.",
         ),
     ] = None,
+    heroes: HeroesLevel = None,
+    enemies: EnemiesLevel = None,
     auto: Annotated[bool, typer.Option("--auto", help="Play it all by tactics, and save nothing.")] = False,
     typed: Annotated[bool, typer.Option("--typed", help="Ask for each roll of real dice.")] = False,
     seed: Seed = None,
@@ -44,21 +48,22 @@ def play(
     fight: WhichFight = None,
     campaign: CampaignFile = None,
 ) -> None:
-    """Run a fight in the terminal. It is saved as you go."""
+    """Run a fight in the terminal. It is saved as you go. A side that is given a level plays itself."""
     from affray.cli.fight_prompt import FightPrompt
 
     if (file is None and (auto or party or seed is not None)) or (file is not None and fight is not None):
         raise BadInput(
             "name an encounter to start a fight, with --auto, --party or --seed if you like; or resume one without"
         )
+    levels = tactics_given(context)
     if file is None:
-        FightPrompt(open_fight(campaign, fight), tactics, typed).play()
+        FightPrompt(open_fight(campaign, fight), tactics, levels, typed).play()
     elif auto:
-        play_by_tactics(open_campaign(campaign).load(file, party), seed, typed)
+        play_by_tactics(open_campaign(campaign).load(file, party).played_by(levels), seed, typed)
     else:
         in_play = open_for_play(campaign, create=True)
         resumed = offer_to_resume(in_play, file) if seed is None else None
-        FightPrompt(resumed or in_play.start(file, seed, typed, party), tactics, typed).play()
+        FightPrompt(resumed or in_play.start(file, seed, typed, party), tactics, levels, typed).play()
 
 
 def offer_to_resume(in_play: "CampaignInPlay", file: str) -> "FightInPlay | None":
@@ -76,6 +81,7 @@ def play_by_tactics(encounter: "Encounter", seed: int | None, typed: bool) -> No
     from affray.cli.display import show_fighters, show_lines
     from affray.cli.prompts import Prompts
     from affray.dice.stream import fresh_seed
+    from affray.play.advice import learned_not_solved
     from affray.play.unsaved import UnsavedFight
 
     seed = fresh_seed() if seed is None else seed
@@ -83,3 +89,5 @@ def play_by_tactics(encounter: "Encounter", seed: int | None, typed: bool) -> No
     say(f"{encounter.name} ({encounter.ruleset.name}), seed {seed}", "bold")
     show_lines(fight.play())
     show_fighters(fight.view())
+    if fight.learned_from:
+        say(learned_not_solved(fight.learned_from), "dim")

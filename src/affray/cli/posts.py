@@ -22,6 +22,7 @@ from affray.cli.options import (
 )
 from affray.cli.output import say, say_json, say_table
 from affray.errors import BadInput
+from affray.spelling import names_meant
 
 app = typer.Typer()
 
@@ -65,32 +66,48 @@ def do(
     do auto                one action by standard tactics
     do auto turn           the whole turn
     do auto enemies        that side (or heroes, or both), until a person is needed
+    do auto enemies best   any of those, at a level: careless, standard or best
     do roll --dice 77      the roll that the fight is waiting for; without --dice, it is rolled for you
     """
-    from affray.cli.display import conclude
-    from affray.play.commands import Act, Auto, Roll
+    from affray.cli.display import conclude, show_result
+    from affray.kit.levels import Level
+    from affray.play.answers import Answer
+    from affray.play.commands import Act, Auto, Roll, play_turn_at
     from affray.play.fight import Command
     from affray.play.seats import GM
     from affray.play.settings import SIDES
 
     playing, rolls = open_fight(campaign, fight), read_rolls(dice)
     command: Command
-    match " ".join(words).casefold().split():
+    said, level, asks = " ".join(words).casefold().split(), None, playing.awaited and playing.awaited.asks
+    if said[:1] == ["auto"] and said[-1].upper() in Level.__members__:
+        level = Level.named(said.pop())
+    match said:
         case ["auto", sides] if SIDES.get(sides):
             if rolls or who:
                 raise BadInput("--dice and --as are for one action, and not for a whole side")
-            conclude(playing, also=SIDES[sides])
+            conclude(playing, also={side: level or playing.level_of(side) for side in SIDES[sides]})
             return
         case ["roll"]:
             command = Roll(rolls or [None], who)
         case ["auto"] if playing.awaited and playing.awaited.roll:
             command = Roll(rolls or [None], who)
-        case ["auto"] | ["auto", "turn"] as typed:
-            command = Auto(typed == ["auto", "turn"], rolls, who)
+        case ["auto"] if asks and level:
+            conclude(playing, playing.play_next({playing.side_of(asks.who): level}))
+            return
+        case _ if asks and names_meant(" ".join(words), [*asks.answers, "auto"]):
+            command = Answer(" ".join(words), rolls, who)
+        case ["auto"] | ["auto", "turn"]:
+            for result in play_turn_at(playing, level or Level.STANDARD, Auto("turn" in said, rolls, who)):
+                show_result(result)
+            conclude(playing)
+            return
         case ["auto", *_] if not any(
             move.name.casefold().startswith("auto") for move in playing.view(GM).moves
         ):
-            raise BadInput("after auto, give turn, enemies, heroes or both, or nothing for one action")
+            raise BadInput(
+                "after auto, give turn, enemies, heroes or both, or nothing for one action; then a level, if you like"
+            )
         case _:
             command = Act(" ".join(words), rolls, who)
     if isinstance(command, Roll) and rolls == []:
@@ -132,6 +149,52 @@ def order(
 
 
 @app.command()
+def answer(
+    words: Annotated[list[str] | None, typer.Argument(metavar="ANSWER", show_default=False)] = None,
+    who: Annotated[
+        str | None,
+        typer.Option("--as", metavar="NAME", help="Whose answer it is. Default: whoever is asked."),
+    ] = None,
+    always: Annotated[bool, typer.Option("--always", help="Leave it as a standing answer.")] = False,
+    why: Annotated[
+        str | None, typer.Option("--for", metavar="QUESTION", help="Which question a standing answer is for.")
+    ] = None,
+    cancel: Annotated[bool, typer.Option("--cancel", help="Take standing answers back.")] = False,
+    dice: RealDice = None,
+    fight: WhichFight = None,
+    campaign: CampaignFile = None,
+) -> None:
+    """Answer what the rules ask in the middle of an action.
+
+    \b
+    answer parry
+    answer auto                      the usual answer
+    answer parry --always --as Ash   from now on, without being asked
+    answer --cancel --as Ash         Ash is asked again
+    """
+    from affray.cli.display import conclude
+    from affray.play.answers import Answer, LeaveAnswer, TakeBackAnswer
+    from affray.play.fight import Command
+    from affray.play.seats import GM
+
+    if cancel == bool(words):
+        raise BadInput("give the answer, or else --cancel")
+    if who is None and (cancel or why):
+        raise BadInput("say whose standing answer it is, with --as")
+    is_standing = who is not None and (cancel or always)
+    if (why and not is_standing) or (dice and is_standing):
+        raise BadInput("--for is for a standing answer, with --always, and --dice for one that is given now")
+    said, playing = " ".join(words or []), open_fight(campaign, fight)
+    command: Command = Answer(said, read_rolls(dice), who, always)
+    if who and is_standing:
+        command = TakeBackAnswer(who, why) if cancel else LeaveAnswer(who, said, why)
+    result = playing.do(GM, command, seen=playing.revision)
+    conclude(
+        playing, result if cancel else result._replace(notice="")
+    )  # as standing answers are listed anyway
+
+
+@app.command()
 def show(
     as_json: AsJson = False,
     players: Annotated[bool, typer.Option("--players", help="Show only what players may see.")] = False,
@@ -152,6 +215,8 @@ def show(
             "orders": [
                 {"who": who, "action": one.words, "why_not": one.why_not} for who, one in shown.orders
             ],
+            "standing_answers": [standing._asdict() for standing in shown.standing],
+            "levels": {} if players else {side.key: level.key for side, level in playing.levels.items()},
             "needs": None if players else playing.needs,
         }
         say_json({"fight": playing.id} | shown.view.as_json() | more)

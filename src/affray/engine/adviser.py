@@ -41,16 +41,20 @@ class Adviser:
 
     def choose(self, fight: Fight[Any], rounds: int, seed: int, job: Job) -> Option:
         """For whoever is to act, in round `rounds`. The fight is not changed, and `seed` gives any chance."""
+        return self.advise(fight, rounds, seed, job)[0]
+
+    def advise(self, fight: Fight[Any], rounds: int, seed: int, job: Job) -> tuple[Option, int | None]:
+        """What it chooses and, if that is best play that was not solved, from how many fights it was learned."""
         played, options = with_careless_sides(fight, self.levels), legal_options(fight)
         if self.levels.of(fight.actor.side) is Level.BEST:
             if solver := self.solve(played, job):
-                return options[solver.first_choice()]
-            return options[self.policy_for(played, job).choose(played, rounds, seed, job)]
+                return options[solver.first_choice()], None
+            return options[self.policy_for(played, job).choose(played, rounds, seed, job)], self.learned_from
         played = copy_fight(played, runner := LabRunner())
         runner.start(wrapping_add(seed, 0), 0)
         with traced(fight.ruleset):
             action = by_tactics(played)
-        return options[[option.action for option in legal_options(played)].index(action)]
+        return options[[option.action for option in legal_options(played)].index(action)], None
 
     def answer(
         self, start: Fight[Any], now: Fight[Any], decision: Decision, rounds: int, seed: int, job: Job

@@ -14,6 +14,7 @@ from affray.play.commands import SitDown
 from affray.play.fight import FightInPlay
 from affray.play.seats import SPECTATOR, Seat, seat_of
 from affray.play.settings import FIGHT_AT_THE_TABLE, rolls_own_dice
+from affray.referee.questions import by_asking
 from affray.referee.runner import OwnDice
 
 
@@ -66,7 +67,7 @@ class CampaignInPlay:
             for hero in self.campaign.load(where, party).heroes if asked else ():
                 if hero_key(hero.name) in asked:
                     own_dice = own_dice.switch(hero.name, on=True)
-            fight = self._in_play(self.campaign.start(where, seed, own_dice, party))
+            fight = self._in_play(self.campaign.start(where, seed, own_dice, party, by_asking))
             for seat in present:
                 if SitDown().is_due(fight, seat):
                     fight.do(seat, SitDown())
@@ -96,7 +97,7 @@ class CampaignInPlay:
         """With each hero's name: those of the party, and those in open fights."""
         seats = {Seat(hero.key): hero.name for hero in self.campaign.party.heroes()}
         for game in (self.fight(fight.id).saved.game for fight in self.fights if not fight.outcome):
-            seats |= {seat_of(hero, game): hero.name for hero in game.fight.heroes}
+            seats |= {seat_of(hero, game): hero.name for hero in game.fight.heroes if not hero.is_summoned}
         return seats
 
     def needing_nobody(self) -> list[FightInPlay]:

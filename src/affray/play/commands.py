@@ -1,12 +1,13 @@
 """Playing: actions, rolls, orders given ahead, and who plays and rolls for whom."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 
 from affray import limits
 from affray.errors import BadInput, Illegal
 from affray.kit import Aim, Fighter, Side, Status, look_up
 from affray.kit.levels import Level
+from affray.play.advice import work_out
 from affray.play.fight import Command, FightInPlay, Result
 from affray.play.seats import GM, Seat
 from affray.play.settings import SIDES, Order, rolls_own_dice
@@ -40,7 +41,7 @@ class Act(Command):
         action = Pick(*read_names(as_known, self.action)) if isinstance(self.action, str) else self.action
         move, target = choose(as_known, action.move, action.target)
         name = target.name if target else None
-        if actor is fight.saved.game.actor and not fight.saved.waits_for:
+        if actor is fight.saved.game.actor and not fight.saved.is_waiting:
             return Result(fight.take_turn(steps.act(move=move.name, target=name), self.dice))
         # An unseen enemy comes first, and the player must not be able to tell.
         order = Order(move.name, name, None if self.dice is None else list(self.dice))
@@ -50,7 +51,7 @@ class Act(Command):
 
 @dataclass(frozen=True)
 class Auto(Command):
-    """The acting fighter follows standard tactics."""
+    """The acting fighter follows standard tactics, in its own decisions too."""
 
     whole_turn: bool = True
     dice: Sequence[str] | None = None
@@ -59,6 +60,26 @@ class Auto(Command):
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
         _whose_turn(fight, seat, self.by)
         return Result(fight.take_turn(steps.auto(whole_turn=self.whole_turn), self.dice))
+
+
+def play_turn_at(fight: FightInPlay, level: Level, auto: Auto) -> Iterator[Result]:
+    """For the GM: as `auto`, at any level. It is no command, since it may take seconds to work out."""
+    if level is Level.STANDARD:
+        yield fight.do(GM, auto, fight.revision)
+        return
+    actor, this_round = _whose_turn(fight, GM, auto.by), fight.saved.game.round
+    also, dice, may_act = {actor.side: level}, auto.dice, True
+    while (awaited := fight.awaited) and awaited.who == actor.name:
+        if awaited.asks:
+            yield fight.play_next(also)
+        elif awaited.kind == "action" and may_act and fight.saved.game.round == this_round:
+            advice = work_out(fight.consult(also))
+            assert isinstance(advice.choice, steps.Command)
+            result = fight.do(GM, Act(Pick(**advice.choice.details), dice), advice.consultation.revision)
+            yield result._replace(notice=fight.say_if_learned(advice))
+            dice, may_act = None, auto.whole_turn
+        else:
+            return
 
 
 @dataclass(frozen=True)
@@ -73,11 +94,11 @@ class Roll(Command):
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
         saved = fight.saved
         if seat == GM:
-            _unless_another_owes_a_roll(fight, self.by)
+            unless_another_is_awaited(fight, self.by)
             return Result(saved.roll(self.typed))
         lines = []
         for typed in self.typed:  # one by one, as the next may be somebody else's
-            if not (saved.waits_for and fight.view(seat).hero == saved.waits_for.who):
+            if not (saved.waits_for and saved.waits_for.who in seat.names_in(saved.game)):
                 raise Illegal("no roll of yours is being waited for")
             lines += saved.roll([typed])
         return Result(lines)
@@ -96,7 +117,7 @@ class GiveOrder(Command):
     then: bool = False
 
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
-        fighter, settings = _own_fighter(fight, seat, self.who), fight.settings
+        fighter, settings = own_fighter(fight, seat, self.who), fight.settings
         if not fighter.in_fight:
             raise Illegal(f"{fighter.name} is out of the fight")
         earlier = [
@@ -129,7 +150,7 @@ class CancelOrders(Command):
     who: str
 
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
-        name = _own_fighter(fight, seat, self.who).name
+        name = own_fighter(fight, seat, self.who).name
         fight.store_settings(fight.settings.with_orders(name, []))
         return Result(notice=f"{name} has no order now.")
 
@@ -140,11 +161,14 @@ class SetTactics(Command):
 
     sides: str
     level: Level = Level.STANDARD
+    others: Mapping[Side, Level] = field(default_factory=dict)
+    """These play themselves too, or at another level."""
 
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
-        levels = dict.fromkeys(look_up(self.sides, SIDES, "side"), self.level)
+        levels = dict.fromkeys(look_up(self.sides, SIDES, "side"), self.level) | dict(self.others)
         fight.set_levels(levels)
-        return Result(notice=f"Playing themselves: {' and '.join(map(str, levels)) or 'nobody'}.")
+        sides = (f"{side}" + f" ({level})" * (level is not Level.STANDARD) for side, level in levels.items())
+        return Result(notice=f"Playing themselves: {' and '.join(sides) or 'nobody'}.")
 
 
 @dataclass(frozen=True)
@@ -157,6 +181,21 @@ class SetLevel(Command):
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
         levels = {side: level for side, level in (fight.levels | {self.side: self.level}).items() if level}
         fight.set_levels(levels)
+        return Result()
+
+
+@dataclass(frozen=True)
+class AssumeLevel(Command):
+    """For the odds and, if the side plays itself, for its play."""
+
+    side: Side
+    level: Level
+
+    def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
+        settings, change = fight.settings, {self.side: self.level}
+        fight.store_settings(replace(settings, assumed=settings.assumed | change))
+        if self.side in fight.levels:
+            fight.set_levels(fight.levels | change)
         return Result()
 
 
@@ -174,7 +213,7 @@ class SetOwnDice(Command):
         own_dice, fighters = fight.saved.own_dice, fight.saved.game.fight.fighters
         if seat != GM:
             for word in self.who:
-                own_dice = own_dice.switch(_own_fighter(fight, seat, word).name, self.own)
+                own_dice = own_dice.switch(own_fighter(fight, seat, word).name, self.own)
             fight.preferences.set(rolls_own_dice(seat), self.own)
             fight.saved.set_own_dice(own_dice)
             return Result()
@@ -188,7 +227,8 @@ class SetOwnDice(Command):
                 for name in side or [find_fighter(fighters, word).name]:
                     own_dice = own_dice.switch(name, self.own)
         fight.saved.set_own_dice(own_dice)
-        rollers = [name or log.GM for name in [*(one.name for one in fighters), None] if own_dice.has(name)]
+        present = [one.name for one in fighters if not one.is_in_reserve]
+        rollers = [name or log.GM for name in [*present, None] if own_dice.has(name)]
         return Result(notice=f"Rolling their own dice: {', '.join(rollers) or 'nobody'}.")
 
 
@@ -224,11 +264,11 @@ class SitDown(Command):
 def _whose_turn(fight: FightInPlay, seat: Seat, by: str | None) -> Fighter:
     saved = fight.saved
     if seat != GM:
-        hero, shown = seat.hero_in(saved.game), fight.view(seat)
-        if not (hero and shown.is_asked and shown.awaited and shown.awaited.kind == "action"):
+        shown = fight.view(seat)
+        if not (shown.is_asked and shown.awaited and shown.awaited.who and shown.awaited.kind == "action"):
             raise Illegal("it is not your turn")
-        return hero
-    name = _unless_another_owes_a_roll(fight, by)
+        return saved.game.named(shown.awaited.who)
+    name = unless_another_is_awaited(fight, by)
     saved.require_no_wait()
     actor = steps.acting(saved.game)
     if name and name != actor.name:
@@ -236,16 +276,16 @@ def _whose_turn(fight: FightInPlay, seat: Seat, by: str | None) -> Fighter:
     return actor
 
 
-def _unless_another_owes_a_roll(fight: FightInPlay, typed: str | None) -> str | None:
+def unless_another_is_awaited(fight: FightInPlay, typed: str | None) -> str | None:
     """The whole name of the fighter that was `typed`."""
-    request = fight.saved.waits_for
+    request = fight.saved.waits_for or fight.saved.asks
     name = None if typed is None else find_fighter(fight.saved.game.fight.fighters, typed).name
     if name and request and name != request.who:
         raise Illegal(f"the fight is waiting for {request}, not for {name}")
     return name
 
 
-def _own_fighter(fight: FightInPlay, seat: Seat, typed: str) -> Fighter:
+def own_fighter(fight: FightInPlay, seat: Seat, typed: str) -> Fighter:
     game = fight.saved.game
     fight.saved.require_playable()
     if game.is_finished:

@@ -1,6 +1,7 @@
 """One fight in progress: it takes commands from seats, gives each its view, and plays what needs nobody."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
@@ -9,7 +10,8 @@ from affray.campaign.fights import SavedFight, enrolment_key
 from affray.campaign.preferences import Preferences
 from affray.errors import BadInput, BadRules, Illegal, Stale
 from affray.kit import Fighter, Form, Ruleset, Side
-from affray.kit.levels import Level
+from affray.kit.levels import Level, Levels
+from affray.play.advice import Advice, Assumptions, Consultation, learned_not_solved, seed_for, work_out
 from affray.play.seats import GM, Seat
 from affray.play.settings import FIGHT_AT_THE_TABLE, Order, Settings
 from affray.play.views import Awaited, SeatView, Views, awaited_in
@@ -17,7 +19,13 @@ from affray.plugins.manual import as_toml
 from affray.referee import steps
 from affray.referee.choices import as_if_turn_of, choose
 from affray.referee.game import Game
+from affray.referee.naming import renamings
+from affray.referee.questions import Question
 from affray.referee.view import Line, MoveView, line_for_players
+
+Also = Mapping[Side, Level]
+"""Sides that play themselves just for now."""
+NO_OTHERS: Also = {}
 
 
 class Result(NamedTuple):
@@ -28,7 +36,7 @@ class Result(NamedTuple):
 
 
 class Command:
-    """Something that a seat asks of a fight. Each kind is in `commands`, `edits` or `undoing`."""
+    """Something that a seat asks of a fight. Each kind is in `commands`, `answers`, `edits` or `undoing`."""
 
     players_may: ClassVar[bool] = False
     """For their own hero. Everything else is the GM's alone."""
@@ -46,6 +54,9 @@ class FightInPlay:
         self.usual_levels: dict[Side, Level] = {}
         """The sides that play themselves here until the GM has said which do."""
         self._autopilot = steps.Autopilot()
+        self._also = NO_OTHERS
+        self._has_said_learned = False
+        saved.answerer = self._unasked_answer
         self._views: Views | None = None
         self._kept_rules: tuple[object, list[str]] = None, []
 
@@ -88,6 +99,21 @@ class FightInPlay:
     def levels(self) -> dict[Side, Level]:
         stored = self.settings.levels
         return self.usual_levels if stored is None else stored
+
+    def side_of(self, name: str) -> Side:
+        return self.saved.game.named(name).side
+
+    def level_of(self, side: Side) -> Level:
+        """At which it plays itself, or else at which the odds assume that people play it."""
+        return self.levels.get(side) or self.settings.assumed.get(side, Level.STANDARD)
+
+    def levels_in_odds(self, others: Also = NO_OTHERS) -> Levels:
+        heroes, enemies = (others.get(side) or self.level_of(side) for side in Side)
+        return Levels(heroes, enemies)
+
+    def assumptions(self, also: Also = NO_OTHERS) -> Assumptions:
+        levels = self.levels_in_odds(also)
+        return Assumptions(levels, self.id, self.saved.history.last_edit() if levels.anyone_is_best else 0)
 
     @property
     def can_undo(self) -> bool:
@@ -156,8 +182,7 @@ class FightInPlay:
 
     def do(self, seat: Seat, command: Command, seen: str | None = None) -> Result:
         """All or nothing. `seen` is the revision of the view in which the command was chosen."""
-        with self.campaign.store.transaction():
-            self.refresh()
+        with self._changing():
             if seat != GM and not (command.players_may and seat.hero_in(self.saved.game)):
                 raise Illegal(
                     "only the GM can do that"
@@ -178,8 +203,7 @@ class FightInPlay:
         )
 
     def require_control(self, seat: Seat, name: str | None) -> None:
-        hero = seat.hero_in(self.saved.game)
-        if seat != GM and (hero is None or hero.name != name):
+        if seat != GM and name not in seat.names_in(self.saved.game):
             raise Illegal("a player can act only for their own hero")
 
     def store_settings(self, settings: Settings) -> None:
@@ -198,46 +222,76 @@ class FightInPlay:
 
     # What it does by itself.
 
-    def plays_itself(self, game: Game, also: Collection[Side] = ()) -> bool:
-        return game.actor is not None and (game.actor.side in self.levels or game.actor.side in also)
+    def plays_itself(self, game: Game) -> bool:
+        return game.actor is not None and game.actor.side in self.levels
 
-    def needs_nobody(self, also: Collection[Side] = ()) -> bool:
-        """Whether the next action is an order's, or that of a side that plays itself."""
-        game, awaited = self.saved.game, self.awaited
-        if not (awaited and awaited.kind == "action" and awaited.who):
-            return False
-        if awaited.who in self.settings.orders:  # one that could not be carried out waits for another
-            return self.settings.next_order(awaited.who) is not None
-        return self.plays_itself(game, also)
+    def needs_nobody(self, also: Also = NO_OTHERS) -> bool:
+        """Whether the next action is an order's, or the next action or answer that of a side that plays itself."""
+        awaited = self.awaited
+        if awaited and awaited.kind == "action" and awaited.who in self.settings.orders:
+            return self.settings.next_order(awaited.who) is not None  # one that failed waits for another
+        return self._level_of_chooser(also) is not None
 
-    def play_on(self, also: Collection[Side] = ()) -> Iterator[Result]:
-        """Until a person is needed. For now, the sides `also` play themselves too."""
+    def consultation(self, also: Also = NO_OTHERS) -> Consultation | None:
+        """For `advise`, if what needs nobody next has to be worked out first."""
+        saved, level, actor = self.saved, self._level_of_chooser(also), self.saved.game.actor
+        if not saved.asks and actor and actor.name in self.settings.orders:
+            order = self.settings.next_order(actor.name)
+            level = level if order and order.move is None and order.dice is None else None
+        if level is Level.BEST or (level is Level.CARELESS and not saved.asks):
+            return self.consult(also)
+        return None
+
+    def consult(self, also: Also) -> Consultation:
+        saved = self.saved
+        about = saved.unfinished() if saved.asks else saved.position_at(saved.moments(1)[0])
+        seed = seed_for(saved.game, saved.stream)
+        return Consultation(saved.revision, self.assumptions(also), about, seed)
+
+    def play_on(self, also: Also = NO_OTHERS) -> Iterator[Result]:
+        """Until a person is needed."""
         while self.needs_nobody(also):
             yield self.play_next(also)
 
-    def play_until_seen(self) -> None:
-        """For a front end that pauses between automatic actions: a pause would give an unseen enemy away."""
-        self.play_next()
-        while self.needs_nobody() and (actor := self.saved.game.actor) and self.saved.game.is_unseen(actor):
-            self.play_next()
+    def play_next(self, also: Also = NO_OTHERS) -> Result:
+        """One action or answer that needs nobody, if there is one. It may take seconds to work out."""
+        self.refresh()
+        asked = self.consultation(also)
+        return self.play_advised(asked and work_out(asked), also)
 
-    def play_next(self, also: Collection[Side] = ()) -> Result:
-        """One action that needs nobody, if there is one. Every automatic action is chosen here."""
-        with self.campaign.store.transaction():
-            self.refresh()
-            game = self.saved.game
-            if not self.needs_nobody(also) or game.actor is None:
+    def play_until_seen(self, advice: Advice | None = None) -> str:
+        """For a front end that pauses between automatic actions: a pause would give an unseen enemy away.
+
+        It never works anything out. The result is any notice for the GM.
+        """
+        notice = self.play_advised(advice).notice
+        while self.needs_nobody() and self.saved.game.is_unseen_turn and not self.consultation():
+            self.play_advised(None)
+        return notice
+
+    def play_advised(self, advice: Advice | None, also: Also = NO_OTHERS) -> Result:
+        """As `play_next`, but at once: it does nothing unless the `advice` is for the present `consultation`."""
+        with self._changing(also):
+            saved, game = self.saved, self.saved.game
+            if not self.needs_nobody(also) or self.consultation(also) != (advice and advice.consultation):
                 return Result()
-            if order := self.settings.next_order(game.actor.name):
-                return self._obey(game.actor, order)
-            self._autopilot.sides = {*self.levels, *also}
-            command = self._autopilot.order(game, self.saved.stream)
-            assert command is not None
-            return Result(self.saved.do(command))
+            choice = advice and advice.choice
+            if saved.asks:
+                lines = saved.answer(str(choice or saved.asks.usual), is_a_choice=False)
+            elif order := self.settings.next_order((actor := steps.acting(game)).name):
+                lines = self._obey(actor, order, choice if isinstance(choice, steps.Command) else None)
+            else:
+                levels = {**self.levels, **also}
+                self._autopilot.sides = set(levels)
+                self._autopilot.is_standard = set(levels.values()) == {Level.STANDARD}
+                command = self._autopilot.order(game, saved.stream)
+                assert command is not None
+                lines = saved.do(
+                    choice if isinstance(choice, steps.Command) and command.name == "auto" else command
+                )
+            return Result(lines, self.say_if_learned(advice))
 
     def set_levels(self, levels: dict[Side, Level]) -> None:
-        if set(levels.values()) - {Level.STANDARD}:
-            raise BadInput("a side can play itself only by standard tactics")
         self.store_settings(replace(self.settings, levels=levels))
 
     def stop_tactics(self) -> None:
@@ -249,19 +303,51 @@ class FightInPlay:
         if order := self.settings.next_order(name):
             self.store_settings(self.settings.with_orders(name, [replace(order, why_not=why)]))
 
-    def _obey(self, actor: Fighter, order: Order) -> Result:
+    def _obey(self, actor: Fighter, order: Order, advised: steps.Command | None) -> list[Line]:
         try:
             if order.move is None:
-                command = steps.auto(whole_turn=True)
+                command = advised or steps.auto(whole_turn=True)
             else:
                 move, target = choose(as_if_turn_of(self.saved.game, actor), order.move, order.target)
                 command = steps.act(move=move.name, target=target and target.name)
             lines = self.take_turn(command, order.dice)
         except (BadInput, BadRules, Illegal) as refusal:
             self.set_aside_orders(actor.name, str(refusal))
-            return Result()
+            return []
         self.store_settings(self.settings.with_orders(actor.name, self.settings.orders[actor.name][1:]))
-        return Result(lines)
+        return lines
+
+    def _level_of_chooser(self, also: Also) -> Level | None:
+        """Of whoever is to act or to answer, if its side plays itself."""
+        awaited = self.awaited
+        if awaited and awaited.who and awaited.kind in ("action", "answer"):
+            return {**self.levels, **also}.get(self.side_of(awaited.who))
+        return None
+
+    def _unasked_answer(self, who: Fighter, question: Question) -> str | None:
+        """A side at its best is asked like a person, as its answer takes time."""
+        level = {**self.levels, **self._also}.get(who.side)
+        usual = question.usual if level and level is not Level.BEST else None
+        return self.settings.standing_answer(question) or usual
+
+    def say_if_learned(self, advice: Advice | None) -> str:
+        if self._has_said_learned or not (advice and advice.learned_from):
+            return ""
+        self._has_said_learned = True
+        return learned_not_solved(advice.learned_from)
+
+    @contextmanager
+    def _changing(self, also: Also = NO_OTHERS) -> Iterator[None]:
+        """One transaction, after which each fighter's settings are under the name that it now has."""
+        with self.campaign.store.transaction():
+            self.refresh()
+            before, self._also = self.saved.game, also
+            yield
+            if names := renamings(before, self.saved.game):
+                self.store_settings(self.settings.renamed(names))
+                own = self.saved.own_dice
+                choices = tuple((who and names.get(who, who), on) for who, on in own.choices)
+                self.saved.set_own_dice(own._replace(choices=choices))
 
     def _usual_views(self) -> Views:
         if self._views is None or self._views.revision != self.revision:

@@ -13,8 +13,9 @@ from affray.engine.results import Odds
 from affray.errors import Illegal
 from affray.kit import Fighter
 from affray.kit.levels import STANDARD, Levels
+from affray.play.advice import Assumptions
 from affray.play.fight import FightInPlay
-from affray.referee.choices import legal_options
+from affray.referee.choices import Option, legal_options
 
 MOMENTS_CHARTED = 120
 WORK_FOR_ALL_OPTIONS = 8  # times a stage's
@@ -28,15 +29,20 @@ class Forecast(NamedTuple):
     odds: Odds
 
 
-def forecast_fight(job: Job, now: int, positions: Mapping[int, Position]) -> Iterator[list[Forecast]]:
+def forecast_fight(
+    job: Job, assumptions: Assumptions, now: int, positions: Mapping[int, Position]
+) -> Iterator[list[Forecast]]:
     """For the position `now` and each action in it, and roughly for the other positions."""
-    game = positions[now].game()
-    whole = Estimate(game.fight, job)
+    game, adviser = positions[now].game(), assumptions.adviser()
+    whole, is_best = Estimate(game.fight, job, adviser), assumptions.levels.anyone_is_best
+    is_solved = is_best and whole.solve() is not None  # which spares the learning
     yield [Forecast(now, None, whole.refine(*STAGES[0]))]
     legal = legal_options(game.fight) if game.actor else []
     options: dict[str | None, Estimate] = {
-        str(option): Estimate(replace(game.fight, plan=option.action), job) for option in legal
+        str(option): Estimate(replace(game.fight, plan=option.action), job, adviser) for option in legal
     }
+    for estimate in options.values() if is_solved else ():
+        estimate.solve()
 
     def refine_options(fights: int, work: int) -> list[Forecast]:
         share = min(work, WORK_FOR_ALL_OPTIONS * work // max(1, len(options)))
@@ -44,8 +50,12 @@ def forecast_fight(job: Job, now: int, positions: Mapping[int, Position]) -> Ite
 
     yield refine_options(*STAGES[0])
     for entry in sorted(positions.keys() - {now}, reverse=True):
-        yield [Forecast(entry, None, Estimate(positions[entry].game().fight, job).refine(*STAGES[0]))]
-    if exact := whole.solve():
+        earlier = Estimate(positions[entry].game().fight, job, adviser)
+        if not is_best:
+            yield [Forecast(entry, None, earlier.refine(*STAGES[0]))]
+        elif is_solved and (solved := earlier.solve()):  # what is learned does not fit an earlier state
+            yield [Forecast(entry, None, solved)]
+    if not is_best and (exact := whole.solve()):
         yield [Forecast(now, None, exact)]
         yield [Forecast(now, option, odds) for option, each in options.items() if (odds := each.solve())]
     for stage in STAGES[1:]:
@@ -75,6 +85,7 @@ class RunningForecast:
         self.by_entry: dict[int, Odds] = {}
         self.by_option: dict[str, Odds] = {}
         self.failure = ""
+        self.levels = STANDARD
         self._revision = ""
 
     @property
@@ -87,10 +98,13 @@ class RunningForecast:
             (self.by_entry[entry] for entry, _ in reversed(self.moments) if entry in self.by_entry), None
         )
 
-    def follow(self, fight: FightInPlay) -> tuple[int, dict[int, Position]] | None:
+    def follow(self, fight: FightInPlay) -> tuple[Assumptions, int, dict[int, Position]] | None:
         """The arguments for `forecast_fight`, if the fight has moved on. Earlier news must then stop."""
-        if self._revision == fight.revision:
+        levels = fight.levels_in_odds()
+        if (self._revision, self.levels) == (fight.revision, levels):
             return None
+        if levels != self.levels:
+            self.levels, self.by_entry = levels, {}
         self._revision, self.by_option = fight.revision, {}
         self.failure = "There are no odds while its rules cannot be used." * bool(fight.needs)
         self.moments = [] if fight.needs else fight.saved.moments(MOMENTS_CHARTED)
@@ -100,7 +114,8 @@ class RunningForecast:
         wanted = [moment for moment in self.moments[:-1] if moment.entry not in self.by_entry] + self.moments[
             -1:
         ]
-        return wanted[-1].entry, {moment.entry: fight.saved.position_at(moment) for moment in wanted}
+        positions = {moment.entry: fight.saved.position_at(moment) for moment in wanted}
+        return fight.assumptions(), wanted[-1].entry, positions
 
     def hear(self, news: Iterable[Forecast]) -> None:
         for entry, option, odds in news:
@@ -132,13 +147,11 @@ class OddsFromHere(NamedTuple):
 
 
 def position_of(fight: FightInPlay) -> Position:
-    """Where it stands or, if a roll is awaited, where it stood before that step."""
+    """Where it stands or, if a roll or an answer is awaited, where it stood before that step."""
     fight.saved.require_playable()
     if fight.awaited is None:
         raise Illegal(f"fight {fight.id} is over")
-    if not (moments := fight.saved.moments(1)):
-        raise Illegal(f"fight {fight.id} has yet to begin: it is waiting for {fight.saved.waits_for}")
-    return fight.saved.position_at(moments[0])
+    return fight.saved.position_at(fight.saved.moments(1)[0])
 
 
 def odds_from(
@@ -153,11 +166,13 @@ def odds_from(
     if whole.fights:
         share = WORK_FOR_ALL_OPTIONS * whole.fights // max(WORK_FOR_ALL_OPTIONS, len(options))
         effort = replace(effort, method="simulate", fights=effort.fights or max(1, share))
-    by_option = {
-        str(option): replace(
-            work_out_from(replace(game.fight, plan=option.action), effort, threads, job, levels),
-            left_out=whole.left_out,
-        )
-        for option in options
-    }
+    adviser = Assumptions(levels, fight=0, edition=object()).adviser()
+
+    def after(option: Option) -> Odds:
+        planned = replace(game.fight, plan=option.action)
+        if whole.learned_from and effort.fights:  # tactics are learned once, for all the actions
+            return Estimate(planned, job, adviser).refine(effort.fights, STAGES[-1][1])
+        return work_out_from(planned, effort, threads, job, levels)
+
+    by_option = {str(option): replace(after(option), left_out=whole.left_out) for option in options}
     return OddsFromHere(whole, game.actor, by_option)

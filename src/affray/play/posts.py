@@ -44,6 +44,8 @@ def write_post(fight: FightInPlay, part: Part, format_name: str, with_secrets: b
     if up and any(one.name == up and (with_secrets or one.is_hero) for one in shown.view.fighters):
         failed = [f"Its order was {order}." for order in fight.settings.orders.get(up, []) if order.why_not]
         closing, can_do = " ".join([closing, *failed, f"{up} can:"]), views.moves_of(up)
+    if view.asks and not excerpt.is_past:
+        closing += f" The usual answer is {view.asks.usual}."
     return Post(export(view, format_name, closing, can_do), excerpt.passages)
 
 

@@ -11,7 +11,15 @@ class Seat(str):
     __slots__ = ()
 
     def hero_in(self, game: Game) -> Fighter | None:
-        return next((hero for hero in game.fight.heroes if seat_of(hero, game) == self), None)
+        heroes = (hero for hero in game.fight.heroes if not hero.is_summoned)
+        return next((hero for hero in heroes if seat_of(hero, game) == self), None)
+
+    def names_in(self, game: Game) -> list[str]:
+        """Of those that it plays: its hero, and all that the hero has summoned."""
+        own = [hero] if (hero := self.hero_in(game)) else []
+        for fighter in own:  # which grows meanwhile
+            own += [reserve for reserve in fighter.reserves if not reserve.is_in_reserve]
+        return [fighter.name for fighter in own]
 
 
 GM, SPECTATOR = Seat("gm"), Seat("screen")

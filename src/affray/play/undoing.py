@@ -25,7 +25,7 @@ class Redo(Command):
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
         saved = fight.saved
         lines = saved.redo()
-        while fight.plays_itself(saved.game) and not saved.waits_for and fight.can_redo:
+        while fight.plays_itself(saved.game) and not saved.is_waiting and fight.can_redo:
             lines += saved.redo()
         if fight.can_redo:
             _keep_orders_from_this_turn(fight)
@@ -36,8 +36,8 @@ def _steps_to_a_choice(fight: FightInPlay) -> int | None:
     """None if no person has had one."""
     if not fight.levels:
         return 1
-    earlier = fight.saved.earlier_games() if len(fight.levels) < len(Side) else ()
-    return next((steps for steps, game in enumerate(earlier, 1) if not fight.plays_itself(game)), None)
+    earlier = fight.saved.earlier_choosers() if len(fight.levels) < len(Side) else ()
+    return next((steps for steps, side in enumerate(earlier, 1) if side not in fight.levels), None)
 
 
 def _keep_orders_from_this_turn(fight: FightInPlay) -> None:

@@ -1,13 +1,20 @@
 """A fight that is played through by tactics, and not kept."""
 
 from collections.abc import Callable, Iterator
+from functools import partial
 
 from affray.dice.stream import seeded
 from affray.encounters.encounter import Encounter
+from affray.engine.job import run_with_progress
 from affray.errors import BadInput
+from affray.kit import Fighter
+from affray.kit.levels import STANDARD, Level
+from affray.play.advice import Assumptions, action_for, answer_for, seed_for
+from affray.referee.game import Game
 from affray.referee.log import Request, Roll
+from affray.referee.questions import Question
 from affray.referee.runner import DiceSource, OwnDice, rolled, typed_roll
-from affray.referee.steps import new_game, play_out
+from affray.referee.steps import Advisers, Command, auto, new_game, play_out
 from affray.referee.trial import try_out
 from affray.referee.view import Line, View, lines_of, view_of
 
@@ -16,18 +23,46 @@ AskForRoll = Callable[[Request, BadInput | None], str | None]
 
 
 class UnsavedFight:
+    """At the encounter's levels of play."""
+
     def __init__(self, encounter: Encounter, seed: int, ask: AskForRoll | None = None) -> None:
         try_out(encounter)
         self._name, self._game, self._ask = encounter.name, new_game(encounter), ask
-        self._dice = DiceSource(seeded(seed), OwnDice(everyone=ask is not None))
+        self._levels = encounter.levels
+        self._assumptions = Assumptions(encounter.levels, fight=0, edition=object())
+        self._dice = DiceSource(
+            seeded(seed), OwnDice(everyone=ask is not None), answerer=self._usual_unless_best
+        )
+        self.learned_from: int | None = None
+        """So many fights, if any best play has been learned and not solved."""
 
     def play(self) -> Iterator[Line]:
-        for step in play_out(self._game, self._dice, self._roll):
+        advisers = None if self._levels == STANDARD else Advisers(self._action, self._answer)
+        for step in play_out(self._game, self._dice, self._roll, advisers):
             self._game = step.game
             yield from lines_of(step.sentences)
 
     def view(self) -> View:
         return view_of(self._game, self._name)
+
+    def _usual_unless_best(self, who: Fighter, question: Question) -> str | None:
+        return None if self._levels.of(who.side) is Level.BEST else question.usual
+
+    def _action(self, game: Game) -> Command:
+        if self._levels.of(game.fight.actor.side) is Level.STANDARD:
+            return auto()
+        work = partial(action_for, game, self._assumptions.adviser(), seed_for(game, self._dice.stream))
+        command, learned_from = run_with_progress(work)
+        self.learned_from = learned_from or self.learned_from
+        return command
+
+    def _answer(self, before: Game, command: Command, dice: DiceSource) -> str:
+        adviser = self._assumptions.adviser()
+        answer = run_with_progress(
+            partial(answer_for, before, command, dice, adviser, seed_for(before, dice.stream))
+        )
+        self.learned_from = adviser.learned_from
+        return answer
 
     def _roll(self, request: Request) -> Roll:
         mistake = None

@@ -8,9 +8,10 @@ from typing import Literal, NamedTuple
 from affray.campaign.fights import SavedFight
 from affray.campaign.history import lines_in
 from affray.play.seats import GM, Seat
-from affray.play.settings import Order, Settings
+from affray.play.settings import AUTO, Order, Settings
 from affray.referee.choices import as_if_turn_of
 from affray.referee.log import Request
+from affray.referee.questions import Question
 from affray.referee.steps import verdict_wanted
 from affray.referee.view import MoveView, View, for_players, line_for_players, moves_in, view_of
 
@@ -20,12 +21,26 @@ ENTRIES_SHOWN = 30
 class Awaited(NamedTuple):
     """What a fight is waiting for, and from whom. The GM can always give it in their place."""
 
-    kind: Literal["action", "roll", "word"]
+    kind: Literal["action", "roll", "answer", "word"]
     who: str | None = None
     """A fighter, or None for the GM."""
     roll: Request | None = None
     question: str = ""
     """What the GM's word is wanted on. Players are not told."""
+    asks: Question | None = None
+    """What the answer is wanted to."""
+
+
+class Standing(NamedTuple):
+    """An answer that is given without asking."""
+
+    who: str
+    why: str
+    answer: str
+
+    def __str__(self) -> str:
+        answer = "the usual" if self.answer == AUTO else self.answer
+        return f"{self.who}'s standing answer for {self.why or 'anything else'}: {answer}"
 
 
 @dataclass(frozen=True)
@@ -43,6 +58,8 @@ class SeatView:
     hero: str | None = None
     orders: tuple[tuple[str, Order], ...] = ()
     """This seat's own, or for the GM everyone's, each with whose it is."""
+    standing: tuple[Standing, ...] = ()
+    """Likewise."""
 
     @property
     def orders_in_words(self) -> dict[str, str]:
@@ -58,6 +75,8 @@ def awaited_in(saved: SavedFight) -> Awaited | None:
         return Awaited("word", question=saved.needs)
     if saved.waits_for:
         return Awaited("roll", saved.waits_for.who, saved.waits_for)
+    if saved.asks:
+        return Awaited("answer", saved.asks.who, asks=saved.asks)
     return (
         Awaited("action", game.actor.name) if game.actor else Awaited("word", question=verdict_wanted(game))
     )
@@ -71,20 +90,26 @@ class Views:
         self.awaited = awaited_in(saved)
         self._entries = [(entry["id"], lines_in(entry)) for entry in saved.history.told(entries)]
         log = [line for _, lines in self._entries for line in lines]
-        self._gm = view_of(saved.game, saved.name, log, saved.waits_for)
+        self._gm = view_of(saved.game, saved.name, log, saved.waits_for, saved.asks)
         self._moves: dict[str, tuple[MoveView, ...]] = {}
 
     def of(self, seat: Seat, settings: Settings) -> SeatView:
         hero = None if seat == GM else seat.hero_in(self.game)
-        own = hero.name if hero else None
+        own = seat.names_in(self.game)
         shown = SeatView(self.id, self._gm, self.revision, self.awaited) if seat == GM else self._players
         awaited = shown.awaited
-        is_asked = awaited is not None and (seat == GM or (own is not None and awaited.who == own))
+        is_asked = awaited is not None and (seat == GM or awaited.who in own)
         orders = [
             (name, order)
             for name, its in settings.orders.items()
             for order in its
-            if seat == GM or name == own
+            if seat == GM or name in own
+        ]
+        standing = [
+            Standing(name, *given)
+            for name, its in settings.standing.items()
+            for given in its.items()
+            if seat == GM or name in own
         ]
         return replace(
             shown,
@@ -92,14 +117,15 @@ class Views:
             moves=self._moves_for(seat, awaited.who)
             if is_asked and awaited and awaited.kind == "action" and awaited.who
             else (),
-            hero=own,
+            hero=hero.name if hero else None,
             orders=tuple(orders) if awaited else (),
+            standing=tuple(standing) if awaited else (),
         )
 
     def moves_of(self, name: str) -> tuple[MoveView, ...]:
         """What a fighter could do if it were its turn now."""
         if name not in self._moves:
-            fighter = next(fighter for fighter in self.game.fight.fighters if fighter.name == name)
+            fighter = self.game.named(name)
             self._moves[name] = tuple(moves_in(as_if_turn_of(self.game, fighter))) if fighter.in_fight else ()
         return self._moves[name]
 
@@ -110,14 +136,13 @@ class Views:
     @cached_property
     def _players(self) -> SeatView:
         """Nothing in it changes when an unseen enemy takes a turn unnoticed."""
-        view, actor = for_players(self._gm), self.game.actor
-        is_unseen_turn = actor is not None and self.game.is_unseen(actor)
+        view = for_players(self._gm)
         if self.awaited is None:
             awaited = None
-        elif view.waits_for and self.awaited.kind == "roll":
+        elif (view.waits_for or view.asks) and self.awaited.kind != "word":
             return SeatView(self.id, view, self.revision, self.awaited)
         elif view.turn and (
-            self.awaited.kind == "action" or (is_unseen_turn and self.awaited.kind == "roll")
+            self.awaited.kind == "action" or (self.game.is_unseen_turn and self.awaited.kind != "word")
         ):
             awaited = Awaited("action", view.turn)
         else:

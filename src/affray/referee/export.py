@@ -126,8 +126,8 @@ def export(view: View, format_name: str, closing: str = "", can_do: Sequence[Mov
 def situation(view: View) -> str:
     if view.outcome:
         return f"The fight is over: {view.outcome}, in round {view.round}."
-    if view.waits_for:
-        return f"Round {view.round}: waiting for {view.waits_for}."
+    if awaited := view.waits_for or view.asks:
+        return f"Round {view.round}: waiting for {awaited}."
     return f"Round {view.round}: " + (f"{view.turn} to act." if view.turn else "over to the GM.")
 
 

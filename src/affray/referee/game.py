@@ -61,5 +61,13 @@ class Game:
         make_moves(order, self.fight.moved)
         return order
 
+    def named(self, name: str) -> Fighter:
+        fighter: Fighter = next(fighter for fighter in self.fight.fighters if fighter.name == name)
+        return fighter
+
+    @property
+    def is_unseen_turn(self) -> bool:
+        return self.actor is not None and self.is_unseen(self.actor)
+
     def is_unseen(self, fighter: Fighter) -> bool:
         return not fighter.is_hero and fighter.name not in self.seen

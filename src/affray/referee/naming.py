@@ -50,6 +50,14 @@ def number_as_seen(game: Game, noticed: Sequence[Fighter]) -> dict[str, str]:
     return renamed
 
 
+def renamings(before: Game, after: Game) -> dict[str, str]:
+    """From each old name to the new. Nobody's place in its side ever changes."""
+    sides = ((before.fight.heroes, after.fight.heroes), (before.fight.enemies, after.fight.enemies))
+    return {
+        old.name: new.name for side in sides for old, new in zip(*side, strict=False) if old.name != new.name
+    }
+
+
 def _rename(game: Game, renamed: dict[str, str]) -> None:
     for enemy in game.fight.enemies:
         enemy.name = renamed.get(enemy.name, enemy.name)

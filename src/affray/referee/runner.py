@@ -14,6 +14,7 @@ from affray.kit.wording import Continuation
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence, fill_in, has_dice_in_working_only
 from affray.referee.naming import number_as_seen
+from affray.referee.questions import Answered, Answerer, Question, as_usual, in_words
 from affray.referee.rolls import RollsForRules
 from affray.spelling import listing
 
@@ -26,6 +27,13 @@ class RollWanted(BaseException):
 
     def __init__(self, request: Request) -> None:
         self.request = request
+
+
+class AnswerWanted(BaseException):
+    """As `RollWanted`, for a decision."""
+
+    def __init__(self, question: Question) -> None:
+        self.question = question
 
 
 class OwnDice(NamedTuple):
@@ -45,12 +53,17 @@ class OwnDice(NamedTuple):
 @dataclass(frozen=True)
 class DiceSource:
     """Rolls come from those already `made`, then those `offered` for the command itself, then from
-    people with their `own` dice, or else from the `stream`."""
+    people with their `own` dice, or else from the `stream`. Decisions come from those already `answered`,
+    and then from the `answerer`."""
 
     stream: Stream
     own: OwnDice = OwnDice()  # noqa: RUF009
     made: Sequence[Roll] = ()
     offered: Sequence[str] | None = None
+    spare: Sequence[str] = ()
+    """Offered before a decision, whose answer may since have changed which rolls are wanted."""
+    answered: Sequence[Answered] = ()
+    answerer: Answerer = as_usual
 
 
 class Referee(RollsForRules):
@@ -61,6 +74,8 @@ class Referee(RollsForRules):
         self.stream = Stream(dice.stream.position)
         self.made = deque(dice.made)
         self.offered = None if dice.offered is None else deque(dice.offered)
+        self.spare, self.answered, self.answerer = deque(dice.spare), deque(dice.answered), dice.answerer
+        self.answers: list[Answered] = []
         self.is_seating = False
         self.rolls: list[Roll] = []
         self.sentences: list[Sentence] = []
@@ -93,19 +108,48 @@ class Referee(RollsForRules):
             if not self.offered:
                 raise BadInput(f"too few dice: roll {len(self.rolls) + 1} is wanted too, {request}")
             return typed_roll(request, self.offered.popleft())
+        if self.spare:
+            try:
+                return typed_roll(request, self.spare.popleft())
+            except BadInput:
+                raise RollWanted(request) from None
         if self.own_dice.has(request.who):
             raise RollWanted(request)
         return rolled(request, self.stream)
 
     def close_offer(self) -> None:
         """The command itself is done. What follows, such as the next round's guards, is not its roll."""
+        if self.answered:  # the dice came with an answer that is still ahead
+            return
+        if self.spare:
+            self.say_to_gm(f"the dice {' '.join(self.spare)} were not needed.")
+            self.spare.clear()
         if self.offered:
             wanted = ", then ".join(str(roll.request) for roll in self.rolls) or "none"
             raise BadInput(f"too many dice: {' '.join(self.offered)} left over. This action takes {wanted}")
         self.offered = None
 
     def decide(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int:
-        return usual
+        words = [in_words(answer) for answer in answers]
+        if self.answered and self.answered[0].why == str(why) and self.answered[0].answer in words:
+            answer = self.answered.popleft().answer
+        else:
+            self.answered.clear()
+            answer = self._ask(who, str(why), words, words[usual])
+        self.answers.append(Answered(who.name, str(why), answer))
+        return words.index(answer)
+
+    def _ask(self, who: Fighter, why: str, answers: list[str], usual: str) -> str:
+        """A hero's player is offered no enemy that is unseen."""
+        unseen = {
+            enemy.name for enemy in self.game.fight.enemies if who.is_hero and self.game.is_unseen(enemy)
+        }
+        known = tuple(dict.fromkeys(answer for answer in answers if answer not in unseen))
+        if (answer := self.answerer(who, Question(who.name, why, tuple(answers), usual))) is not None:
+            return answer
+        if len(known) < 2:
+            return next(iter(known), usual)
+        raise AnswerWanted(Question(who.name, why, known, usual if usual in known else known[0]))
 
     def hear(self, event: Any) -> None:
         wording = self.game.ruleset.wording_for(type(event))

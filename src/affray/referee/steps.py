@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from affray import limits
@@ -15,16 +15,20 @@ from affray.plugins.tracing import traced
 from affray.referee.choices import choose, read_option
 from affray.referee.game import Game
 from affray.referee.log import ENDINGS, Request, Roll, Sentence
-from affray.referee.runner import DiceSource, OwnDice, Referee, RollWanted
+from affray.referee.questions import Answered, Question
+from affray.referee.runner import AnswerWanted, DiceSource, OwnDice, Referee, RollWanted
 from affray.referee.snapshot import copy_of
 from affray.spelling import listing
 
 QUIET_TURNS = 20_000
 """So many turns with no choice to make and no change to anyone's health are a stalemate."""
+QUIET_ROUNDS = 50
+"""The same, for sides that do not play by standard tactics, and so cannot be played ahead."""
+STEPS_TO_FORESEE = 600
 
 
 class Command(NamedTuple):
-    """Plain data, so that a step that waits for a roll can be saved."""
+    """Plain data, so that a step that waits for a roll or an answer can be saved."""
 
     name: str
     details: dict[str, Any]
@@ -36,10 +40,10 @@ ACTIONS = ("begin", "act", "auto")
 COMMANDS: dict[str, Callable[..., None]] = {}
 
 
-def command(carry_out: Callable[..., None]) -> Callable[..., Command]:
+def command(function: Callable[..., None]) -> Callable[..., Command]:
     """Calling the decorated function, without its referee, makes the Command that carries it out."""
-    COMMANDS[carry_out.__name__] = carry_out
-    return lambda **details: Command(carry_out.__name__, details)
+    COMMANDS[function.__name__] = function
+    return lambda **details: Command(function.__name__, details)
 
 
 @dataclass(frozen=True)
@@ -49,6 +53,10 @@ class Step:
     sentences: list[Sentence]
     rolls: list[Roll]
     waits_for: Request | None = None
+    asks: Question | None = None
+    answers: list[Answered] = field(default_factory=list)
+    spare: list[str] = field(default_factory=list)
+    """Dice that were offered, and not yet used when it stopped to ask."""
 
 
 def new_game(encounter: Encounter) -> Game:
@@ -63,16 +71,23 @@ def take_step(game: Game, order: Command, dice: DiceSource) -> Step:
     if game.is_finished:
         raise Illegal("the fight is over")
     referee = Referee(copy_of(game), dice)
-    waits_for = None
+    waits_for, asks, spare = None, None, []
     try:
-        with traced(game.ruleset):
-            COMMANDS[order.name](referee, **order.details)
-            referee.close_offer()
-            run_on(referee)
+        carry_out(referee, order)
     except RollWanted as wanted:
         waits_for = wanted.request
+    except AnswerWanted as wanted:
+        asks, spare = wanted.question, list(referee.offered or referee.spare)
     dice.stream.move_to(referee.stream.position)
-    return Step(referee.game, referee.sentences, referee.rolls, waits_for)
+    return Step(referee.game, referee.sentences, referee.rolls, waits_for, asks, referee.answers, spare)
+
+
+def carry_out(referee: Referee, order: Command) -> None:
+    with traced(referee.game.ruleset):
+        COMMANDS[order.name](referee, **order.details)
+        referee.close_offer()
+        run_on(referee)
+        referee.close_offer()
 
 
 @command
@@ -125,7 +140,9 @@ class Autopilot:
 
     def __init__(self, sides: Iterable[Side] = ()) -> None:
         self.sides = set(sides)
+        self.is_standard = True
         self._round = self._rounds_alone = 0
+        self._last_change: tuple[object, int] = None, 0
 
     def order(self, game: Game, stream: Stream) -> Command | None:
         """None if it is for a person to act."""
@@ -134,23 +151,47 @@ class Autopilot:
             return None
         is_new_round, self._round = game.round != self._round, game.round
         self._rounds_alone += is_new_round
-        return (
-            end() if is_new_round and is_stalemate(game, stream, self._rounds_alone, self.sides) else auto()
-        )
+        return end() if is_new_round and self._is_stuck(game, stream) else auto()
+
+    def _is_stuck(self, game: Game, stream: Stream) -> bool:
+        alone = self._rounds_alone
+        if self.is_standard:
+            return is_stalemate(game, stream, alone, self.sides)
+        if self._last_change[0] != (health := _health(game.fight)) or alone == 1:
+            self._last_change = health, alone
+        return alone - self._last_change[1] >= QUIET_ROUNDS or alone > limits.ROUNDS
 
 
-def play_out(game: Game, dice: DiceSource, ask: Callable[[Request], Roll] | None = None) -> Iterator[Step]:
+class Advisers(NamedTuple):
+    """In place of standard tactics."""
+
+    action: Callable[[Game], Command]
+    answer: Callable[[Game, Command, DiceSource], str]
+    """Takes a step as far as it has got."""
+
+
+def play_out(
+    game: Game,
+    dice: DiceSource,
+    ask: Callable[[Request], Roll] | None = None,
+    advisers: Advisers | None = None,
+) -> Iterator[Step]:
     """A whole fight by tactics, in which nobody secret is revealed. No sentence is given twice."""
-    autopilot, order, told = Autopilot(Side), begin(), 0
-    made: list[Roll] = []
+    autopilot, order, told, so_far = Autopilot(Side), begin(), 0, dice
+    autopilot.is_standard = advisers is None
     while not game.is_finished:
-        step = take_step(game, order, replace(dice, made=made))
+        step = take_step(game, order, so_far)
         yield replace(step, sentences=step.sentences[told:])
+        so_far, told = replace(dice, made=step.rolls, answered=step.answers), len(step.sentences)
         if step.waits_for and ask:
-            made, told = [*step.rolls, ask(step.waits_for)], len(step.sentences)
+            so_far = replace(so_far, made=[*step.rolls, ask(step.waits_for)])
+        elif step.asks and advisers:
+            answered = Answered(step.asks.who, step.asks.why, advisers.answer(game, order, so_far))
+            so_far = replace(so_far, answered=[*step.answers, answered])
         else:
-            game, made, told = step.game, [], 0
+            game, so_far, told = step.game, dice, 0
             order = autopilot.order(game, dice.stream) or end()
+            order = advisers.action(game) if advisers and order.name == "auto" else order
 
 
 def run_on(referee: Referee) -> None:
@@ -174,7 +215,9 @@ class _RoundIsOver(BaseException):
     pass
 
 
-def replay_to_end_of(round_number: int, game: Game, order: Command, told: Sequence[Sentence]) -> Game | None:
+def replay_to_end_of(
+    round_number: int, game: Game, order: Command, told: Sequence[Sentence], answered: Sequence[Answered]
+) -> Game | None:
     """The game in the middle of a past step, as that round ended. None if the rules now tell it otherwise."""
 
     class Replay(Referee):
@@ -184,11 +227,10 @@ def replay_to_end_of(round_number: int, game: Game, order: Command, told: Sequen
             super().begin_round()
 
     rolls = [roll for sentence in told for roll in sentence.rolls]
-    referee = Replay(copy_of(game), DiceSource(Stream(), OwnDice(everyone=True), rolls))
-    with suppress(RollWanted, AffrayError), traced(game.ruleset):
+    referee = Replay(copy_of(game), DiceSource(Stream(), OwnDice(everyone=True), rolls, answered=answered))
+    with suppress(RollWanted, AffrayError):
         try:
-            COMMANDS[order.name](referee, **order.details)
-            run_on(referee)
+            carry_out(referee, order)
         except _RoundIsOver:
             if referee.sentences == list(told[: len(referee.sentences)]):
                 return referee.game
@@ -201,6 +243,25 @@ class _LookAhead(Referee):
 
     def hear(self, event: Any) -> None:
         self.rolls.clear()
+
+
+def likely_questions(game: Game) -> list[Question]:
+    """Those that come up when the fight is played ahead by tactics."""
+    found: list[Question] = []
+
+    def note(who: Fighter, question: Question) -> str:
+        found.append(question)
+        return question.answers[len(found) % len(question.answers)]  # an unusual answer may lead to more
+
+    steps_left, stream = STEPS_TO_FORESEE, Stream()
+    with suppress(AffrayError), traced(game.ruleset):
+        while steps_left > 0:
+            referee = _LookAhead(copy_of(game), DiceSource(stream, answerer=note))
+            fight, stream, steps_left = referee.game.fight, referee.stream, steps_left - 20
+            while steps_left > 0 and not fight.is_over:
+                play_step(fight, by_tactics)
+                steps_left -= 1
+    return found
 
 
 def is_stalemate(game: Game, stream: Stream, rounds: int, automatic: Collection[Side]) -> bool:

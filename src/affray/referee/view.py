@@ -11,6 +11,7 @@ from affray.plugins.tracing import traced
 from affray.referee.choices import legal_options
 from affray.referee.game import Game
 from affray.referee.log import GM, Request, Sentence, into_lines, line_text
+from affray.referee.questions import Question
 from affray.spelling import listing
 
 HEALTH_WORDS = (
@@ -137,6 +138,7 @@ class View:
     scene: dict[str, Any]
     gold: int
     waits_for: Request | None
+    asks: Question | None
     secret: list[str]
     awaits_verdict: bool
     log: list[Line]
@@ -150,6 +152,7 @@ class View:
                 for fighter in self.fighters
             ],
             "waits_for": request and {"who": request.who or GM, "dice": request.notation, "why": request.why},
+            "asks": self.asks and self.asks._asdict(),
             "log": [line.as_json() for line in self.log],
         }
 
@@ -168,7 +171,13 @@ def moves_in(fight: Fight[Any]) -> list[MoveView]:
     ]
 
 
-def view_of(game: Game, name: str, log: Sequence[Line] = (), waits_for: Request | None = None) -> View:
+def view_of(
+    game: Game,
+    name: str,
+    log: Sequence[Line] = (),
+    waits_for: Request | None = None,
+    asks: Question | None = None,
+) -> View:
     """The GM's view, which is everything."""
     order = [fighter for fighter in game.standing_order() if fighter.status is not Status.REMOVED]
     unmoved = [fighter for fighter in order if fighter not in game.fight.moved[::2]]
@@ -184,8 +193,9 @@ def view_of(game: Game, name: str, log: Sequence[Line] = (), waits_for: Request 
         scene=game.fight.scene.model_dump(mode="json"),
         gold=game.fight.gold,
         waits_for=waits_for,
+        asks=asks,
         secret=[sheet.name for sheet in game.secret],
-        awaits_verdict=game.awaits_verdict and waits_for is None,
+        awaits_verdict=game.awaits_verdict and not (waits_for or asks),
         log=list(log),
         known=Known(frozenset(game.seen), _turn_as_known(game, order)),
     )
@@ -199,6 +209,7 @@ def for_players(view: View) -> View:
         turn=view.known.turn,
         fighters=[_players_fighter(fighter) for fighter in known],
         waits_for=view.waits_for if view.waits_for and view.waits_for.who in heroes else None,
+        asks=view.asks if view.asks and view.asks.who in heroes else None,
         secret=[],
         awaits_verdict=False,
         log=[shown for line in view.log if (shown := line_for_players(line, view.known))],

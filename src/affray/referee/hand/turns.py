@@ -73,4 +73,4 @@ def _can_begin_turn_again(game: Game) -> bool:
     trial = Referee(copy_of(game), DiceSource(Stream()))
     fight = trial.game.fight
     acts = fight.ruleset.begin_turn(fight, fight.actor)
-    return acts and not trial.rolls and state_of(trial.game) == state_of(game)
+    return acts and not (trial.rolls or trial.answers) and state_of(trial.game) == state_of(game)
