@@ -152,7 +152,9 @@ def test_an_exception_from_the_progress_callback_stops_the_work():
 def absorbed(matrix):
     rows, targets = np.nonzero(matrix)
     bounds = np.searchsorted(rows, np.arange(len(matrix) + 1)).astype(np.int32)
-    chain = Chain(bounds[:-1], bounds[1:], targets.astype(np.int32), matrix[rows, targets])
+    chain = Chain(
+        bounds[:-1], bounds[1:], targets.astype(np.int32), matrix[rows, targets], np.zeros_like(bounds)
+    )
     return absorb(chain, matrix.any(axis=1).view(np.int8), Heap(program_for(None), Job()))
 
 

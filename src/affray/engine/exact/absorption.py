@@ -50,9 +50,10 @@ class Absorption(Native):
             for member in range(first, end):
                 state = components.members[member]
                 visits, rounds = self.amounts[2 * state + VISITS], self.amounts[2 * state + ROUNDS]
+                offset = chain.offset[state]
                 for edge in range(chain.first[state], chain.end[state]):
                     target = chain.target[edge]
-                    share = chain.chance[edge] if components.place[target] < first else 0.0
+                    share = chain.chance[edge + offset] if components.place[target] < first else 0.0
                     self.amounts[2 * target + VISITS] += visits * share
                     self.amounts[2 * target + ROUNDS] += rounds * share
 
@@ -63,12 +64,13 @@ class Absorption(Native):
         elimination.clear(size)
         for row in range(size):
             state, leaving = members[first + row], 0.0
+            offset = chain.offset[state]
             for edge in range(chain.first[state], chain.end[state]):
                 column = components.place[chain.target[edge]] - first
                 if column < 0:
-                    leaving, has_way_out = leaving + chain.chance[edge], True
+                    leaving, has_way_out = leaving + chain.chance[edge + offset], True
                 else:
-                    elimination.add(row, column, chain.chance[edge])
+                    elimination.add(row, column, chain.chance[edge + offset])
             elimination.add(row, size, leaving)
         if not has_way_out:
             for row in range(size):
@@ -94,7 +96,8 @@ class Absorption(Native):
         if (inside := columns >= 0).all():
             self.is_end[members] = 1
             return
-        moves = csr_array((chain.chance[edges[inside]], (columns[inside], rows[inside])), (len(members),) * 2)
+        chances = chain.chance[edges + chain.offset[members][rows]]
+        moves = csr_array((chances[inside], (columns[inside], rows[inside])), (len(members),) * 2)
         amounts = self.amounts.reshape(-1, 2)
         for measure in (VISITS, ROUNDS):
             entering = (

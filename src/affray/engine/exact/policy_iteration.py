@@ -72,9 +72,9 @@ class PolicyIteration(Native):
             state = self.components.members[self.first + row]
             self.chosen[row] = choices
             for choice in range(process.first_choice[state], process.first_choice[state + 1]):
-                gain = leaving = 0.0
+                gain, leaving, offset = 0.0, 0.0, process.offset[choice]
                 for edge in range(process.first_edge[choice], process.first_edge[choice + 1]):
-                    value, chance = self.values[process.target[edge]], process.chance[edge]
+                    value, chance = self.values[process.target[edge]], process.chance[edge + offset]
                     if value == value:
                         gain, leaving = gain + chance * value, leaving + chance
                     else:

@@ -155,7 +155,10 @@ class Solver:
         """At the peak, when an array is copied to a larger one or the chain is solved."""
         explorer, memo = self.explorer, self.explorer.memo
         return (
-            14 * explorer.process.edges
+            6 * explorer.process.edges
+            + 8 * explorer.process.chances
+            + 64 * explorer.process.runs.size
+            + 8 * explorer.process.choices
             + 80 * explorer.states.found
             + 128 * explorer.states.pages.size
             + 16 * (memo.changes.size + explorer.rewards.size)
