@@ -198,6 +198,15 @@ def test_each_check_on_best_play_has_an_encounter_that_trips_it_and_a_near_one_t
     assert kind not in findings(encounter(near))
 
 
+def test_a_crowd_of_doomed_heroes_is_not_listed_one_by_one():
+    tables = ubber(
+        [{"hp": 1, "count": 6}, {"hp": 30}], [{"hp": 40, "speed": 20} | knows(damage=2, targets=6)]
+    )
+    found = affray.check(read_encounter(tables), method="simulate", fights=200)
+    doomed = [finding.message for finding in found if finding.kind == "doomed_hero"]
+    assert (len(doomed), doomed[-1].endswith("The same goes for 3 more.")) == (3, True)
+
+
 def test_an_ability_that_only_best_play_uses_is_unused_only_by_standard_tactics():
     tables = two_moves({"damage": 9, "uses": 1})
     assert "unused_ability" in findings(tables)

@@ -28,6 +28,7 @@ NEVER = 0.01
 USUAL_USES = 0.5
 HOPELESS = 0.01
 NEARLY_ALWAYS = 0.95
+HEROES_NAMED = 3
 
 
 def tactics_decide(evidence: Evidence) -> Iterator[Finding]:
@@ -111,14 +112,17 @@ def doomed_heroes(evidence: Evidence) -> Iterator[Finding]:
     odds, best = evidence.odds, best_in(evidence.range, Side.HEROES)
     if odds.outcomes["victory"] < 2 * (1 - NEARLY_ALWAYS):
         return
-    for hero, at_best in zip(odds.fighters, best.fighters, strict=True):
-        if hero.side == Side.HEROES.key and not hero.is_summoned and hero.falls > NEARLY_ALWAYS:
-            is_best_already = odds.levels["heroes"] == best.levels["heroes"]
-            otherwise = f", and in {percent(at_best.standing)} with the heroes at their best" * (
-                not is_best_already
-            )
-            yield Finding(
-                "doomed_hero",
-                f"{hero.name} nearly always falls, standing at the end in {percent(hero.standing)} of fights"
-                f"{otherwise}. Give that hero more HP or protection, or have the enemies prefer someone else.",
-            )
+    doomed = [
+        (hero, at_best)
+        for hero, at_best in zip(odds.fighters, best.fighters, strict=True)
+        if hero.side == Side.HEROES.key and not hero.is_summoned and hero.falls > NEARLY_ALWAYS
+    ]
+    for number, (hero, at_best) in enumerate(doomed[:HEROES_NAMED], 1):
+        otherwise = f", and in {percent(at_best.standing)} with the heroes at their best"
+        others = f" The same goes for {len(doomed) - number} more." * (number == HEROES_NAMED < len(doomed))
+        yield Finding(
+            "doomed_hero",
+            f"{hero.name} nearly always falls, standing at the end in {percent(hero.standing)} of fights"
+            f"{otherwise * (odds.levels['heroes'] != best.levels['heroes'])}. Give that hero more HP or "
+            f"protection, or have the enemies prefer someone else.{others}",
+        )
