@@ -376,3 +376,14 @@ def test_the_command_takes_columns_skips_bad_rows_and_writes_utf_8():
         {"name": "Zoë", "hp": 9, "armor_class": 12}
     ]
     assert "already there" in affray(*command, "--skip-bad", status=2)
+
+
+@pytest.mark.parametrize("cell", ["1/4", "2031-01-04", "2031-04-01", "4-Jan", "01/04/31", "4/1/2031"])
+def test_a_challenge_rating_that_a_spreadsheet_took_for_a_date_is_a_fraction(cell):
+    [rat] = read(f"Name,HP,CR,Source\nRat,3,{cell},2031-01-04", into=Into.BESTIARY).fighters
+    assert rat.tags == ("CR 1/4", "Source 2031-01-04")
+
+
+def test_a_monster_that_will_be_numbered_for_its_name_is_told_of():
+    roster = read("Name,HP\nRat,3\nRat,3\nBat,2\nrat,5", into=Into.BESTIARY)
+    assert roster.notes == ["numbered, as an earlier row has the same name: row 5"]

@@ -40,6 +40,10 @@ _PART_OF_DAMAGE = re.compile(
     rf"(?:\d+ ?\((?P<bracketed>{_DICE_SUM})\)|\((?P<alone>{_DICE_SUM})\)|(?P<bare>{_DICE_SUM})(?: ?\(\d+\))?|(?P<flat>\d++))"
     rf"(?: (?P<words>{_WORDS})| ?\((?P<aside>{_WORDS})\))?\.?"
 )
+_FRACTION_AS_A_DATE = re.compile(
+    r"\d{4}-01-0([2-8])|\d{4}-0([2-8])-01|0?([2-8])-Jan|Jan-0?([2-8])"
+    r"|0?1/0?([2-8])/\d{2,4}|0?([2-8])/0?1/\d{2,4}"
+)
 
 
 def is_blank(cell: str, field: FieldInfo | None = None) -> bool:
@@ -64,6 +68,12 @@ def read_words(cell: str) -> list[str]:
     with suppress(BadInput):
         return words_in(_nested(read_text(cell)))
     return words_in(cell)
+
+
+def read_rating(cell: str) -> str:
+    """A spreadsheet takes a typed 1/4 for the fourth of January or, in other countries, the first of April."""
+    found = _FRACTION_AS_A_DATE.fullmatch(cell)
+    return f"1/{''.join(found.groups(''))}" if found else cell
 
 
 def read_cell(cell: str, field: FieldInfo) -> object:

@@ -12,7 +12,14 @@ from affray.rosters.columns import match_columns
 from affray.rosters.grids import Grid, read_grids
 from affray.rosters.headings import SIDE, Vocabulary, fold_heading
 from affray.rosters.rows import Listed, ReadRow, RowReader
-from affray.rosters.summary import ROWS_TOLD, about_columns, about_empty_cells, about_rows, row_numbers
+from affray.rosters.summary import (
+    ROWS_TOLD,
+    about_columns,
+    about_empty_cells,
+    about_namesakes,
+    about_rows,
+    row_numbers,
+)
 from affray.rosters.worksheets import column_name
 from affray.spelling import fold_name, listing, quoted, suggestion
 
@@ -198,7 +205,9 @@ class Reading:
             *about_rows(self.rows),
             *about_empty_cells(self.rows, self.columns, self.vocabulary),
         ]
-        if self.into is Into.ENCOUNTER and SIDE not in self._places:
+        if self.into is not Into.ENCOUNTER:
+            lines += about_namesakes(self.rows)
+        elif SIDE not in self._places:
             lines.append(f"no column gives a side, so all are {self._usual_side}")
         return [*lines, *about_columns(self.columns, self.vocabulary)]
 

@@ -7,13 +7,14 @@ from typing import Any, NamedTuple
 from affray.encounters.reading import BadForm, read_sheet
 from affray.errors import BadInput
 from affray.kit import Form, Ruleset, Side
-from affray.rosters.cells import is_blank, read_cell, read_text, read_words
+from affray.rosters.cells import is_blank, read_cell, read_rating, read_text, read_words
 from affray.rosters.columns import Column
 from affray.rosters.grids import Row
 from affray.rosters.headings import NOTES, SIDE, TAGS, Vocabulary, fold_heading
 from affray.spelling import quoted
 
 _TOTALS = ("total", "totals", "grandtotal", "subtotal", "sum", "average", "averages")
+_RATINGS = ("cr", "challenge", "challengerating")
 
 
 class Listed(NamedTuple):
@@ -121,5 +122,7 @@ def _tags(heading: str, cell: str) -> list[str]:
     """A figure keeps its heading, as in `CR 1/4`."""
     if fold_heading(heading) == TAGS:
         return read_words(cell)
+    if fold_heading(heading) in _RATINGS:
+        cell = read_rating(cell)
     words = read_words(cell) if cell[0].isalpha() or cell[0] in "[{" else [cell.replace(",", ".")]
     return [word if word[0].isalpha() else f"{heading} {word}".strip() for word in words]

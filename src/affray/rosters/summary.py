@@ -6,8 +6,8 @@ from affray.kit import Sheet
 from affray.plugins.manual import default_of, left_out_means
 from affray.rosters.columns import Column
 from affray.rosters.headings import Vocabulary, fold_heading
-from affray.rosters.rows import ReadRow
-from affray.spelling import listing
+from affray.rosters.rows import Listed, ReadRow
+from affray.spelling import fold_name, listing
 
 ROWS_TOLD, COLUMNS_TOLD, KEYS_TOLD = 12, 60, 24
 COLUMNS_LEFT_OUT = "left out: "
@@ -20,6 +20,18 @@ def about_rows(rows: Sequence[ReadRow]) -> Iterator[str]:
         row for row in rows if row.fighter and not row.mistakes and list(row.fighter.sheet) == ["name"]
     ]:
         yield f"taken with only a name: {row_numbers(bare)}"
+
+
+def about_namesakes(rows: Sequence[ReadRow]) -> Iterator[str]:
+    first: dict[str, Listed] = {}
+    if later := [
+        row
+        for row in rows
+        if row.fighter
+        and not row.mistakes
+        and first.setdefault(fold_name(row.fighter.sheet.get("name", "")), row.fighter) != row.fighter
+    ]:
+        yield f"numbered, as an earlier row has the same name: {row_numbers(later)}"
 
 
 def about_empty_cells(
