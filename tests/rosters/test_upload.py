@@ -5,10 +5,10 @@ from affray.rosters.reading import Into
 from affray.rosters.upload import Upload
 
 
-def uploaded(text):
+def uploaded(text, is_chosen=False):
     rules = {system: system.house_rules() for system in map(ruleset_named, ("seppia", "ubber", "d20"))}
     upload = Upload("list.csv", text.encode(), next(iter(rules)), Into.ENCOUNTER)
-    upload.read_as_the_likeliest(rules)
+    upload.read_as_the_likeliest(rules, is_chosen)
     return upload
 
 
@@ -27,6 +27,18 @@ def sheets_now(upload):
 )
 def test_the_likeliest_system_is_offered(headings, system):
     assert uploaded(f"{headings}\nRat,3").ruleset.id == system
+
+
+@pytest.mark.parametrize(
+    ("headings", "system"),
+    [
+        ("Name,HP,AC,Attack Bonus,Damage,Speed", "d20"),
+        ("Name,HP,AC,Attack,Defence,Damage,Attacks,Speed", "seppia"),
+        ("Name,HP,Attack,Dfnc,Speed", "seppia"),
+    ],
+)
+def test_the_chosen_system_gives_way_only_for_a_list_that_is_plainly_anothers(headings, system):
+    assert uploaded(f"{headings}\nRat,3", is_chosen=True).ruleset.id == system
 
 
 def test_a_key_given_to_one_column_is_taken_from_another():

@@ -56,8 +56,11 @@ class Upload:
         except BadInput as error:
             self.reading, self.problem = None, str(error)
 
-    def read_as_the_likeliest(self, rules: dict[Ruleset, Form]) -> None:
-        """For the first of those systems whose sheet takes the most of it."""
+    def read_as_the_likeliest(self, rules: dict[Ruleset, Form], is_chosen: bool = False) -> None:
+        """For the first of those systems whose sheet takes the most of it.
+
+        If the present one `is_chosen`, it gives way only where the list lacks what it needs, and suits another more.
+        """
 
         def fit(ruleset: Ruleset) -> tuple[bool, int]:
             vocabulary = Vocabulary(ruleset.sheet, False)
@@ -75,7 +78,10 @@ class Upload:
         before = self.ruleset, self.into
         if self.into is Into.ENCOUNTER and not has_sides and len(self.reading.rows) > LONGER_THAN_A_FIGHT:
             self.into = Into.BESTIARY
-        self.ruleset = max(rules, key=fit)
+        likeliest = max(rules, key=fit)
+        (can_be_read, taken), (_, most_taken) = fit(self.ruleset), fit(likeliest)
+        if not is_chosen or (not can_be_read and most_taken > taken):
+            self.ruleset = likeliest
         if (self.ruleset, self.into) != before:
             self.read(rules[self.ruleset])
 

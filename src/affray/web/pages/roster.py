@@ -47,12 +47,12 @@ async def open_list(
 ) -> None:
     def rules_of_each() -> dict[Ruleset, Any]:
         played = {hero.ruleset for hero in tab.campaign.party.heroes()}
-        systems = [ruleset] if ruleset else sorted(rulesets(), key=lambda each: each.id not in played)
+        systems = sorted(rulesets(), key=lambda each: each.id not in played)
         return {system: tab.campaign.party.rules(system) for system in systems}
 
     rules = await tab.server.access.read(rules_of_each)
-    upload = Upload(PurePath(file_name).name, content, next(iter(rules)), into)
-    await asyncio.to_thread(upload.read_as_the_likeliest, rules)
+    upload = Upload(PurePath(file_name).name, content, ruleset or next(iter(rules)), into)
+    await asyncio.to_thread(upload.read_as_the_likeliest, rules, ruleset is not None)
     for old in list(_uploads)[: 1 - UPLOADS_KEPT]:
         del _uploads[old]
     _uploads[key := secrets.token_hex(4)] = upload, asyncio.Lock()
