@@ -98,6 +98,7 @@ def test_a_command_that_trips_on_a_changed_key_points_to_restore(played):
 
 def test_the_commands_need_not_open_the_campaign(played, campaign_path):
     damage(campaign_path, "garbled pages")
+    assert "add --force" in affray("backup", GOOD, status=2)
     assert "was not copied" in affray("backup", GOOD, "--force", status=1)
     damage(campaign_path, "header zeroed")
     assert "campaign-damaged-" in affray("restore", GOOD)

@@ -40,3 +40,9 @@ def test_monsters_are_added_changed_rated_and_removed_from_the_command_line(camp
     assert ogre["threat"]["count"] < rat["threat"]["count"]
     affray("bestiary", "remove", "rat", "ogre")
     assert campaign.bestiary.own(UBBER) == []
+
+
+def test_the_first_hero_is_of_the_system_that_has_monsters(campaign):
+    campaign.bestiary.add(UBBER, [Monster({"name": "Rat"})])
+    affray("party", "add", "Ash", "str=3")
+    assert [hero.ruleset for hero in campaign.party.heroes()] == ["ubber"]

@@ -4,6 +4,7 @@ from pathlib import Path
 
 import typer
 
+from affray.cli.files import require_free
 from affray.cli.options import CampaignFile, Force
 from affray.cli.output import say
 
@@ -16,6 +17,7 @@ def backup(file: Path, force: Force = False, campaign: CampaignFile = None) -> N
     from affray.campaign import backups, store
 
     path = campaign or store.usual_path()
+    require_free(file, force)
     backups.back_up(path, file, force)
     say(f"Copied {path} to {file}.")
 

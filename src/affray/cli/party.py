@@ -109,10 +109,11 @@ def import_list(
 
 
 def system_for(party: "Party", newcomer: str, ruleset_id: str | None) -> "Ruleset":
+    from affray.campaign.bestiary import Bestiary
     from affray.plugins.catalogue import ruleset_ids, ruleset_named
     from affray.spelling import listing
 
-    in_use = {ruleset_id} if ruleset_id else {hero.ruleset for hero in party.heroes()}
+    in_use = [ruleset_id] if ruleset_id else Bestiary(party).systems_in_use()
     if len(in_use) != 1:
         raise BadInput(f"say which system {newcomer} is for, with --ruleset {listing(ruleset_ids())}")
     return ruleset_named(in_use.pop())
