@@ -5,6 +5,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from typing import Annotated
 
 import numba
 import pytest
@@ -118,3 +119,7 @@ def test_the_fingerprint_follows_a_change_wherever_the_rules_can_reach_it(code):
         return Survey([names["rule"]]).fingerprint
 
     assert fingerprint(0) == fingerprint(0) != fingerprint(1)
+
+
+def test_the_fingerprint_leaves_out_a_keys_validators_which_are_never_compiled():
+    assert Survey([Annotated[int, lambda text: int(text)]]).code == []

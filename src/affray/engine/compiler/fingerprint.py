@@ -15,7 +15,7 @@ from contextlib import suppress
 from enum import Enum
 from functools import cached_property, partial
 from types import CodeType, FunctionType, MethodType
-from typing import Any, get_args, get_origin
+from typing import Annotated, Any, get_args, get_origin
 
 import numpy as np
 from pydantic import BaseModel
@@ -75,6 +75,8 @@ class Survey:
             self.note_code(value)
         elif isinstance(value, set | frozenset):
             self.note((type(value), sorted(value, key=repr)))
+        elif get_origin(value) is Annotated:  # its validators are never compiled
+            self.note(get_args(value)[0])
         elif get_origin(value) is not None:
             self.note((get_origin(value), get_args(value)))
         elif (parts := _parts_of(value)) is not None:
