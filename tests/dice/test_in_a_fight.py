@@ -132,7 +132,7 @@ def test_with_one_seed_the_referee_and_the_compiled_simulator_play_the_same_figh
 
 ROLLING_ALL_WAYS = """    attacker.weapon = WILD if attacker.hp < 3 else attacker.sheet.damage
     best = fight.roll_in_order(Dice(3, 3), "a pool", attacker)[0]
-    first = fight.roll_faces(Dice.times(COIN, 2), "coins", attacker)[0]
+    first = fight.roll_faces(Dice.parse("2d2ro1"), "coins", attacker)[0]
     edge = fight.roll_opposed_grade(attacker.weapon, Dice(1, 2 + best, explodes=True), (0, 1), "a lunge", attacker, target)
     hit = fight.roll_opposed(Dice(1, 2, edge), Dice(1, 2, first), "a shove", attacker, target) > 0
     hit = hit and fight.roll_successes(COIN.times(2), 2, "luck", attacker) > 0
@@ -164,6 +164,12 @@ def test_rules_that_take_dice_apart_work_with_like_dice_and_refuse_richer_ones()
     for method in ("exact", "simulate"):
         with pytest.raises(BadRules, match=r"(?s)mine.py.*1d4!\+1 is more than like dice"):
             affray.odds(read_encounter(duel({"damage": "1d4!+1"})), method)
+
+
+def test_notation_that_is_given_in_place_of_dice_is_a_mistake_at_its_line():
+    own_rules(("fight.roll(attacker.sheet.damage,", 'fight.roll("2d6",'))
+    with pytest.raises(BadRules, match=r"(?s)mine.py.*Dice.parse.* was given '2d6'"):
+        affray.odds(read_encounter(duel()))
 
 
 def test_in_an_opposed_roll_each_rolls_its_own_dice():

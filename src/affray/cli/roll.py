@@ -45,7 +45,7 @@ def roll(
     `affray rules` lists the tests.
     """
     stream = seeded(fresh_seed() if seed is None else seed)
-    if re.fullmatch(r"(?!-?[dw]f)[a-z_-]{3,}", words[0], re.IGNORECASE):
+    if re.fullmatch(r"(?!-?[dw]f|(?:max|min)$)[a-z_-]{3,}", words[0], re.IGNORECASE):
         roll_test(words, stream, None if dice is None else split_rolls(dice), odds, as_json, campaign)
         return
     expression = parse(" ".join(words))

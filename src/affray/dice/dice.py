@@ -33,6 +33,7 @@ class Dice(_Fields):
     __slots__ = ()
 
     @classmethod
+    @lru_cache(maxsize=1024)
     def parse(cls, text: str) -> "Dice":
         """Any notation, as on a sheet."""
         expression = parse(text, ON_A_SHEET)
@@ -133,6 +134,8 @@ def _formulas() -> dict[int, Expression]:
 
 @lru_cache(maxsize=4096)
 def expression_of(dice: Dice) -> Expression:
+    if not isinstance(dice, Dice):
+        raise BadRules(f'a roll takes dice, such as Dice(2, 6) or Dice.parse("2d6"), and was given {dice!r}')
     number, sides, bonus, lowest_face, keep, explodes, repeats, formula, _ = dice
     if formula and dice[:2] + dice[3:6] != (0, 0, 1, ALL, False):
         raise NotLikeDice(_formulas()[formula])
@@ -155,7 +158,7 @@ def expression_of(dice: Dice) -> Expression:
 @lru_cache(maxsize=4096)
 def pool_of(dice: Dice) -> Pool:
     """For rules that look at each die. It has no dice if they have none."""
-    expression = expression_of(dice if dice.formula else dice._replace(keep=ALL))
+    expression = expression_of(dice._replace(keep=ALL) if isinstance(dice, Dice) else dice)
     pool = expression.lone_pool if expression.pools else Pool(0, 1)
     if pool is None or pool.keep or pool.counted:
         raise NotLikeDice(dice, "so it is no pool: a pool's dice may only explode or be rerolled")

@@ -199,12 +199,12 @@ class _Reader:
         return Expression(tuple(pools), tuple(steps), expression.bonus, expression.lowest, expression.highest)
 
     def sees(self, pattern: str) -> re.Match[str] | None:
-        return re.compile(f" *+({pattern})", re.IGNORECASE | re.ASCII).match(self.text, self.position)
+        return re.match(f" *+({pattern})", self.text[self.position :], re.IGNORECASE | re.ASCII)
 
     def take(self, pattern: str) -> str:
         if not (found := self.sees(pattern)):
             return ""
-        self.start, self.position = found.span(1)
+        self.start, self.position = self.position + found.start(1), self.position + found.end(1)
         return found[1].lower()
 
     def count_dice(self, digits: str) -> int:

@@ -11,6 +11,7 @@ from numba.core.analysis import compute_cfg_from_blocks
 from numba.core.interpreter import Interpreter
 
 from affray import limits
+from affray.dice import Dice
 from affray.engine.compiler.advice import refuse_other_chance
 from affray.engine.compiler.containers import to_go_through
 from affray.engine.compiler.context import Constant, cannot, placed_at
@@ -59,7 +60,8 @@ def read_by(statement: Any) -> list[ir.Var]:
 
 
 def resolve_names(body: Any) -> None:
-    """Makes a global of each `module.name`, `Class.name` and `float("inf")`, and drops those left unused."""
+    """Makes a global of each `module.name`, `Class.name`, `float("inf")` and `Dice.parse("d6!")`, and drops
+    those left unused."""
     known: dict[str, Any] = {}
     for assignment in assignments(body):
         source = assignment.value
@@ -67,10 +69,14 @@ def resolve_names(body: Any) -> None:
             owner = known.get(source.value.name)
             if inspect.ismodule(owner) or isinstance(owner, type):
                 source = ir.Global(source.attr, getattr(owner, source.attr), source.loc)
-        elif _is(source, "call") and known.get(source.func.name) is float:
+        elif (
+            _is(source, "call")
+            and callable(read := known.get(source.func.name))
+            and read in (float, Dice.parse)
+        ):
             match [known.get(argument.name) for argument in source.args]:
                 case [str(text)]:
-                    source = ir.Global("float", float(text), source.loc)
+                    source = ir.Global(text, read(text), source.loc)
         if isinstance(source, ir.Global | ir.FreeVar | ir.Const):
             refuse_other_chance(source.value)
             if source.value is ir.UNDEFINED:
