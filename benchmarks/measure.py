@@ -23,14 +23,19 @@ def describe_machine() -> str:
     )
 
 
-def side_by_side(*jobs: Callable[[], object], repeats: int = 5, warm: bool = True) -> list[float]:
+def side_by_side(
+    *jobs: Callable[[], object],
+    repeats: int = 5,
+    warm: bool = True,
+    clock: Callable[[], float] = time.perf_counter,
+) -> list[float]:
     """The median seconds of each job. They take turns, so that a busy moment falls on all of them."""
     seconds: list[list[float]] = [[] for _ in jobs]
     for _ in range(warm + repeats):
         for job, times in zip(jobs, seconds, strict=True):
-            began = time.perf_counter()
+            began = clock()
             job()
-            times.append(time.perf_counter() - began)
+            times.append(clock() - began)
     return [statistics.median(times[warm:]) for times in seconds]
 
 

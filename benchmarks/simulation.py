@@ -1,12 +1,17 @@
 import math
+import time
 import tomllib
 from functools import partial
 
 from measure import ENCOUNTERS, report, side_by_side
 
 import affray
+from affray.encounters.adventure import Adventure
+from affray.encounters.reading import read_encounter
 from affray.engine.runner import LabRunner
 from affray.kit.turns import by_tactics, play_step
+
+RUNS = 100_000
 
 
 def play_plain(encounter: affray.Encounter, fights: int) -> None:
@@ -44,4 +49,31 @@ def simulation_against_numpy() -> None:
     report(f"{path.stem}, two threads", f"{numpy / two:.2f}× NumPy, {one / two:.2f}× one thread")
 
 
-BENCHMARKS = [simulation_against_numpy, compiled_against_plain]
+def adventure_against_its_fights() -> None:
+    """Each fight is played by itself as many times as the runs reach it, by fresh heroes."""
+    ubber = affray.load(ENCOUNTERS / "ubber-party.toml").as_tables()
+    fights = {"enemies": ubber.pop("enemies"), "repeat": 2}
+    adventures = {
+        "seppia-adventure": affray.load(ENCOUNTERS / "seppia-adventure.toml"),
+        "ubber-party, four times with a rest": read_encounter(
+            ubber | {"steps": [fights, {"rest": True}, fights]}
+        ),
+    }
+    for name, adventure in adventures.items():
+        assert isinstance(adventure, Adventure)
+        whole = partial(affray.odds, adventure, fights=RUNS, threads=1)
+        alone = [
+            partial(
+                affray.odds,
+                adventure.encounter_at(stage.step - 1),
+                "simulate",
+                fights=round(RUNS * stage.reached),
+                threads=1,
+            )
+            for stage in whole().stages or []
+        ]
+        together, *each = side_by_side(whole, *alone, clock=time.process_time)
+        report(name, f"{together / sum(each):.2f}× its fights alone ({together / RUNS * 1e6:.1f} µs a run)")
+
+
+BENCHMARKS = [simulation_against_numpy, compiled_against_plain, adventure_against_its_fights]

@@ -18,6 +18,7 @@ from affray.encounters.files import Source, find_source
 from affray.encounters.reading import (
     FROM,
     MISTAKES_SOUGHT,
+    StepOutline,
     all_mistakes,
     as_declared,
     name_in_bestiary,
@@ -275,7 +276,10 @@ def with_each_fighter(
     tables: Mapping[str, Any], change: Callable[[dict[str, Any]], dict[str, Any]]
 ) -> dict[str, Any]:
     sides = [side.key for side in Side if side.key in tables]
-    return {**tables, **{side: [change(table) for table in tables[side]] for side in sides}}
+    steps = (
+        {"steps": [with_each_fighter(step, change) for step in tables["steps"]]} if "steps" in tables else {}
+    )
+    return {**tables, **{side: [change(table) for table in tables[side]] for side in sides}, **steps}
 
 
 def _key(ruleset: Ruleset, name: str) -> str:
@@ -312,7 +316,8 @@ def _enemies_in(source: Source, ruleset: Ruleset, house_rules: str) -> tuple[Mon
     with suppress(AffrayError):
         its_ruleset, outline = outline_of(source.tables)
         rules = read_form(ruleset.house_rules, json.loads(house_rules))
-        for table in outline.enemies if its_ruleset.id == ruleset.id else ():
+        in_steps = (table for step in outline.steps or () for table in read_form(StepOutline, step).enemies)
+        for table in (*outline.enemies, *in_steps) if its_ruleset.id == ruleset.id else ():
             with suppress(BadInput):
                 sheet = _sheet_to_keep(ruleset, rules, table)
                 if "prefers" in sheet and names_a_foe(sheet["prefers"]):

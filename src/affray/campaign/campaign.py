@@ -5,6 +5,7 @@ from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Self
 
+from affray.campaign.adventures import Adventures
 from affray.campaign.drafts import Drafts
 from affray.campaign.encounters import Encounters
 from affray.campaign.fights import SavedFight
@@ -12,6 +13,7 @@ from affray.campaign.history import BETWEEN_FIGHTS
 from affray.campaign.party import Party
 from affray.campaign.store import Store, usual_path
 from affray.dice.stream import fresh_seed
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source, mistakes_in
 from affray.errors import Ambiguous, BadInput, Illegal
@@ -52,6 +54,7 @@ class Campaign:
         self.encounters = Encounters(self.party)
         self.bestiary = self.encounters.bestiary
         self.drafts = Drafts(self.encounters)
+        self.adventures = Adventures(self.encounters)
 
     def __enter__(self) -> Self:
         return self
@@ -78,9 +81,10 @@ class Campaign:
         own_dice = own_dice if isinstance(own_dice, OwnDice) else OwnDice(everyone=own_dice)
         with self.store.transaction():  # so that the party cannot change between being read and being taken
             try_out(encounter := self.load(where, party))
-            return SavedFight.start(
-                self.store, encounter, fresh_seed() if seed is None else seed, own_dice, answerer
-            )
+            seed = fresh_seed() if seed is None else seed
+            if isinstance(encounter, Adventure):
+                return self.adventures.start(encounter, seed, own_dice, answerer)
+            return SavedFight.start(self.store, encounter, seed, own_dice, answerer)
 
     def fights(self) -> list[FightSummary]:
         rows = self.store.rows(

@@ -95,6 +95,11 @@ class Drafts:
     def blank(self, ruleset: Ruleset) -> Draft:
         return self._new({"ruleset": ruleset.id, "name": self.encounters.unused_name(UNNAMED)})
 
+    def blank_adventure(self, ruleset: Ruleset) -> Draft:
+        return self._new(
+            {"ruleset": ruleset.id, "name": self.encounters.unused_name("New adventure"), "steps": [{}]}
+        )
+
     def begin(self, tables: Mapping[str, Any], notes: Sequence[str] = ()) -> Draft:
         """From tables whose sheets may have mistakes."""
         outline_of({key: value for key, value in tables.items() if key != "name"})
@@ -188,8 +193,9 @@ def _from_json(stored: Mapping[str, Any]) -> Draft:
 
 
 def _filled_in(tables: Mapping[str, Any]) -> dict[str, Any]:
-    """Only at the top of a file is an empty value the same as none."""
-    return {key: value for key, value in tables.items() if value not in (None, "", [], {})}
+    """Only at the top of a file, or of a step, is an empty value the same as none."""
+    filled = {key: value for key, value in tables.items() if value not in (None, "", [], {})}
+    return filled | {"steps": list(map(_filled_in, tables["steps"]))} if "steps" in tables else filled
 
 
 def _tables_of(source: Source) -> dict[str, Any]:

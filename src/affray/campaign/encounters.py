@@ -10,24 +10,25 @@ from affray.campaign.bestiary import Bestiary, with_each_fighter
 from affray.campaign.heroes import Hero
 from affray.campaign.party import Change, Party
 from affray.campaign.saved import Saved, all_saved, encounter_key, saved_as, storing, unused_name
+from affray.encounters.adventure import Adventure
 from affray.encounters.digest import digest, digest_of
 from affray.encounters.encounter import Encounter, Member
-from affray.encounters.files import Source, find_source, is_file, mistakes_in
+from affray.encounters.files import Source, find_source, is_file, mistakes_in, with_files_written_out
 from affray.encounters.reading import (
-    as_declared,
-    names_a_foe,
     outline_of,
     read_form,
     read_name,
     read_outline,
     require_known_favourites,
+    without_absent_favourite,
 )
 from affray.encounters.settings import house_rules_over
+from affray.encounters.steps import with_encounters_written_out
 from affray.errors import AffrayError, BadInput, Illegal, Stale
 from affray.kit import Ruleset
 from affray.plugins.catalogue import samples
 from affray.referee.choices import pick
-from affray.spelling import fold_name
+from affray.spelling import fold_name, quoted, suggestion
 
 
 class NoHeroes(BadInput):
@@ -80,12 +81,12 @@ class Encounters:
     def prepare(self, source: Source) -> Encounter:
         """As `read` gives it and, if it has no heroes, with the party."""
         encounter = self.read(source)
-        return encounter if encounter.heroes else self._with_party(encounter)
+        return encounter if encounter.heroes else self.with_party(encounter)
 
     def party_alone(self, ruleset: Ruleset) -> Encounter:
         """The party as it would now fight, with no enemy yet."""
         scene = read_form(ruleset.scene, {}, "scene")
-        return self._with_party(Encounter(ruleset, "The party", "", self.party.rules(ruleset), scene, (), ()))
+        return self.with_party(Encounter(ruleset, "The party", "", self.party.rules(ruleset), scene, (), ()))
 
     def sitting_out(self, ruleset: Ruleset) -> list[str]:
         """A clause for each of the party's heroes that cannot fight now."""
@@ -99,8 +100,9 @@ class Encounters:
             return digest(str(error))
 
     def written_out(self, source: Source) -> dict[str, Any]:
-        """Its tables, with a whole sheet in place of each that is taken from the bestiary."""
-        tables = source.tables
+        """Its tables, with a whole sheet in place of each that is taken from the bestiary, and with all that
+        an adventure's steps take from saved encounters and samples."""
+        tables = with_encounters_written_out(source.tables, self._tables_of, self._names_in_party())
         ruleset = outline_of(tables)[0]
         return with_each_fighter(tables, lambda table: self.bestiary.written_out(ruleset, table))
 
@@ -118,16 +120,11 @@ class Encounters:
         ruleset, outline = outline_of(tables)
         if not outline.heroes:
             return source
-        present = {fold_name(hero.name) for hero in self._heroes(ruleset)}
-
-        def forgetting_the_absent(table: dict[str, Any]) -> dict[str, Any]:
-            table = as_declared(ruleset.sheet, table)
-            if names_a_foe(prefers := str(table.get("prefers"))) and fold_name(prefers) not in present:
-                table.pop("prefers", None)
-            return table
-
+        present = [hero.name for hero in self._heroes(ruleset)]
         del tables["heroes"]
-        return source.holding(with_each_fighter(tables, forgetting_the_absent))
+        return source.holding(
+            with_each_fighter(tables, lambda table: without_absent_favourite(ruleset, table, present))
+        )
 
     def unused_name(self, name: str) -> str:
         return unused_name(name, (saved.name for saved in all_saved(self.holdings)))
@@ -190,9 +187,12 @@ class Encounters:
         by_name = {source.title: source for source in self.saved()}
         return self._saved_called(typed) or by_name[pick(typed, by_name, "saved encounter")]
 
-    def _with_party(self, encounter: Encounter) -> Encounter:
+    def with_party(self, encounter: Encounter) -> Encounter:
         heroes = self._heroes(encounter.ruleset)
-        if not (ready := [hero for hero in heroes if not hero.why_it_sits_out]):
+        steps = encounter.steps if isinstance(encounter, Adventure) else ()
+        will_rest = any(not step.encounter for step in steps)
+        ready = [hero for hero in heroes if not (hero.rested() if will_rest else hero).why_it_sits_out]
+        if not ready or (all(hero.defeated for hero in ready) and steps[0].encounter):
             why = "; ".join(self.sitting_out(encounter.ruleset))
             lack = (
                 f"none of the party can fight: {why}"
@@ -200,7 +200,9 @@ class Encounters:
                 else f"the party has no {encounter.ruleset.name} hero yet"
             )
             raise NoHeroes(lack)
-        if len(ready) + sum(sheet.count for sheet in encounter.enemies + encounter.secret) > limits.FIGHTERS:
+        fights = [step.encounter for step in steps if step.encounter] or [encounter]
+        most = max(sum(sheet.count for sheet in each.enemies + each.secret) for each in fights)
+        if len(ready) + most > limits.FIGHTERS:
             raise BadInput(
                 f"with the party there are too many fighters: the limit is {limits.FIGHTERS} in a fight"
             )
@@ -209,13 +211,14 @@ class Encounters:
         )
         sheets = tuple(self.party.sheet_of(hero, encounter.rules) for hero in ready)
         party = tuple(
-            Member(hero.key, hero.hp_out_of(sheet.hp)) for hero, sheet in zip(ready, sheets, strict=True)
+            Member(hero.key, 0 if hero.defeated else hero.hp_out_of(sheet.hp))
+            for hero, sheet in zip(ready, sheets, strict=True)
         )
         return replace(encounter, heroes=sheets, party=party)
 
     def _find(self, where: str | os.PathLike[str]) -> Source:
         if is_file(where):
-            return find_source(where)
+            return with_files_written_out(find_source(where), where, self._names_in_party())
         if saved := self._saved_called(str(where)):
             return saved
         try:
@@ -225,6 +228,21 @@ class Encounters:
                 if fold_name(sample.title) == fold_name(str(where)):
                     return sample
             raise
+
+    def _tables_of(self, name: str) -> dict[str, Any]:
+        """Never of a file, since the name may have come from anyone who can save an adventure."""
+        if source := self._saved_called(name):
+            return source.named_tables
+        if path := samples().get(name.casefold()):
+            return find_source(path).named_tables
+        by_name = {fold_name(sample.title): sample for sample in self.samples()}
+        if fold_name(name) not in by_name:
+            hint = suggestion(name, [*(source.title for source in self.saved()), *samples()])
+            raise BadInput(f"there is no file, saved encounter or sample {quoted(name)}: {hint}")
+        return by_name[fold_name(name)].named_tables
+
+    def _names_in_party(self) -> list[str]:
+        return [hero.name for hero in self.party.heroes()]
 
     def _saved_called(self, typed: str) -> Source | None:
         from_file = (

@@ -27,6 +27,14 @@ def enrolment_key(fight: int) -> str:
     return f"enrolled/{fight}"
 
 
+def adventure_key(fight: int) -> str:
+    return f"adventure/{fight}"
+
+
+def sequel_key(fight: int) -> str:
+    return f"sequel/{fight}"
+
+
 class Moment(NamedTuple):
     entry: int
     round: int
@@ -194,6 +202,8 @@ class SavedFight:
                 raise Illegal(
                     "this cannot be undone, as later play depends on it: its heroes have been enrolled"
                 )
+            if sequel := self.history.holdings.get(sequel_key(self.id)):
+                raise Illegal(f"this cannot be undone, as the adventure has gone on to fight {sequel}")
             was_opening = self.command.name == "begin" and not self.history.question_in(self._head)
             undone = self.history.undo()
             if was_opening:

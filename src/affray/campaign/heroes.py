@@ -6,7 +6,8 @@ from typing import Any
 
 from affray.campaign.holdings import PURSE, Holdings, Transfer
 from affray.errors import Illegal
-from affray.kit import Fighter, Status
+from affray.kit import Fighter
+from affray.kit.carrying import RESTED, Health, health_after, hp_left, sheet_after
 from affray.referee.game import Game
 from affray.spelling import fold_name
 
@@ -43,16 +44,17 @@ class Hero:
         return "defeated, and needs rest" if self.defeated else "on the bench" if self.benched else None
 
     def hp_out_of(self, maximum: int) -> int:
-        return max(0 if self.defeated else 1, maximum - self.wounds)
+        return hp_left(Health(self.wounds, self.defeated), maximum)
+
+    def rested(self) -> "Hero":
+        return replace(self, **RESTED._asdict())
 
     def after(self, fighter: Fighter) -> "Hero":
-        stated = fighter.sheet.stated() | {"name": self.name}
         return replace(
             self,
-            sheet={key: value for key, value in stated.items() if key != "arrives_in_round"},
-            wounds=fighter.sheet.hp - fighter.hp,
-            defeated=fighter.status is Status.DEFEATED,
+            sheet=sheet_after(fighter.sheet).stated() | {"name": self.name},
             fight=None,
+            **health_after(fighter)._asdict(),
         )
 
 

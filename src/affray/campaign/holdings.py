@@ -1,7 +1,7 @@
 """What outlives a fight: heroes, the purse, house rules, monsters and encounters, each under a key.
 
 Every change to one is a Transfer, kept with the entry that made it, so that undo can reverse it.
-Only what is typed into a draft is stored without one.
+Only what is typed into a draft, and how far an adventure has come, are stored without one.
 """
 
 import hashlib

@@ -6,7 +6,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from affray import limits
-from affray.campaign.fights import SavedFight, enrolment_key
+from affray.campaign.fights import SavedFight, adventure_key, enrolment_key, sequel_key
 from affray.campaign.heroes import Hero, hero_key
 from affray.campaign.history import BETWEEN_FIGHTS, History, lines_in
 from affray.campaign.holdings import PURSE, Holdings, Transfer
@@ -119,6 +119,8 @@ class Party:
                 raise Illegal(f"fight {fight.id} is not over yet")
             if game.party or self.holdings.get(enrolment_key(fight.id)):
                 raise Illegal(f"the heroes of fight {fight.id} are the party's already")
+            if sequel := self.holdings.get(sequel_key(fight.id)):
+                raise Illegal(f"the heroes of fight {fight.id} have gone on to fight {sequel}")
             fighters = [
                 hero
                 for hero in game.fight.heroes
@@ -126,6 +128,13 @@ class Party:
             ]
             heroes = [Hero(game.ruleset.id, {"name": fighter.name}, 0).after(fighter) for fighter in fighters]
             gold = game.fight.gold
+            if adventure := self.holdings.get(adventure_key(fight.id)):
+                gold += adventure["gold"]
+                heroes += [
+                    Hero(game.ruleset.id, sheet | {"name": name}, 0, wounds, defeated=True)
+                    for name, sheet, wounds, sat_out in adventure["heroes"]
+                    if sat_out
+                ]
             return self.record(
                 f"Joined the party: {listing((hero.name for hero in heroes), 'and')}"
                 + (f", with {gold:,} gold." if gold else "."),
@@ -183,7 +192,7 @@ class Party:
 
     def rest(self, names: Sequence[str | Hero] = ()) -> str:
         """With no names, every hero that is not in a fight."""
-        return self._change(names, "Rested", lambda hero: replace(hero, wounds=0, defeated=False))
+        return self._change(names, "Rested", Hero.rested)
 
     def gain(self, gold: int, reason: str = "") -> str:
         """Less than 0 to spend."""

@@ -101,7 +101,9 @@ def show_what_is_next(fight: FightInPlay) -> None:
     say(situation(shown.view), "bold")
     show_orders(shown)
     if shown.awaited is None:
-        if fight.can_enrol:
+        if (step := fight.next_step) and not step.begun_as:
+            say(f"Next in the adventure: {step}. To go on: affray next --fight {fight.id}")
+        elif fight.can_enrol:
             say(
                 f"To make these heroes the party, with what they earned: affray party enrol --fight {fight.id}",
                 "dim",

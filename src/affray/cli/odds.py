@@ -2,25 +2,28 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from affray import limits
 from affray.chances import percent
+from affray.cli.files import require_free, write
 from affray.cli.levels import EnemiesLevel, HeroesLevel, tactics_given
 from affray.cli.options import (
     AsJson,
     CampaignFile,
     Fights,
     FixedSeed,
+    Force,
     HowToSolve,
     Threads,
     WithParty,
     open_campaign,
     open_fight,
 )
-from affray.cli.output import bar, say, say_json, say_table
+from affray.cli.output import bar, say, say_json, say_summary, say_table
 from affray.cli.progress import progress_shown
 from affray.errors import BadInput, TooLarge
 
@@ -38,7 +41,9 @@ def odds(
     context: typer.Context,
     file: Annotated[
         str | None,
-        typer.Argument(metavar="[FILE]", help="An encounter file, a saved encounter, or a sample."),
+        typer.Argument(
+            metavar="[FILE]", help="An encounter or an adventure: a file, a saved one, or a sample."
+        ),
     ] = None,
     fight: Annotated[
         str | None,
@@ -59,12 +64,24 @@ def odds(
     memory: Annotated[
         int, typer.Option(metavar="MB", help="The budget for solving exactly.")
     ] = limits.EXACT_MEGABYTES,
+    chart: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Also draw how it ends, or where parties are lost: .png, .svg or .html."
+        ),
+    ] = None,
+    force: Force = False,
     as_json: AsJson = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Give the chance of each outcome by standard tactics, then from careless to best play; or at the levels given."""
     if (file is None) == (fight is None) or (party and fight):
         raise BadInput("name an encounter, with --party if you like, or else an open fight with --fight")
+    if chart and (fight or chart.suffix.lower() not in (".png", ".svg", ".html")):
+        raise BadInput(
+            "a chart is of an encounter or an adventure, in a file that ends in .png, .svg or .html"
+        )
+    require_free(chart, force)
     from affray.engine.effort import Effort
     from affray.engine.job import run_with_progress
     from affray.engine.odds import threads_to_use, work_out
@@ -80,6 +97,11 @@ def odds(
             house_rules = opened.party.house_rules(encounter.ruleset)
         first_effort = replace(effort, habits=encounter.levels.anyone_is_best and not as_json)
         result = run_with_progress(partial(work_out, encounter, first_effort, threads), on_progress)
+    if chart:
+        from affray.lab.charts import as_file, outcomes_chart, stages_chart
+
+        drawn = (stages_chart if result.stages else outcomes_chart)(encounter.name, result)
+        write(chart, as_file(drawn, chart.suffix[1:].lower()))
     if as_json:
         say_json(result.as_json())
         return
@@ -144,7 +166,8 @@ def odds_of_open_fight(
 
 
 def show_odds(result: "Odds") -> None:
-    from affray.lab.summary import fighters_summary, learning_notes, levels_note
+    from affray.lab.adventures import growth_summary, stages_summary
+    from affray.lab.summary import fighters_summary, learning_notes, levels_note, unit_of
 
     for note in filter(None, [levels_note(result), *learning_notes([result])]):
         say(note)
@@ -156,8 +179,11 @@ def show_odds(result: "Odds") -> None:
     rows = [(outcome, percent(chance, 2) + margin, bar(chance, 30)) for outcome, chance in possible]
     say_table([("Outcome", "Chance", ""), *rows], right=[1])
     say()
-    say(f"Nobody falls in {percent(result.nobody_falls, 2)} of fights.")
-    if result.mean_rounds is None:
+    say(f"Nobody falls in {percent(result.nobody_falls, 2)} of {unit_of(result)}.")
+    if result.stages:
+        say()
+        say_summary(stages_summary(result))
+    elif result.mean_rounds is None:
         say("The fight never ends." if result.method == "exact" else "No fight ended.")
     else:
         give_or_take = f" ± {result.mean_rounds_margin:.2f}" if result.mean_rounds_margin else ""
@@ -168,12 +194,18 @@ def show_odds(result: "Odds") -> None:
     say()
     say_table(fighters_summary(result).rows, right=[2, 3, 4, 5])
     say()
+    if result.stages:
+        say_summary(growth_summary(result))
+        say()
     if result.left_out:
         say(f"These odds leave out what is secret: {', '.join(result.left_out)}.")
     if result.method == "exact":
         say(f"Method: exact, over all {result.states:,} states of the fight.", "dim")
         return
-    say(f"Method: simulate, {result.fights:,} fights with seed {result.seed}. Margins are 95%.", "dim")
+    say(
+        f"Method: simulate, {result.fights:,} {unit_of(result)} with seed {result.seed}. Margins are 95%.",
+        "dim",
+    )
     say(
         f"Cut off at {result.round_limit:,} rounds, and counted as stalemates: {result.cut_off:,} fights.",
         "dim",

@@ -52,9 +52,13 @@ def open_for_play(path: Path | None, create: bool = False) -> "CampaignInPlay":
 
 
 def open_fight(path: Path | None, which: str | None, or_just_ended: bool = False) -> "FightInPlay":
+    return fight_named(open_for_play(path), which, or_just_ended)
+
+
+def fight_named(in_play: "CampaignInPlay", which: str | None, or_just_ended: bool = False) -> "FightInPlay":
     from affray.campaign.campaign import FightNotNamed
 
     try:
-        return open_for_play(path).fight(which, or_just_ended)
+        return in_play.fight(which, or_just_ended)
     except FightNotNamed as error:
         raise FightNotNamed(f"{error} Give its number with --fight") from None

@@ -70,5 +70,10 @@ def seed_for_one_fight(seed: int, fight_number: int) -> int:
     return word
 
 
+def seed_of_stage(seed: int, stage: int) -> int:
+    """For that one of an adventure's fights. Run n has the dice of fight n of a simulation with it."""
+    return wrapping_add(seed, scramble(stage))
+
+
 def fresh_seed() -> int:
     return secrets.randbits(48)

@@ -3,6 +3,7 @@
 import hashlib
 import json
 
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 
 
@@ -14,6 +15,7 @@ def digest(value: object) -> str:
 def digest_of(encounter: Encounter) -> str:
     """Of all that its odds depend on."""
     sides = (encounter.heroes, encounter.enemies, encounter.secret)
+    steps = encounter.steps if isinstance(encounter, Adventure) else ()
     return digest(
         [
             encounter.ruleset.id,
@@ -22,5 +24,6 @@ def digest_of(encounter: Encounter) -> str:
             [[sheet.model_dump(mode="json") for sheet in side] for side in sides],
             [member.hp for member in encounter.party],
             [encounter.levels.as_json(), sorted(encounter.levels.barred)],
+            [[step.title, step.repeat, step.encounter and digest_of(step.encounter)] for step in steps],
         ]
     )

@@ -18,7 +18,10 @@ from affray.spelling import fold_name
 
 class Member(NamedTuple):
     key: str
+    """Empty for an adventure's own hero, who is in no campaign's party."""
     hp: int
+    name: str = ""
+    """If it is not its sheet's."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +63,12 @@ class Encounter:
             "enemies": [sheet.stated() for sheet in self.enemies + self.secret],
         }
 
-    def new_fight(self, runner: Runner) -> Fight[Any]:
+    def require_heroes(self) -> None:
         if not self.heroes:
             raise BadInput(f"{self.name} has no heroes: add them under [[heroes]], or have a party fight it")
+
+    def new_fight(self, runner: Runner) -> Fight[Any]:
+        self.require_heroes()
         sides = {Side.HEROES: self.heroes, Side.ENEMIES: self.enemies}
         entrants = [(side, sheet) for side in sides for sheet in sides[side] for _ in range(sheet.count)]
         names = numbered([sheet.name for _, sheet in entrants])
@@ -71,7 +77,7 @@ class Encounter:
             for place, (name, (side, sheet)) in enumerate(zip(names, entrants, strict=True))
         ]
         for hero, member in zip(fighters, self.party, strict=False):
-            hero.hp = member.hp
+            hero.hp, hero.name = member.hp, member.name or hero.name
         fighters += reserves_for(self.ruleset, self.rules, fighters, fighters)
         fight = assemble(self.ruleset, runner, self.rules, self.scene, fighters)
         for fighter in fighters:

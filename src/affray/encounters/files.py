@@ -2,7 +2,7 @@
 
 import json
 import os
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from affray import limits
 from affray.encounters.decoding import Undecodable, decode, require_small
 from affray.encounters.encounter import Encounter
-from affray.encounters.reading import Outline, as_declared, read_encounter, read_form, read_name
+from affray.encounters.reading import Outline, StepOutline, as_declared, read_encounter, read_form, read_name
+from affray.encounters.steps import with_encounters_written_out
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.plugins.catalogue import samples
-from affray.spelling import suggestion
+from affray.spelling import quoted, suggestion
 
 ROSTER_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".json")
 
@@ -28,7 +29,16 @@ class Source(NamedTuple):
 
     @property
     def tables(self) -> dict[str, Any]:
-        return as_declared(Outline, read_toml(self.text))
+        tables = as_declared(Outline, read_toml(self.text))
+        if isinstance(steps := tables.get("steps"), list):
+            tables["steps"] = [
+                as_declared(StepOutline, step) if isinstance(step, dict) else step for step in steps
+            ]
+        return tables
+
+    @property
+    def named_tables(self) -> dict[str, Any]:
+        return self.tables | {"name": self.name}
 
     @property
     def name(self) -> str:
@@ -48,8 +58,33 @@ class Source(NamedTuple):
 def load(where: str | os.PathLike[str]) -> Encounter:
     """The encounter in a TOML file or, if there is no such file, the sample of that name."""
     with mistakes_in(where):
-        title, text = find_source(where)
-        return read_encounter(read_toml(text), title)
+        source = with_files_written_out(find_source(where), where)
+        return read_encounter(with_encounters_written_out(source.tables, _sample_tables), source.title)
+
+
+def with_files_written_out(
+    source: Source, path: str | os.PathLike[str], party: Collection[str] = ()
+) -> Source:
+    """An adventure that was read from `path`, holding what its steps take from files beside it.
+
+    So it can be saved or sent anywhere, and only one that is itself a file can have other files read.
+    """
+
+    def tables_in(name: str) -> dict[str, Any] | None:
+        if not is_file(file := Path(path).parent / name):
+            return None
+        with mistakes_in(name):
+            return find_source(file).named_tables
+
+    if "steps" not in source.text.casefold() or not is_file(path):
+        return source
+    return source.holding(with_encounters_written_out(source.tables, tables_in, party))
+
+
+def _sample_tables(name: str) -> dict[str, Any]:
+    if name.casefold() not in samples():
+        raise BadInput(f"there is no file or sample {quoted(name)}: {suggestion(name, samples())}")
+    return find_source(samples()[name.casefold()]).named_tables
 
 
 @contextmanager

@@ -1,6 +1,6 @@
 """From a file's tables to an Encounter, or to a message that says where each mistake is."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, TypeVar
 
 from pydantic import ValidationError
@@ -9,7 +9,7 @@ from pydantic_core import ErrorDetails
 from affray import limits
 from affray.encounters.encounter import Encounter, numbered
 from affray.errors import BadInput
-from affray.kit import Form, Name, Ruleset, Sheet, Side
+from affray.kit import Form, Name, Positive, Ruleset, Sheet, Side
 from affray.kit.fighter import Preference
 from affray.kit.forms import MISTAKES_SHOWN
 from affray.plugins.catalogue import ruleset_ids, ruleset_named
@@ -48,6 +48,19 @@ class Outline(Form):
     scene: dict[str, Any] = {}  # noqa: RUF012
     heroes: tuple[dict[str, Any], ...] = ()
     enemies: tuple[dict[str, Any], ...] = ()
+    steps: tuple[dict[str, Any], ...] | None = None
+    """An adventure has these in place of enemies."""
+
+
+class StepOutline(Form):
+    name: Name | None = None
+    description: str = ""
+    rest: bool = False
+    encounter: str | None = None
+    repeat: Positive = 1
+    house_rules: dict[str, Any] = {}  # noqa: RUF012
+    scene: dict[str, Any] = {}  # noqa: RUF012
+    enemies: tuple[dict[str, Any], ...] = ()
 
 
 def read_name(typed: str) -> str:
@@ -71,6 +84,16 @@ def names_a_foe(prefers: str) -> bool:
     return fold_key(prefers).upper() not in Preference.__members__
 
 
+def without_absent_favourite(
+    ruleset: Ruleset, table: Mapping[str, Any], foes: Iterable[str]
+) -> dict[str, Any]:
+    """The sheet, preferring no foe but one of these."""
+    table = as_declared(ruleset.sheet, table)
+    if names_a_foe(prefers := str(table.get("prefers"))) and fold_name(prefers) not in map(fold_name, foes):
+        table.pop("prefers", None)
+    return table
+
+
 def read_encounter(tables: Mapping[str, Any], untitled: str = "Encounter") -> Encounter:
     return read_outline(*outline_of(tables), untitled)
 
@@ -87,6 +110,10 @@ def read_outline(
     ruleset: Ruleset, outline: Outline, untitled: str = "Encounter", fresh: bool = True
 ) -> Encounter:
     """Not `fresh` from a file, it may have lost a foe whom someone prefers, which is then no mistake."""
+    if outline.steps is not None:
+        from affray.encounters.steps import read_adventure  # which reads each step with this function
+
+        return read_adventure(ruleset, outline, untitled, fresh)
     rules = read_form(ruleset.house_rules, outline.house_rules, "house_rules")
     scene = read_form(ruleset.scene, outline.scene, "scene")
     sheets: dict[Side, list[Sheet]] = {side: [] for side in Side}

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from affray import limits
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.engine.effort import Effort as Effort
 from affray.engine.effort import Method as Method
@@ -34,7 +35,7 @@ def odds(
     tactics: Mapping[str, Tactics | str] | None = None,
     on_progress: OnProgress = None,
 ) -> Odds:
-    """How an encounter goes by standard tactics, or by those given.
+    """How an encounter or an adventure goes by standard tactics, or by those given.
 
     "auto" is exact where that is quick, and simulates otherwise. `fights`, `seed` and
     `round_limit` are for simulating, and `memory`, in megabytes, is the budget for solving exactly.
@@ -58,7 +59,14 @@ def work_out(
 def work_out_untried(
     encounter: Encounter, effort: Effort, threads: int, job: Job, standard: Odds | None = None
 ) -> Odds:
-    odds = work_out_from(encounter.new_fight(LabRunner()), effort, threads, job, encounter.levels, standard)
+    if isinstance(encounter, Adventure):
+        from affray.engine.adventures.odds import adventure_odds  # imports Numba, which takes a moment
+
+        odds = adventure_odds(encounter, effort, threads, job, standard)
+    else:
+        odds = work_out_from(
+            encounter.new_fight(LabRunner()), effort, threads, job, encounter.levels, standard
+        )
     return replace(odds, left_out=[sheet.name for sheet in encounter.secret])
 
 

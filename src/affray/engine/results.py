@@ -27,10 +27,37 @@ class FighterOdds:
     joined: float = 1.0
     """The chance that it is ever in the fight. While it is not, it counts for nothing in the other figures."""
     is_summoned: bool = False
+    growth: dict[str, float] = field(default_factory=dict)
+    """In an adventure: how far each number on its sheet has risen when the run ends, on average."""
 
     @property
     def falls(self) -> float:
         return max(0.0, self.joined - self.standing - self.fled)
+
+
+@dataclass(frozen=True)
+class StageOdds:
+    """One of an adventure's fights."""
+
+    name: str
+    step: int
+    """The number of its step, from 1."""
+    follows_rest: bool
+    reached: float
+    won: float
+    """The chance of reaching it and winning it."""
+    won_if_reached: float | None
+    """This and the rest are over the runs that reach it, and None if none does."""
+    outcomes: dict[str, float] | None
+    mean_rounds: float | None
+    mean_heroes: float | None
+    mean_hp: float | None
+    """How many heroes begin it, and with how much HP between them."""
+
+    @property
+    def lost(self) -> float:
+        """The chance that the adventure ends here, in anything but victory."""
+        return self.reached - self.won
 
 
 @dataclass(frozen=True)
@@ -81,15 +108,24 @@ class Odds:
     """The fight is so large, or its rules so slow, that there was time to learn from only a few."""
     habits: Habits | None = None
     """If they were asked for."""
+    stages: list[StageOdds] | None = None
+    """Of an adventure. Its `fights` count whole runs, its `fighters` are its heroes, and its rounds are a run's."""
+    mean_gold: float | None = None
+    """What a run of an adventure wins."""
 
     @property
     def is_practically_endless(self) -> bool:
         """It does end, but nobody would see it: a simulation would count it a stalemate."""
-        return (self.mean_rounds or 0) > limits.ROUNDS
+        return not self.stages and (self.mean_rounds or 0) > limits.ROUNDS
 
     def as_json(self) -> dict[str, Any]:
         fighters = [dict(vars(fighter)) for fighter in self.fighters]
-        return vars(self) | {"fighters": fighters, "habits": self.habits and asdict(self.habits)}
+        stages = [asdict(stage) for stage in self.stages] if self.stages else None
+        return vars(self) | {
+            "fighters": fighters,
+            "habits": self.habits and asdict(self.habits),
+            "stages": stages,
+        }
 
     @classmethod
     def from_json(cls, saved: dict[str, Any]) -> "Odds":
@@ -97,6 +133,7 @@ class Odds:
         return replace(
             cls(**saved),
             fighters=[FighterOdds(**fighter) for fighter in saved["fighters"]],
+            stages=saved["stages"] and [StageOdds(**stage) for stage in saved["stages"]],
             habits=habits and Habits(habits["first_out"], [MoveUse(**use) for use in habits["moves"]]),
         )
 

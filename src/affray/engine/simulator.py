@@ -1,6 +1,7 @@
 """Sampled odds: many fights, played compiled, on every core."""
 
 import math
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
 from functools import partial
@@ -17,7 +18,7 @@ from affray.engine.compiler.packing import Packed
 from affray.engine.compiler.program import CannotCompile, program_for
 from affray.engine.copying import Snapshot, copy_fight
 from affray.engine.job import Job, in_background
-from affray.engine.native import Native, Words
+from affray.engine.native import Native, Procedure, Words
 from affray.engine.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
 from affray.engine.runner import LabRunner, runner_of
 from affray.engine.tally import Tally
@@ -53,11 +54,16 @@ class Worker(Native):
     rounds: int
     """Of the next fight so far, or -1 if it has not begun."""
     steps: int
+    has_party: bool
+    enter: Procedure
+    leave: Procedure
+    """In an adventure: from a fight's number, to bring that run's party in, and from its rounds, to take it out."""
 
     def __init__(self, fight: Fight[Any], job: Job, seed: int, round_limit: int) -> None:
         self.fight, self.tally = copy_fight(fight, LabRunner()), Tally(len(fight.fighters))
         self.lengths, self.seed = np.zeros(round_limit + 1, np.int64), wrapping_add(seed, 0)
         self.next, self.end, self.rounds, self.steps = 0, 0, -1, 0
+        self.has_party, self.enter, self.leave = False, int, int
         self.job = job
         self.packed: Packed | None = None
 
@@ -88,6 +94,8 @@ class Worker(Native):
             if rounds < 0:
                 self.rewind()
                 runner.start(self.seed, self.next)
+                if self.has_party:
+                    self.enter(self.next)
                 rounds = 0
             keep_at_hand(fight)
             while not fight.is_over:
@@ -105,6 +113,8 @@ class Worker(Native):
                 self.tally.count(fight, 1.0)
                 self.lengths[rounds] += fight.is_over
                 self.finish()
+                if self.has_party:
+                    self.leave(rounds)
                 self.next, rounds, played = self.next + 1, -1, played + 1
         self.rounds, self.steps = rounds, self.steps + played
         return played
@@ -126,7 +136,34 @@ def work_of_a_step(fighters: int) -> int:
     return 20 + fighters
 
 
-class Simulation:
+class Sampling(ABC):
+    fights: int
+    """So far."""
+
+    @property
+    @abstractmethod
+    def work(self) -> int: ...
+
+    @abstractmethod
+    def play_up_to(self, fights: int, expected: int | None = None) -> None: ...
+
+    def play(self, fights: int | None, work: int = USUAL_WORK, most: int = USUAL_FIGHTS) -> None:
+        """Or as many as so much work allows. That is counted, so it is the same on any machine."""
+        if fights is not None:
+            self.play_up_to(fights, fights)
+            return
+        affordable, fights = most, FEWEST_FIGHTS
+        while fights > self.fights:
+            self.play_up_to(fights, affordable)
+            affordable = min(most, self.fights_for(work))
+            fights = min(affordable, 100 * self.fights)
+
+    def fights_for(self, work: int) -> int:
+        """A round number of fights that would take so much work, going by those played so far."""
+        return int(float(f"{work * self.fights // self.work:.1g}"))
+
+
+class Simulation(Sampling):
     def __init__(
         self,
         fight: Fight[Any],
@@ -172,17 +209,6 @@ class Simulation:
             helper.result()
         self.fights = fights
 
-    def play(self, fights: int | None, work: int = USUAL_WORK, most: int = USUAL_FIGHTS) -> None:
-        """Or as many as so much work allows. That is counted, so it is the same on any machine."""
-        if fights is not None:
-            self.play_up_to(fights, fights)
-            return
-        affordable, fights = most, FEWEST_FIGHTS
-        while fights > self.fights:
-            self.play_up_to(fights, affordable)
-            affordable = min(most, self.fights_for(work))
-            fights = min(affordable, 100 * self.fights)
-
     def play_for(self, work: int) -> None:
         """Until all that it has played comes to about so much work. It reports no progress."""
         while self.work < 0.97 * work or not self.fights:
@@ -192,10 +218,6 @@ class Simulation:
     @property
     def work(self) -> int:
         return sum(worker.work for worker in self.workers)
-
-    def fights_for(self, work: int) -> int:
-        """A round number of fights that would take so much work, going by those played so far."""
-        return int(float(f"{work * self.fights // self.work:.1g}"))
 
     def _play(self, worker: Worker, batches: Iterator[tuple[int, int]], expected: int | None) -> None:
         steps = WORK_IN_A_CALL // self.slowness // work_of_a_step(len(self.fight.fighters)) + 1

@@ -114,6 +114,31 @@ def risk_chart(name: str, odds: Odds) -> Chart:
     return finished(bars_of(bars, "Chance of being taken out"), f"{name}: each fighter's risk", note)
 
 
+def stages_chart(name: str, odds: Odds) -> Chart:
+    """A bar for each fight of an adventure, of the parties that reach it, with those that it stops marked off."""
+    parts, rows = ["Win it", "Are lost here"], list[dict[str, Any]]()
+    for number, stage in enumerate(odds.stages or [], 1):
+        fight = {"what": "Rest, then " * stage.follows_rest + f"{number}. {stage.name}"}
+        lost = f"{percent(stage.lost)} lost" if stage.reached else "never reached"
+        rows.append(fight | {"part": parts[0], "from": 0, "to": stage.won, "label": ""})
+        rows.append(fight | {"part": parts[1], "from": stage.won, "to": stage.reached, "label": lost})
+    base = alt.Chart(alt.InlineData(rows)).encode(
+        y=alt.Y("what:N", title=None, sort=None, axis=alt.Axis(labelLimit=320))
+    )
+    x = alt.X("from:Q", title="Share of the parties that set out", scale=CHANCE, axis=alt.Axis(format="%"))
+    shade = alt.Color(
+        "part:N",
+        title=None,
+        scale=alt.Scale(domain=parts, range=[PALE, INK]),
+        legend=alt.Legend(orient="bottom"),
+    )
+    chart = alt.layer(
+        base.mark_bar().encode(x, x2="to:Q", color=shade),
+        base.mark_text(align="left", dx=5, color=INK).encode(x="to:Q", text="label:N"),
+    ).properties(width=WIDTH - 80, height=alt.Step(22))
+    return finished(chart, f"{name}: where parties are lost", basis([odds]))
+
+
 def length_chart(name: str, lengths: Sequence[int]) -> Chart:
     """`lengths` counts the fights that ended in each round."""
     total, ended, last = sum(lengths), 0, 0

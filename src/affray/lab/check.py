@@ -1,9 +1,11 @@
 """What is wrong with an encounter, in a designer's words."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import Unpack
 
 from affray.chances import percent
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
@@ -14,13 +16,14 @@ from affray.lab.evidence import Evidence
 from affray.lab.executor import Executor, Options, execute
 from affray.lab.owners import sheet_titles
 from affray.lab.ranges import range_of
-from affray.lab.summary import Summary, chance_text, left_out_notes
+from affray.lab.summary import Summary, chance_text, left_out_notes, listed
 from affray.plugins.tracing import traced
 
 STALEMATE_FROM = 0.005
 FOREGONE_OVER = 0.99
 SLOG_OVER_ROUNDS = 30
 LOCKED_OUT_OVER = 0.5
+SELDOM_REACHED = 0.1
 
 
 def check(encounter: Encounter, **options: Unpack[Options]) -> list[Finding]:
@@ -33,7 +36,8 @@ def check(encounter: Encounter, **options: Unpack[Options]) -> list[Finding]:
 
 
 def findings_from(evidence: Evidence) -> list[Finding]:
-    return [finding for each_check in CHECKS for finding in each_check(evidence)]
+    checks = ADVENTURE_CHECKS if isinstance(evidence.encounter, Adventure) else CHECKS
+    return [finding for each_check in checks for finding in each_check(evidence)]
 
 
 def length_findings(odds: Odds) -> list[Finding]:
@@ -45,7 +49,7 @@ def _stalemate(odds: Odds) -> Iterator[Finding]:
         how = "never ends" if odds.method == "exact" else f"is still going after {odds.round_limit:,} rounds"
         yield Finding(
             "stalemate",
-            f"In {chance_text(odds, 'stalemate')} of fights it {how}. "
+            f"In {chance_text(odds, 'stalemate')} of {'runs a fight' if odds.stages else 'fights it'} {how}. "
             "Make sure that each side can always hurt the other, even with its limited uses spent.",
         )
     elif odds.is_practically_endless:
@@ -67,12 +71,14 @@ def _foregone(odds: Odds) -> Iterator[Finding]:
 
 
 def _slog(odds: Odds) -> Iterator[Finding]:
-    if odds.mean_rounds and odds.mean_rounds > SLOG_OVER_ROUNDS and not odds.is_practically_endless:
-        yield Finding(
-            "slog",
-            f"It is a slog: {odds.mean_rounds:,.0f} rounds on average. For about 10, divide everyone's HP "
-            f"by {odds.mean_rounds / 10:,.0f}, or multiply their damage by that.",
-        )
+    lengths = {f"Step {stage.step}": stage.mean_rounds for stage in reversed(odds.stages or [])}
+    for what, rounds in reversed((lengths or {"It": odds.mean_rounds}).items()):
+        if rounds and rounds > SLOG_OVER_ROUNDS and not odds.is_practically_endless:
+            yield Finding(
+                "slog",
+                f"{what} is a slog: {rounds:,.0f} rounds on average. For about 10, divide everyone's HP "
+                f"by {rounds / 10:,.0f}, or multiply their damage by that.",
+            )
 
 
 def _how_it_goes(evidence: Evidence) -> list[Finding]:
@@ -119,6 +125,36 @@ def _rulesets_own(evidence: Evidence) -> list[Finding]:
         return list(encounter.ruleset.checks(fight))
 
 
+def _seldom_reached(evidence: Evidence) -> Iterator[Finding]:
+    for number, stage in enumerate(evidence.odds.stages or [], 1):
+        if stage.reached < SELDOM_REACHED:
+            yield Finding(
+                "seldom_reached",
+                f"Only {percent(stage.reached)} of parties reach fight {number}, {stage.name}. Add a rest before "
+                "the fights in which most are lost, or weaken those.",
+            )
+            return
+
+
+def _each_step(evidence: Evidence) -> Iterator[Finding]:
+    """By itself, against the heroes as they set out. What is wrong in several steps is told once."""
+    adventure, steps = evidence.encounter, dict[Finding, list[str]]()
+    assert isinstance(adventure, Adventure)
+    for step in dict.fromkeys(stage.step for stage in adventure.stages):
+        alone = replace(evidence, encounter=adventure.encounter_at(step))
+        for finding in (*_locked_out(alone), *_unused_abilities(alone), *_rulesets_own(alone)):
+            steps.setdefault(finding, []).append(str(step + 1))
+    for (kind, message), numbers in steps.items():
+        yield Finding(kind, f"Step{'s' * (len(numbers) > 1)} {listed(numbers)}: {message}")
+
+
+ADVENTURE_CHECKS: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (
+    _how_it_goes,
+    _seldom_reached,
+    _each_step,
+    play_checks.tactics_decide,
+    play_checks.doomed_heroes,
+)
 CHECKS: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (
     _how_it_goes,
     _locked_out,

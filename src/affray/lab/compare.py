@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from affray.chances import plus_or_minus
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.encounters.reading import Outline, read_outline
 from affray.encounters.settings import house_rules_over
@@ -16,6 +17,7 @@ from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options,
 from affray.lab.owners import owners_in
 from affray.lab.parameters import parameter_of
 from affray.lab.summary import Summary, basis_notes, chance_of, chance_text, has_a_party, rounds_text
+from affray.lab.versions import reward_survey
 
 ROUNDING = 1e-9
 LEARNING_VARIES_BY = 0.015
@@ -75,6 +77,9 @@ def weigh_stats(executor: Executor, encounter: Encounter) -> list[Comparison]:
     from affray.engine.compiler.program import program_for
 
     names, changed = program_for(encounter.played_by(executor.tactics).ruleset).survey.names, {}
+
+    if isinstance(encounter, Adventure):
+        names = names | reward_survey(encounter.ruleset).names
 
     def as_rules_see(version: Encounter) -> object:
         return [

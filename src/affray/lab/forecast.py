@@ -7,12 +7,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from affray.campaign.campaign import Campaign
+from affray.encounters.adventure import Adventure
 from affray.encounters.digest import digest, digest_of
+from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
 from affray.engine.effort import Effort
 from affray.engine.estimate import STAGES, Estimate
 from affray.engine.job import Job
-from affray.engine.odds import cores
+from affray.engine.odds import cores, work_out_untried
 from affray.engine.results import Odds
 from affray.engine.runner import LabRunner
 from affray.errors import AffrayError
@@ -51,17 +53,17 @@ class Threats(NamedTuple):
 
 
 def forecast_source(job: Job, campaign: Path, source: Source) -> Iterator[Forecast]:
-    basis, estimate = _estimate(job, campaign, source)
-    yield Forecast(basis, estimate.refine(*STAGES[0]), is_final=False)
-    yield Forecast(basis, estimate.solve() or estimate.refine(*STAGES[-1]))
+    basis, rough_then_fine = _estimates(job, campaign, source)
+    yield Forecast(basis, next(rough_then_fine), is_final=False)
+    yield Forecast(basis, next(rough_then_fine))
 
 
 def forecast_sources(job: Job, campaign: Path, sources: list[Source]) -> Iterator[Forecast | None]:
     """Roughly, for each of those that can be fought. None says that there are no more."""
     for source in sources:
         with suppress(AffrayError):
-            basis, estimate = _estimate(job, campaign, source)
-            yield Forecast(basis, estimate.refine(*STAGES[0]))
+            basis, rough_then_fine = _estimates(job, campaign, source)
+            yield Forecast(basis, next(rough_then_fine))
     yield None
 
 
@@ -94,8 +96,18 @@ def forecast_threats(
     yield batch
 
 
-def _estimate(job: Job, campaign: Path, source: Source) -> tuple[str, Estimate]:
+def _estimates(job: Job, campaign: Path, source: Source) -> tuple[str, Iterator[Odds]]:
     with Campaign(campaign, create=False) as opened, opened.store.transaction(writes=False):
         encounter = opened.encounters.prepare(source)
     try_out(encounter)
-    return digest_of(encounter), Estimate(encounter.new_fight(LabRunner()), job)
+    return digest_of(encounter), _rough_then_fine(encounter, job)
+
+
+def _rough_then_fine(encounter: Encounter, job: Job) -> Iterator[Odds]:
+    if isinstance(encounter, Adventure):
+        for is_brief in (True, False):
+            yield work_out_untried(encounter, Effort(is_brief=is_brief), max(1, cores() - 1), job)
+    else:
+        estimate = Estimate(encounter.new_fight(LabRunner()), job)
+        yield estimate.refine(*STAGES[0])
+        yield estimate.solve() or estimate.refine(*STAGES[-1])

@@ -11,7 +11,7 @@ from affray.kit.levels import Level
 from affray.lab.entrants import Entrant, entrants_of
 from affray.lab.executor import Executor
 from affray.lab.ranges import Range, best_in
-from affray.lab.summary import Summary, aim_of, both_are_best, lead_over, listed
+from affray.lab.summary import Summary, aim_of, both_are_best, lead_over, listed, unit_of
 
 BULLET = "- "
 GAIN_WORTH_TELLING = 0.005
@@ -70,6 +70,8 @@ def good_play(encounter: Encounter, side: Side, usual: Odds, best: Odds) -> list
             return [f"Learning found nothing clearly better than standard tactics for the {side}."]
         return [f"The {side} can do little or no better than standard tactics."]
     opening = f"At their best, the {side} {_record(best, usual, side)}."
+    if best.stages:
+        return [opening]
     habits = [*_first_out(encounter, side, usual, best), *_changed_moves(encounter, side, usual, best)]
     same = "They use much the same moves, and gain by choosing when and on whom."
     return [opening, *(BULLET + habit for habit in habits or [same])]
@@ -81,8 +83,8 @@ def _record(best: Odds, usual: Odds, side: Side) -> str:
 
     (wins, losses), (usual_wins, usual_losses) = chances(best), chances(usual)
     if both_are_best(best):
-        return f"win {wins} of fights and lose {losses}, against {usual_wins} and {usual_losses} by standard tactics"
-    return f"win {wins} of fights, against {usual_wins} by standard tactics"
+        return f"win {wins} of {unit_of(best)} and lose {losses}, against {usual_wins} and {usual_losses} by standard tactics"
+    return f"win {wins} of {unit_of(best)}, against {usual_wins} by standard tactics"
 
 
 def _first_out(encounter: Encounter, side: Side, usual: Odds, best: Odds) -> Iterator[str]:

@@ -40,6 +40,12 @@ class Parameter:
         return range(least, most + 1)
 
     @property
+    def is_a_count(self) -> bool:
+        """Of the fighters that share a sheet."""
+        address = self.addresses[0]
+        return address[-1] == "count" and address[-3:-2] in (("heroes",), ("enemies",))
+
+    @property
     def is_of_a_hero(self) -> bool:
         return any(address[0] == "heroes" for address in self.addresses)
 
@@ -74,7 +80,7 @@ def parameters_in(encounter: Encounter) -> Iterator[Parameter]:
     """Each that holds one number, word or roll, under a name that means it alone. Enemies come first."""
     owners = owners_in(encounter)
     heroes, enemies = owners.sheets[: len(encounter.heroes)], owners.sheets[len(encounter.heroes) :]
-    for owner in [*enemies, *heroes, owners.scene, owners.rules]:
+    for owner in [*enemies, *heroes, *owners.steps, owners.scene, owners.rules]:
         for parameter in _all_within(encounter, owner.label, owner.forms[0]):
             if not is_count_of_party(encounter, parameter):
                 yield parameter
@@ -94,7 +100,7 @@ def usual_parameter(encounter: Encounter) -> Parameter:
 
 
 def is_count_of_party(encounter: Encounter, parameter: Parameter) -> bool:
-    return bool(encounter.party) and parameter.is_of_a_hero and parameter.addresses[0][2:] == ("count",)
+    return bool(encounter.party) and parameter.is_of_a_hero and parameter.is_a_count
 
 
 def _owners_named(parts: Sequence[str], owners: Sequence[Owner]) -> Iterator[tuple[Owner, Sequence[str]]]:

@@ -13,7 +13,7 @@ from affray.lab.evidence import Evidence
 from affray.lab.good_play import gains, total_uses
 from affray.lab.moves import without
 from affray.lab.ranges import best_in
-from affray.lab.summary import aim_of, lead_over, listed
+from affray.lab.summary import aim_of, lead_over, listed, unit_of
 from affray.plugins.tracing import traced
 
 DECISIVE_SPREAD = 0.4
@@ -34,9 +34,10 @@ HEROES_NAMED = 3
 def tactics_decide(evidence: Evidence) -> Iterator[Finding]:
     highest, lowest = (best_in(evidence.range, side).outcomes["victory"] for side in Side)
     if highest - lowest >= DECISIVE_SPREAD:
+        what = "adventure" if evidence.odds.stages else "fight"
         yield Finding(
             "tactics_decide",
-            f"Tactics decide this fight: victory is {percent(highest)} with the heroes at their best, and "
+            f"Tactics decide this {what}: victory is {percent(highest)} with the heroes at their best, and "
             f"{percent(lowest)} with the enemies at theirs. Tune it at the levels at which your table plays.",
         )
 
@@ -122,7 +123,7 @@ def doomed_heroes(evidence: Evidence) -> Iterator[Finding]:
         others = f" The same goes for {len(doomed) - number} more." * (number == HEROES_NAMED < len(doomed))
         yield Finding(
             "doomed_hero",
-            f"{hero.name} nearly always falls, standing at the end in {percent(hero.standing)} of fights"
+            f"{hero.name} nearly always falls, standing at the end in {percent(hero.standing)} of {unit_of(odds)}"
             f"{otherwise * (odds.levels['heroes'] != best.levels['heroes'])}. Give that hero more HP or "
             f"protection, or have the enemies prefer someone else.{others}",
         )

@@ -12,13 +12,14 @@ from affray.engine.runner import LabRunner
 from affray.kit import Finding
 from affray.kit.levels import STANDARD
 from affray.lab import charts
+from affray.lab.adventures import growth_summary, stages_summary
 from affray.lab.check import findings_from, findings_summary
 from affray.lab.compare import Comparison, stats_summary, weigh_stats
 from affray.lab.evidence import Evidence
 from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, Result, execute
 from affray.lab.good_play import range_play_summary
 from affray.lab.ranges import Range, range_as_json, range_of, range_summary
-from affray.lab.summary import Summary, basis_notes, chance_text, fighters_summary, rounds_text
+from affray.lab.summary import Summary, basis_notes, chance_text, fighters_summary, rounds_text, unit_of
 
 
 class Section(NamedTuple):
@@ -50,9 +51,13 @@ class Report:
     def sections(self) -> Iterator[Section]:
         """In the order in which they are worked out."""
         name, odds = self.encounter.name, self.odds
-        falls = f"Nobody falls in {chance_text(odds, 'nobody_falls')} of fights."
+        falls = f"Nobody falls in {chance_text(odds, 'nobody_falls')} of {unit_of(odds)}."
         headline = Summary(f"Victory: {chance_text(odds)}", notes=[falls, *basis_notes([odds])])
         yield Section(headline, charts.outcomes_chart(name, odds))
+        if odds.stages:
+            yield Section(stages_summary(odds), charts.stages_chart(name, odds))
+            yield Section(fighters_summary(odds), charts.risk_chart(name, odds))
+            yield Section(growth_summary(odds))
         if self.range is not None:
             yield Section(range_summary(self.range), charts.range_chart(name, self.range))
             yield Section(range_play_summary(self.encounter, self.range))
@@ -98,7 +103,8 @@ def report_in_stages(encounter: Encounter, **options: Unpack[Options]) -> Iterat
     yield (so_far := replace(so_far, range=found))
     findings = run(lambda executor: findings_from(Evidence(executor, encounter, odds, found)))
     yield (so_far := replace(so_far, findings=findings))
-    yield (so_far := replace(so_far, lengths=run(lambda executor: _lengths(executor, encounter, odds))))
+    if not odds.stages:
+        yield (so_far := replace(so_far, lengths=run(lambda executor: _lengths(executor, encounter, odds))))
     yield replace(so_far, stats=run(lambda executor: weigh_stats(executor, encounter)))
 
 

@@ -63,6 +63,11 @@ def rounds_text(odds: Odds) -> str:
     return "never ends" if odds.mean_rounds is None else f"{odds.mean_rounds:,.1f}"
 
 
+def unit_of(*results: Odds) -> str:
+    """What their `fights` count."""
+    return "runs" if all(odds.stages for odds in results) else "fights"
+
+
 def method_note(results: Sequence[Odds]) -> str:
     fights = sorted(odds.fights for odds in results if odds.fights)
     if not fights:
@@ -70,7 +75,7 @@ def method_note(results: Sequence[Odds]) -> str:
     number = f"{fights[0]:,}" + f" to {fights[-1]:,}" * (fights[0] < fights[-1])
     exact = len(results) - len(fights)
     but = f", but for {exact} of the {len(results)} that {'is' if exact == 1 else 'are'} exact" * bool(exact)
-    return f"Simulated with {number} fights{' each' * (len(fights) > 1)}{but}; margins are 95%, in points."
+    return f"Simulated with {number} {unit_of(*results)}{' each' * (len(fights) > 1)}{but}; margins are 95%, in points."
 
 
 def left_out_notes(names: Iterable[str]) -> list[str]:
@@ -92,6 +97,8 @@ def learning_notes(results: Sequence[Odds]) -> list[str]:
         notes.append("Best play was learned, so the true best is at least this good.")
     if any(both_learned):
         notes.append("Both sides learned against each other, so the true figure may be higher or lower.")
+    if any(odds.stages for odds in learned):
+        notes.append("It is each fight's own best, which saves nothing for the fights to come.")
     if few := [odds.learned_from or 0 for odds in learned if odds.learned_less]:
         notes.append(
             f"It learned less than usual, from as few as {min(few):,} fights, because they are large, long "

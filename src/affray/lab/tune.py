@@ -143,7 +143,7 @@ def _open_range(encounter: Encounter, parameter: Parameter) -> tuple[range, list
     if not (legal := parameter.whole_numbers):
         raise values_needed(parameter)
     now, most = parameter.value or 0, legal[-1]
-    if parameter.addresses[0][2:] == ("count",):
+    if parameter.is_a_count:
         others = sum(sheet.count for sheet in encounter.heroes + encounter.enemies + encounter.secret) - now
         most = min(max(MOST_OF_A_KIND, now), (limits.FIGHTERS - others) // len(parameter.addresses))
     return _widening(max(legal.start, min(0, now - 10)), max(abs(now), 3), most)

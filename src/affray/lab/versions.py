@@ -3,8 +3,14 @@
 import hashlib
 import json
 from collections.abc import Set
+from typing import TYPE_CHECKING
 
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
+from affray.kit import Ruleset
+
+if TYPE_CHECKING:
+    from affray.engine.compiler.fingerprint import Survey
 
 
 def version_of(encounter: Encounter) -> str:
@@ -18,7 +24,15 @@ def version_of(encounter: Encounter) -> str:
         code = code.replace(module, "")  # a rule file's module is named after its path
     forms = (encounter.rules, encounter.scene, *encounter.heroes, *encounter.enemies, *encounter.secret)
     values = [form.model_dump() for form in forms]
+    if isinstance(encounter, Adventure):
+        code += reward_survey(encounter.ruleset).fingerprint
     return hashlib.sha256(json.dumps([code, values, encounter.party], default=_in_order).encode()).hexdigest()
+
+
+def reward_survey(ruleset: Ruleset) -> "Survey":
+    from affray.engine.compiler.fingerprint import Survey
+
+    return Survey([ruleset.reward, ruleset.fight])
 
 
 def _in_order(value: object) -> object:

@@ -10,9 +10,9 @@ from affray.campaign.heroes import hero_key
 from affray.campaign.preferences import Preferences
 from affray.encounters.files import Source
 from affray.errors import BadRules, Stale
-from affray.play.commands import SitDown
+from affray.play.commands import SetLevel, SitDown
 from affray.play.fight import FightInPlay
-from affray.play.seats import SPECTATOR, Seat, seat_of
+from affray.play.seats import GM, SPECTATOR, Seat, seat_of
 from affray.play.settings import FIGHT_AT_THE_TABLE, rolls_own_dice
 from affray.referee.questions import by_asking
 from affray.referee.runner import OwnDice
@@ -68,11 +68,25 @@ class CampaignInPlay:
                 if hero_key(hero.name) in asked:
                     own_dice = own_dice.switch(hero.name, on=True)
             fight = self._in_play(self.campaign.start(where, seed, own_dice, party, by_asking))
-            for seat in present:
-                if SitDown().is_due(fight, seat):
-                    fight.do(seat, SitDown())
-            self.bring_table_to(fight)
+            self._seat(present, fight)
         return fight
+
+    def go_on(self, won: FightInPlay, seed: int | None = None, present: Collection[Seat] = ()) -> FightInPlay:
+        """To an adventure's next fight, which is played as this one was. Asked again, it gives the same fight."""
+        with self.campaign.store.transaction():
+            if (step := won.next_step) and step.begun_as:
+                return self.fight(step.begun_as)
+            fight = self._in_play(self.campaign.adventures.go_on(won.saved, seed, by_asking))
+            self._seat(present, fight)
+            for side, level in won.levels.items():
+                fight.do(GM, SetLevel(side, level))
+        return fight
+
+    def _seat(self, present: Collection[Seat], fight: FightInPlay) -> None:
+        for seat in present:
+            if SitDown().is_due(fight, seat):
+                fight.do(seat, SitDown())
+        self.bring_table_to(fight)
 
     def bring_table_to(self, fight: FightInPlay) -> None:
         self.preferences.set(FIGHT_AT_THE_TABLE, fight.id)

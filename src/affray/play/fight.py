@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import ClassVar, NamedTuple
 
+from affray.campaign.adventures import NextStep
 from affray.campaign.campaign import Campaign
 from affray.campaign.fights import SavedFight, enrolment_key
 from affray.campaign.preferences import Preferences
@@ -130,8 +131,13 @@ class FightInPlay:
         return (
             game.is_finished
             and not game.party
+            and not self.next_step
             and not self.campaign.party.holdings.get(enrolment_key(self.id))
         )
+
+    @property
+    def next_step(self) -> NextStep | None:
+        return self.campaign.adventures.next_step(self.saved)
 
     def enrol(self) -> str:
         return self.campaign.party.enrol(self.saved)

@@ -3,11 +3,12 @@
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from affray.dice.stream import seeded
+from affray.dice.stream import seed_of_stage, seeded
+from affray.encounters.adventure import Adventure, Stage, party_after
 from affray.encounters.encounter import Encounter
 from affray.engine.job import run_with_progress
 from affray.errors import BadInput
-from affray.kit import Fighter
+from affray.kit import Fighter, Outcome
 from affray.kit.levels import STANDARD, Level
 from affray.play.advice import Assumptions, action_for, answer_for, seed_for
 from affray.referee.game import Game
@@ -35,6 +36,20 @@ class UnsavedFight:
         )
         self.learned_from: int | None = None
         """So many fights, if any best play has been learned and not solved."""
+
+    @classmethod
+    def each_of(
+        cls, adventure: Adventure, seed: int, ask: AskForRoll | None = None
+    ) -> Iterator[tuple[Stage, "UnsavedFight"]]:
+        """Each is to be played before the next is taken. They stop at the first that is not won."""
+        party = adventure.adventurers
+        for number, stage in enumerate(adventure.stages):
+            party = stage.party_on_arrival(party)
+            played = cls(adventure.encounter_for(stage, party), seed_of_stage(seed, number), ask)
+            yield stage, played
+            if played._game.outcome is not Outcome.VICTORY:
+                return
+            party = party_after(party, played._game.fight)
 
     def play(self) -> Iterator[Line]:
         advisers = None if self._levels == STANDARD else Advisers(self._action, self._answer)

@@ -62,7 +62,8 @@ class Step:
 def new_game(encounter: Encounter) -> Game:
     """The command `begin` takes it to its first choice."""
     fight = encounter.new_fight(None)  # type: ignore[arg-type]
-    party = {hero.name: member.key for hero, member in zip(fight.heroes, encounter.party, strict=False)}
+    members = zip(fight.heroes, encounter.party, strict=False)
+    party = {hero.name: member.key for hero, member in members if member.key}
     return Game(fight, secret=encounter.secret, party=party)
 
 

@@ -13,6 +13,7 @@ from platformdirs import user_cache_path
 
 from affray import limits
 from affray.dice.stream import Stream, seeded
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.errors import BadRules
 from affray.kit import Fight, Phase, Ruleset
@@ -34,6 +35,8 @@ def try_out(encounter: Encounter) -> None:
     ruleset = encounter.ruleset
     if not ruleset.own_modules or ruleset in _passed:
         return
+    if isinstance(encounter, Adventure):
+        encounter = encounter.encounter_at(encounter.stages[0].step)
     receipt = _receipt(encounter)
     if not (receipt and receipt.exists()):
         require_only_the_dice(encounter)

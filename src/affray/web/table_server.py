@@ -51,6 +51,9 @@ class TableServer:
     def start(self, source: Source) -> int:
         return self.play.start(source, present={tab.seat for tab in self.tabs}).id
 
+    def go_on(self, won: FightInPlay) -> int:
+        return self.play.go_on(won, present={tab.seat for tab in self.tabs}).id
+
     def forecast(self, fight: FightInPlay) -> RunningForecast:
         """One for all the tabs that show this fight. Each one's `on_odds` is called as it sharpens."""
 

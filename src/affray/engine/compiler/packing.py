@@ -41,8 +41,8 @@ class Block:
     """In memory, counted in words."""
 
     @property
-    def has_header(self) -> bool:
-        return type(self.shape) is Record and self.shape.has_header
+    def header_size(self) -> int:
+        return self.shape.header_size if type(self.shape) is Record else 0
 
     @cached_property
     def parts(self) -> "list[Part]":
@@ -171,7 +171,9 @@ class Packer:
         blocks, self._new = sorted(self._new, key=lambda block: block.region), []
         size = state_size = 0
         for block in blocks:
-            block.start = (size if block.region is Region.STATE else max(size, state_size)) + block.has_header
+            block.start = (
+                size if block.region is Region.STATE else max(size, state_size)
+            ) + block.header_size
             size = block.start + len(block.words)
             if block.region is Region.STATE:
                 state_size = -(-size // WORDS_AT_ONCE) * WORDS_AT_ONCE
@@ -184,7 +186,7 @@ class Packer:
         for block in blocks:
             self._link(block)
             words[block.start : block.start + len(block.words)] = block.words
-            if block.has_header:
+            if block.header_size:
                 words[block.start - 1] = self.header(block)
         array[:size] = words
         return Packed(

@@ -30,12 +30,13 @@ from affray.engine.compiler.machine import INSTRUCTIONS, do_nothing, first_item
 from affray.engine.compiler.operations import OPERATIONS, make_exception, read_attribute
 from affray.engine.compiler.packing import Packed, Packer
 from affray.engine.compiler.pipeline import Pipeline, compile_for_inlining, is_rule_code
+from affray.engine.compiler.raising import raised_sheet
 from affray.engine.compiler.rewriting import rewritten
 from affray.engine.compiler.shapes import Shapes, is_named_tuple
 from affray.engine.native import InPython
 from affray.engine.runner import LabRunner
 from affray.errors import BadRules, SlowRules
-from affray.kit import Fight, Fighter, Ruleset
+from affray.kit import Fight, Fighter, Form, Ruleset
 from affray.kit.fight import Action, Runner
 from affray.kit.turns import by_tactics, play_step
 
@@ -159,6 +160,10 @@ class Program(Shapes):
     def _new_callee(self, function: Any) -> Callee:
         if function in OPERATIONS:
             return Operation(function, OPERATIONS[function], self)
+        if function is Form.raised:
+            if function.__code__ in self.survey.code:
+                raise cannot("change a sheet before the fight is over")
+            return Operation(function, raised_sheet, self)
         if isinstance(function, InPython):
             return Inline(function.method, types.none, calling_back(function.method.__name__))
         if isinstance(function, FunctionType) and hasattr(function, "attribute"):
@@ -231,7 +236,7 @@ def program_for(ruleset: Ruleset | None) -> Program:
     """A user's code is surveyed each time, since a variable that it reads may have changed."""
     if ruleset is None or not ruleset.own_modules:
         return _programs.get(ruleset) or _programs.setdefault(ruleset, Program(ruleset))
-    key = ruleset.fight, Survey([*_roots_of(ruleset), ruleset.refusal], [ruleset]).fingerprint
+    key = ruleset.fight, Survey([*_roots_of(ruleset), ruleset.refusal, ruleset.reward], [ruleset]).fingerprint
     return _programs.get(key) or _programs.setdefault(key, Program(ruleset))
 
 

@@ -20,7 +20,7 @@ from numba.core.typing.templates import Signature, signature
 from pydantic import BaseModel
 
 from affray.engine.native import Native, Procedure
-from affray.kit import Fighter
+from affray.kit import Fighter, Sheet
 from affray.kit.ruleset import annotations_of
 
 
@@ -53,9 +53,10 @@ class Record(types.Type):
         return not issubclass(self.cls, Native) and bool(self.cls.__dataclass_params__.frozen)
 
     @cached_property
-    def has_header(self) -> bool:
-        """A spare word before it: for a fighter's mark that its HP was used, or a Native's way to Python."""
-        return issubclass(self.cls, Fighter | Native)
+    def header_size(self) -> int:
+        """Spare words before it: a fighter's mark that its HP was used, a Native's way to Python, or what
+        raising.py notes of a sheet."""
+        return 2 if issubclass(self.cls, Sheet) else int(issubclass(self.cls, Fighter | Native))
 
     @cached_property
     def slots(self) -> dict[str, Slot]:

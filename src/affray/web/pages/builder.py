@@ -196,7 +196,15 @@ class Builder:
             key="good-play",
         )
         self.odds.show(
-            [figure, range_bar(forecast, standard), good_play, *outcomes, unhurt, *odds.outlook(standard)]
+            [
+                figure,
+                range_bar(forecast, standard),
+                good_play,
+                *outcomes,
+                unhurt,
+                *odds.losses(standard),
+                *odds.outlook(standard),
+            ]
         )
 
     def tune(self) -> None:
@@ -223,15 +231,15 @@ class Builder:
         if (source, digest) != (self.stored().to_try(), self.digest) or not result.tuned:
             self.tuning.show([node("p.mistake", "It was changed meanwhile: tune it again.")])
             return
-        before = self.draft.tables["enemies"]
-        self.set_enemies(read_toml(result.tuned)["enemies"])
+        before = self.draft.tables[self.form.foes_key]
+        self.set_enemies(read_toml(result.tuned)[self.form.foes_key])
         self.tuned_to = self.campaign.encounters.digest(self.draft.to_try())
         summary: list[Node | None] = [*summary_nodes(result.summary._replace(notes=()))]
         self.tuning.show([node("p", result.summary.title), *summary])
         offer_undo(self.tab, "Tuned the enemies.", lambda: self.set_enemies(before))
 
     def set_enemies(self, enemies: list[dict[str, Any]]) -> None:
-        self.form.show(self.form.tables | {"enemies": deepcopy(enemies)})
+        self.form.show(self.form.tables | {self.form.foes_key: deepcopy(enemies)})
         self.checked = None
         self.stored()
 

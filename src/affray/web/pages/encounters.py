@@ -12,6 +12,7 @@ from affray.campaign.campaign import FightSummary
 from affray.campaign.drafts import Draft
 from affray.campaign.encounters import Encounters, NoHeroes
 from affray.chances import percent
+from affray.encounters.adventure import Adventure
 from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source, mistakes_in, read_text
@@ -91,6 +92,7 @@ class EncountersPage:
             text("h1.grow", "Choose a fight")
             for ruleset in rulesets():
                 button(f"New {ruleset.name} encounter", tab.does(self.build_new, ruleset))
+            button("New adventure", tab.does(self.build_adventure))
             upload_button(tab, "Upload a file", self.take_file)
             button("Dice tray", tab.does(tools.dice_tray, tab))
         self.listed = Live(".stack")
@@ -205,6 +207,16 @@ class EncountersPage:
     def build_new(self, ruleset: Ruleset) -> None:
         builder.go_to_draft(self.tab, self.campaign.drafts.blank(ruleset))
 
+    def build_adventure(self) -> None:
+        def begin(ruleset: Ruleset) -> None:
+            builder.go_to_draft(self.tab, self.campaign.drafts.blank_adventure(ruleset))
+
+        with dialog("New adventure"):
+            text("p", "Several fights in a row, with rests between them if you like. Under which rules?")
+            with box(".row"):
+                for ruleset in rulesets():
+                    button(ruleset.name, self.tab.does(begin, ruleset))
+
     def ask_for_name(self, source: Source) -> None:
         def rename() -> str | None:
             if not opened.value:
@@ -260,7 +272,9 @@ def _about(encounter: Encounter, chance: str) -> Iterator[Node]:
         names = [f"{name} ×{count}" if count > 1 else name for name, count in counts.items()]
         return ", ".join(names[:6] + ["…"] * (len(names) > 6))
 
-    yield node("p.eyebrow", node("span.system", encounter.ruleset.name), chance)
+    fights = len(encounter.stages) if isinstance(encounter, Adventure) else 0
+    kind = f" adventure of {fights} fight{'s' * (fights > 1)}" * bool(fights)
+    yield node("p.eyebrow", node("span.system", encounter.ruleset.name + kind), chance)
     yield node("p", encounter.description)
     yield node(
         "p.note.grow", f"{names_of(encounter.heroes) or 'The party'} against {names_of(encounter.enemies)}"

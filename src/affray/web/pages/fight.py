@@ -80,6 +80,7 @@ class FightPage:
             return
         self.shown = shown = fight.view(GM, self.entries)
         self.can_undo, self.can_redo, self.can_enrol = fight.can_undo, fight.can_redo, fight.can_enrol
+        self.next_step = fight.next_step
         self.order.show(order_cards(shown.view, partial(tab.does, fighter_dialog.fighter, tab, fight)))
         self.log.show(log_lines(shown.view.log), has_buttons=False)
         has_more = fight.has_log_before(self.entries or ENTRIES_SHOWN)
@@ -146,6 +147,15 @@ class FightPage:
         ]
 
     def ending_buttons(self) -> list[Node]:
+        if step := self.next_step:
+            label = "Rest, and go on" if step.follows_rest and not step.begun_as else "Go on"
+            return [
+                node("p.next-step", f"Next in the adventure: {step}."),
+                self.button(
+                    label, lambda: self.tab.go_to(f"fight/{self.server.go_on(self.fight)}"), "primary"
+                ),
+                self.button("Stop here", self.tab.go_to),
+            ]
         return [
             self.button("Next encounter", self.tab.go_to, "primary"),
             self.button("Enrol these heroes in the party", self.fight.enrol)

@@ -30,6 +30,15 @@ def headline(odds: Odds | None, failure: str = "") -> list[Node]:
     ]
 
 
+def losses(odds: Odds) -> list[Node]:
+    """For an adventure."""
+    stages = enumerate(odds.stages or [], 1)
+    gauges = [
+        gauge(f"Fight {number}", percent(stage.lost), stage.lost, "outcome") for number, stage in stages
+    ]
+    return [node("p.note", "Where parties are lost:"), *gauges] if gauges else []
+
+
 def outlook(odds: Odds | None) -> list[Node]:
     """For a fight that has not begun."""
     if odds is None:

@@ -1,0 +1,1 @@
+"""Adventures, simulated: many runs go through each fight together, and each carries its own party."""
