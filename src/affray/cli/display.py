@@ -41,6 +41,9 @@ def show_fighters(view: View) -> None:
         )
     if view.secret:
         say(f"Waiting in secret: {', '.join(view.secret)}.", "dim")
+    if view.to_come:
+        due = sorted(view.to_come.items(), key=lambda pair: pair[1])
+        say(f"To come: {', '.join(f'{name} in round {number}' for name, number in due)}.", "dim")
 
 
 def show_ties(view: View) -> None:

@@ -153,11 +153,25 @@ def reveal(
     context: typer.Context,
     who: Annotated[str | None, typer.Argument(metavar="[ENEMY]")] = None,
     hidden: Hidden = False,
+    in_round: Annotated[
+        int | None, typer.Option("--round", help="Not now, but as this round begins. It is then in the odds.")
+    ] = None,
     fight: WhichFight = None,
     campaign: CampaignFile = None,
 ) -> None:
-    """Bring a secret enemy into the fight."""
-    carry_out(context, "reveal", who=who, hidden=hidden)
+    """Bring in a secret enemy, or one that is due in a later round."""
+    if in_round is None:
+        carry_out(context, "reveal", who=who, hidden=hidden)
+    else:
+        carry_out(context, "schedule", who=who, in_round=in_round, hidden=hidden)
+
+
+@app.command()
+def call_off(
+    context: typer.Context, who: Who, fight: WhichFight = None, campaign: CampaignFile = None
+) -> None:
+    """Keep out those who are due in a later round."""
+    carry_out(context, "call_off", who=who)
 
 
 @app.command()

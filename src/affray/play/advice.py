@@ -10,7 +10,7 @@ from affray.dice.stream import Stream
 from affray.engine.job import Job, run_with_progress
 from affray.errors import BadRules
 from affray.kit import Choice, Fighter
-from affray.kit.levels import Levels
+from affray.kit.levels import Level, Levels
 from affray.referee import steps
 from affray.referee.game import Game
 from affray.referee.questions import in_words
@@ -82,6 +82,11 @@ def work_out(consultation: Consultation) -> Advice:
 def seed_for(game: Game, stream: Stream) -> int:
     """So that a fight's own seed gives its careless choices too."""
     return hash((stream.position, game.round, game.fight.turn)) % 2**63
+
+
+def levels_in_words(levels: Levels) -> str:
+    manners = {Level.CARELESS: "careless", Level.STANDARD: "on standard tactics", Level.BEST: "at their best"}
+    return f"with the heroes {manners[levels.heroes]} and the enemies {manners[levels.enemies]}"
 
 
 def learned_not_solved(fights: int) -> str:

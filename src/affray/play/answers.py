@@ -11,7 +11,6 @@ from affray.play.settings import ANY_QUESTION, AUTO
 from affray.play.views import Standing
 from affray.referee.choices import pick
 from affray.referee.questions import Question
-from affray.referee.steps import likely_questions
 from affray.spelling import fold_name, listing, names_meant, quoted
 
 
@@ -112,7 +111,7 @@ def questions_for(fight: FightInPlay, seat: Seat, name: str) -> dict[str, list[s
     alike = {one.name for one in game.fight.side_of(fighter) if one.sheet == fighter.sheet}
     found: dict[str, dict[str, None]] = {}
     asked: list[Question] = [saved.asks] if saved.asks else []
-    for question in asked + likely_questions(saved.game_before()):
+    for question in asked + fight.likely_questions():
         if question.who in alike:
             answers = (answer for answer in question.answers if answer in known or answer not in names)
             found.setdefault(question.why, {}).update(dict.fromkeys(answers))

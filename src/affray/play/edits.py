@@ -48,8 +48,8 @@ class Edit(Command):
                 return "the turn", (view.round, view.turn)
             case "move":
                 return "the order", names
-            case "add" | "rejoin" | "reveal":
-                return "who is in the fight", (sorted(names), view.secret)
+            case "add" | "rejoin" | "reveal" | "schedule" | "call_off":
+                return "who is in the fight", (sorted(names), view.secret, view.to_come)
             case "end":
                 return "the fight", (view.round, view.fighters, view.secret)
         who = [who] if isinstance(who := self.details["who"], str) else who
@@ -110,7 +110,7 @@ class AddFighter(Command):
 def known_newcomers(fight: FightInPlay) -> dict[str, AddFighter]:
     """Those who can be added with no more said, by how a list would offer them."""
     game, party = fight.saved.game, fight.campaign.party
-    kinds = (enemy.sheet.name for enemy in game.fight.enemies)
+    kinds = (enemy.sheet.name for enemy in game.fight.enemies if not enemy.is_in_reserve)
     free = [
         hero
         for hero in party.heroes()
@@ -155,7 +155,7 @@ def _stranger(fight: FightInPlay, side: Side, name: str) -> dict[str, Any]:
         raise Illegal(f"{name} is waiting in secret: reveal it, or give a sheet for another")
     if any(fold_name(name) in (fold_name(one.name), fold_name(one.sheet["name"])) for one in monsters):
         return campaign.bestiary.named(game.ruleset, name).sheet
-    here = [fighter.sheet.name for fighter in game.fight.fighters] + [
+    here = [fighter.sheet.name for fighter in game.fight.fighters if not fighter.is_in_reserve] + [
         hero.name for hero in campaign.party.heroes()
     ]
     for known in (here, [monster.name for monster in monsters]):

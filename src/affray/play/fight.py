@@ -59,6 +59,7 @@ class FightInPlay:
         self._has_said_learned = False
         saved.answerer = self._unasked_answer
         self._views: Views | None = None
+        self._foreseen: tuple[object, list[Question]] = None, []
         self._kept_rules: tuple[object, list[str]] = None, []
 
     def refresh(self) -> None:
@@ -155,6 +156,14 @@ class FightInPlay:
         """For an order: what a fighter could do if it were its turn now."""
         self.require_control(seat, name)
         return () if self.needs else self._usual_views().moves_of(name)
+
+    def likely_questions(self) -> list[Question]:
+        """All that have been foreseen here. It looks ahead again only when the fighters have changed."""
+        fighters = [(one.name, one.sheet, one.is_in_reserve) for one in self.saved.game.fight.fighters]
+        if self._foreseen[0] != fighters:
+            found = self._foreseen[1] + steps.likely_questions(self.saved.game_before())
+            self._foreseen = fighters, list(dict.fromkeys(found))
+        return self._foreseen[1]
 
     def rolls_own_dice(self, who: str | None) -> bool:
         return self.saved.own_dice.has(who)

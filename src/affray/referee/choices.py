@@ -87,7 +87,7 @@ def choose(fight: Fight[Any], move_name: str, target_name: str | None) -> Option
 
 
 def find_fighter(fighters: Iterable[Fighter], typed: str) -> Fighter:
-    by_name = {fighter.name: fighter for fighter in fighters}
+    by_name = {fighter.name: fighter for fighter in fighters if not fighter.is_in_reserve}
     return by_name[pick(typed, by_name, "fighter")]
 
 
@@ -145,7 +145,7 @@ def _split_move(words: Sequence[str], moves: dict[str, Move], fight: Fight[Any])
 def _find_target(fight: Fight[Any], move: Move, words: Sequence[str]) -> str | None:
     if not words:
         return None
-    typed, everyone = " ".join(words), [fighter.name for fighter in fight.fighters]
+    typed, everyone = " ".join(words), [one.name for one in fight.fighters if not one.is_in_reserve]
     if words[0].casefold() in ("on", "at") and words[1:] and not names_meant(typed, everyone):
         typed = " ".join(words[1:])
     if move.aim is Aim.NOBODY or fold_name(typed) in map(fold_name, everyone):

@@ -61,6 +61,11 @@ class Game:
         make_moves(order, self.fight.moved)
         return order
 
+    def to_come(self) -> list[tuple[int, Fighter]]:
+        """Those who are due in a round, each with its round, the soonest first."""
+        waiting = [(one.sheet.arrives_in_round, one) for one in self.fight.fighters if one.is_in_reserve]
+        return sorted(((due, one) for due, one in waiting if due), key=lambda pair: pair[0])
+
     def named(self, name: str) -> Fighter:
         fighter: Fighter = next(fighter for fighter in self.fight.fighters if fighter.name == name)
         return fighter

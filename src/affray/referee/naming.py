@@ -31,7 +31,11 @@ def number_as_seen(game: Game, noticed: Sequence[Fighter]) -> dict[str, str]:
 
     The result is from each old name to the new.
     """
-    unseen = [enemy for enemy in game.fight.enemies if game.is_unseen(enemy) and enemy not in noticed]
+    unseen = [
+        other
+        for other in (game.fight.fighters if noticed else ())
+        if (game.is_unseen(other) or (other.is_in_reserve and other.is_summoned)) and other not in noticed
+    ]
     renamed: dict[str, str] = {}
     for kind in dict.fromkeys(kind_and_number(enemy.name)[0] for enemy in noticed) if unseen else ():
         arriving, staying = of_kind(kind, noticed), of_kind(kind, unseen)
@@ -59,7 +63,7 @@ def renamings(before: Game, after: Game) -> dict[str, str]:
 
 
 def _rename(game: Game, renamed: dict[str, str]) -> None:
-    for enemy in game.fight.enemies:
-        enemy.name = renamed.get(enemy.name, enemy.name)
+    for fighter in game.fight.fighters:
+        fighter.name = renamed.get(fighter.name, fighter.name)
     game.initiative = {renamed.get(name, name): figure for name, figure in game.initiative.items()}
     game.pins = [pin._replace(who=renamed.get(pin.who, pin.who)) for pin in game.pins]

@@ -192,7 +192,11 @@ class Referee(RollsForRules):
             for enemy in fight.enemies
             if enemy.in_fight and game.is_unseen(enemy) and not game.ruleset.is_hidden(enemy)
         ]
-        if (renamed := number_as_seen(game, noticed)) and game.round:
+        listed = {
+            one.name for one in fight.enemies if not one.is_in_reserve and (announce or one not in noticed)
+        }
+        renamed = {old: new for old, new in number_as_seen(game, noticed).items() if old in listed}
+        if renamed and game.round:
             changes = listing((f"{old} is now {new}" for old, new in renamed.items()), "and")
             self.say_to_gm(f"{changes}, so that no number gives away one who is unseen.")
         for enemy in noticed:

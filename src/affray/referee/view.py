@@ -140,6 +140,8 @@ class View:
     waits_for: Request | None
     asks: Question | None
     secret: list[str]
+    to_come: dict[str, int]
+    """For each kind of fighter that is due in a round, the next such round."""
     awaits_verdict: bool
     log: list[Line]
     known: Known
@@ -179,7 +181,11 @@ def view_of(
     asks: Question | None = None,
 ) -> View:
     """The GM's view, which is everything."""
-    order = [fighter for fighter in game.standing_order() if fighter.status is not Status.REMOVED]
+    order = [
+        fighter
+        for fighter in game.standing_order()
+        if fighter.status not in (Status.REMOVED, Status.IN_RESERVE)
+    ]
     unmoved = [fighter for fighter in order if fighter not in game.fight.moved[::2]]
     groups = [list(tied) for _, tied in groupby(unmoved, lambda fighter: game.initiative.get(fighter.name))]
     ties = {fighter: tied for tied in groups for fighter in tied}
@@ -195,6 +201,7 @@ def view_of(
         waits_for=waits_for,
         asks=asks,
         secret=[sheet.name for sheet in game.secret],
+        to_come={} if game.is_finished else {one.sheet.name: due for due, one in reversed(game.to_come())},
         awaits_verdict=game.awaits_verdict and not (waits_for or asks),
         log=list(log),
         known=Known(frozenset(game.seen), _turn_as_known(game, order)),
@@ -211,6 +218,7 @@ def for_players(view: View) -> View:
         waits_for=view.waits_for if view.waits_for and view.waits_for.who in heroes else None,
         asks=view.asks if view.asks and view.asks.who in heroes else None,
         secret=[],
+        to_come={},
         awaits_verdict=False,
         log=[shown for line in view.log if (shown := line_for_players(line, view.known))],
     )

@@ -11,6 +11,7 @@ from affray.encounters.files import Source
 from affray.errors import AffrayError, BadRules, CannotStore
 from affray.play.access import CampaignAccess
 from affray.play.campaign import CampaignInPlay
+from affray.play.consulting import Consulting
 from affray.play.fight import FightInPlay
 from affray.play.forecast import Forecast, RunningForecast, forecast_fight
 from affray.play.seats import GM
@@ -38,6 +39,7 @@ class TableServer:
         self.tabs: list[Tab] = []
         self.play = CampaignInPlay(campaign)
         self.play.have_rolled_for(seats.rolled_for)
+        self._consulting = Consulting(worker)
         self._forecasts: dict[int, RunningForecast] = {}
         self._data_version, self._rule_stamps = None, _stamps_of_rules()
         self.access = CampaignAccess(campaign.store)
@@ -106,13 +108,13 @@ class TableServer:
                     await self.access.read(self._look_for_changes)
                     await self._look_for_edited_rules()
             with suppress(AffrayError):
-                for fight in await self.access.read(self.play.needing_nobody):
+                for fight in await self.access.read(self._ready_to_play):
                     await self._play_automatic_turn(fight)
 
-    def tell_gms(self, sentence: str) -> None:
+    def tell_gms(self, sentence: str, kind: str | None = "warning") -> None:
         for tab in self.tabs:
             if tab.seat == GM:
-                tab.say(sentence, "warning")
+                tab.say(sentence, kind)
 
     def _look_for_changes(self) -> None:
         version = self.campaign.store.row("PRAGMA data_version")[0]
@@ -132,9 +134,13 @@ class TableServer:
         for tab in list(self.tabs):
             tab.start_again()
 
+    def _ready_to_play(self) -> list[FightInPlay]:
+        return list(filter(self._consulting.is_ready, self.play.needing_nobody()))
+
     async def _play_automatic_turn(self, fight: FightInPlay) -> None:
         try:
-            await self.change(fight.play_until_seen)
+            if notice := await self.change(partial(self._consulting.play, fight)):
+                self.tell_gms(notice, kind=None)
         except CannotStore:
             raise
         except AffrayError as error:

@@ -8,6 +8,7 @@ from typing import Any
 from affray import limits
 from affray.errors import BadInput, Illegal
 from affray.kit import Condition, Fighter, Outcome, Phase, Status, look_up
+from affray.kit.arrivals import call_next_wave
 from affray.kit.turns import end_turn, pass_turn_to
 from affray.referee.choices import find_fighter
 from affray.referee.runner import Referee
@@ -24,6 +25,8 @@ def edit(change: Callable[..., None]) -> Callable[..., Command]:
         fight = referee.game.fight
         if fight.outcome is Outcome.VICTORY and any(enemy.in_fight for enemy in fight.enemies):
             fight.outcome = None if any(hero.in_fight for hero in fight.heroes) else Outcome.DEFEAT
+        call_next_wave(fight)
+        fight.arrival_clock = referee.game.round + 1 if referee.game.to_come() else 0
         if fight.phase is Phase.BETWEEN_TURNS:
             pass_turn_to(fight, fight.turn)
         elif (actor := referee.game.actor) and not (

@@ -4,18 +4,18 @@ from collections.abc import Callable
 from typing import Any
 
 from affray.dice.notation import IN_A_FIGHT, parse
-from affray.encounters.encounter import regroup
 from affray.encounters.reading import read_form, read_sheet
 from affray.errors import BadInput, Illegal
 from affray.kit import Fighter, Status
 from affray.kit.forms import fold_keys
 from affray.referee.game import Game
+from affray.referee.hand.arrivals import change_sheet
 from affray.referee.hand.editing import anyone, condition_named, edit, in_the_fight, whole_number
 from affray.referee.naming import of_kind
 from affray.referee.runner import Referee
 from affray.spelling import fold_key, fold_name, names_meant
 
-NOT_STATS = ("name", "count", "secret")
+NOT_STATS = ("name", "count", "secret", "arrives_in_round")
 
 
 @edit
@@ -65,8 +65,7 @@ def set_stats(referee: Referee, who: str, stats: dict[str, Any]) -> None:
     referee.say("GM", "[The GM changes {fighter}: {changes}.]", fighter=fighter, changes=changes)
     if fighter.hp:
         fighter.hp = max(1, fighter.hp + sheet.hp - fighter.sheet.hp)  # its wounds stay as they were
-    fighter.sheet = sheet
-    regroup(fight, fight.fighters)
+    change_sheet(referee.game, fighter, sheet)
     for key, value in left.items():
         if key != "hp":
             hand.set_meter[key](fight, fighter, value)
@@ -114,7 +113,7 @@ def remove(referee: Referee, who: str) -> None:
 def fighters_meant(game: Game, word: str) -> list[Fighter]:
     """Those still in the fight of a side, of a kind such as Rat or Rats, or of `all`. Else none."""
     fighters, folded = (
-        [one for one in game.fight.fighters if one.status is not Status.REMOVED],
+        [one for one in game.fight.fighters if one.status not in (Status.REMOVED, Status.IN_RESERVE)],
         fold_name(word),
     )
     if folded in (fold_name(fighter.name) for fighter in fighters):

@@ -7,7 +7,7 @@ from nicegui import background_tasks
 
 from affray.kit import Side
 from affray.kit.levels import Level
-from affray.play.commands import Act, Auto, CancelOrders, SetLevel, SetRealDice
+from affray.play.commands import Act, AssumeLevel, Auto, CancelOrders, SetLevel, SetRealDice
 from affray.play.edits import Abandon, Edit
 from affray.play.fight import Command, FightInPlay
 from affray.play.seats import GM
@@ -16,6 +16,7 @@ from affray.play.views import ENTRIES_SHOWN, SeatView
 from affray.web.live import Live, Node, node, switch
 from affray.web.pages import fighter_dialog, hand_dialogs, tools
 from affray.web.parts import odds
+from affray.web.parts.answers import question_nodes, question_title, standing_rows
 from affray.web.parts.log import log_lines
 from affray.web.parts.order import order_cards
 from affray.web.parts.turn import action_rows, banner, ending, gives, roll_form, roll_title
@@ -62,6 +63,7 @@ class FightPage:
             "Narrate": hand_dialogs.narrate,
             "Damage or heal several": hand_dialogs.several,
             "Add a fighter": hand_dialogs.add_fighter,
+            "Arrivals": hand_dialogs.arrivals,
             "Scene": hand_dialogs.scene if self.fight.ruleset.scene.model_fields else None,
             "Surprise": hand_dialogs.surprise,
             "End the fight": hand_dialogs.end,
@@ -81,6 +83,7 @@ class FightPage:
         self.shown = shown = fight.view(GM, self.entries)
         self.can_undo, self.can_redo, self.can_enrol = fight.can_undo, fight.can_redo, fight.can_enrol
         self.next_step = fight.next_step
+        self.is_working = fight.consultation() is not None
         self.order.show(order_cards(shown.view, partial(tab.does, fighter_dialog.fighter, tab, fight)))
         self.log.show(log_lines(shown.view.log), has_buttons=False)
         has_more = fight.has_log_before(self.entries or ENTRIES_SHOWN)
@@ -95,14 +98,15 @@ class FightPage:
     def draw_odds(self) -> None:
         """From memory alone, as it is called whenever the odds sharpen."""
         forecast = self.forecast
-        note = "From here, by standard tactics." + " Secret enemies are left out." * bool(
-            self.shown.view.secret
-        )
+        view = self.shown.view
+        note = odds.assumptions(forecast, is_in_mid_step=bool(view.waits_for or view.asks))
+        note += " Secret enemies are left out." * bool(view.secret)
         figures = node(
             ".current" if forecast.now else ".stale", odds.headline(forecast.latest, forecast.failure)
         )
         self.odds.show([figures, odds.line_over_the_fight(forecast), node("p.note", note)])
-        self.turn.show([self.where_players_are(), *self.turn_nodes(self.shown)], self.shown.revision)
+        working = node("p.note.pending", "Working out its play…") if self.is_working else None
+        self.turn.show([self.where_players_are(), *self.turn_nodes(self.shown), working], self.shown.revision)
 
     def turn_nodes(self, shown: SeatView) -> list[Node | None]:
         tab, fight, view, awaited = self.tab, self.fight, shown.view, shown.awaited
@@ -122,6 +126,12 @@ class FightPage:
         if awaited.roll:
             form = roll_form(tab, fight, shown, awaited.roll)
             return [banner(view, roll_title(awaited.roll)), form, node(".row", history)]
+        if asks := awaited.asks:
+            return [
+                banner(view, question_title(asks)),
+                *question_nodes(tab, fight, shown, asks),
+                node(".row", history),
+            ]
         if awaited.who is None:
             let_stand = self.command("End in victory", Edit("end"), "primary")
             question = node("p", "No enemy is left in the fight, but you have one waiting in secret.")
@@ -168,11 +178,13 @@ class FightPage:
         return [
             node(
                 "button.button.plain",
-                f"Reveal {name}",
+                f"Reveal {name}"
+                if name in view.secret
+                else f"Bring in {name} (due in round {view.to_come[name]})",
                 key=f"Reveal {name}",
                 does=gives(self.tab, self.fight, Edit("reveal", {"who": name}, view)),
             )
-            for name in ([] if view.outcome else dict.fromkeys(view.secret))
+            for name in ([] if view.outcome else dict.fromkeys([*view.secret, *view.to_come]))
         ]
 
     def where_players_are(self) -> Node | None:
@@ -184,20 +196,8 @@ class FightPage:
         return node(".row", node("span.note.grow", f"Players are shown fight {other}."), bring)
 
     def switch_nodes(self) -> list[Node]:
-        give, levels, is_typed = (
-            partial(gives, self.tab, self.fight),
-            self.fight.levels,
-            self.fight.everyone_rolls,
-        )
-        automatic = [
-            switch(
-                f"{side.key.capitalize()} play themselves",
-                is_on,
-                give(SetLevel(side, None if is_on else Level.STANDARD)),
-            )
-            for side in Side
-            for is_on in [side in levels]
-        ]
+        give, is_typed = partial(gives, self.tab, self.fight), self.fight.everyone_rolls
+        automatic = [part for side in Side for part in self.side_nodes(side)]
         orders = [
             node(
                 ".row.given",
@@ -212,7 +212,30 @@ class FightPage:
             )
             for who, words in self.shown.orders_in_words.items()
         ]
-        return [*automatic, switch("Type in real dice", is_typed, give(SetRealDice(not is_typed))), *orders]
+        dice = switch("Type in real dice", is_typed, give(SetRealDice(not is_typed)))
+        return [*automatic, dice, *orders, *standing_rows(self.tab, self.fight, self.shown)]
+
+    def side_nodes(self, side: Side) -> list[Node]:
+        """Its level is for the odds, and for its play if it plays itself."""
+        give, now = partial(gives, self.tab, self.fight), self.fight.level_of(side)
+        is_on, name = side in self.fight.levels, side.key.capitalize()
+        levels = (
+            node(
+                "button.button",
+                level.key.capitalize(),
+                key=f"{side} {level}",
+                does=give(AssumeLevel(side, level)),
+                aria_pressed=str(level is now).lower(),
+                aria_label=f"{name}: {level}",
+            )
+            for level in Level
+        )
+        return [
+            switch(f"{name} play themselves", is_on, give(SetLevel(side, None if is_on else now))),
+            node(
+                ".levels", levels, role="group", title=f"How well the {side} play themselves, and in the odds"
+            ),
+        ]
 
     def button(self, label: str, action: Callable[[], object], kind: str = "plain") -> Node:
         return node(f"button.button.{kind}", label, key=label, does=self.tab.does(action))

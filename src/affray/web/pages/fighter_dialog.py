@@ -16,6 +16,7 @@ from affray.web.controls import as_typed, label_of
 from affray.web.forms import Editor
 from affray.web.live import Live, node
 from affray.web.pages.hand_dialogs import EditDialog, amount_row, changes_between, edit_dialog
+from affray.web.parts.answers import standing_choices
 from affray.web.parts.order import gauges, tags
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, entered_by, field, menu, text
@@ -36,6 +37,7 @@ class FighterDialog:
         self.add_pin_row()
         self.pins = box(".row")
         self.add_turn_rows()
+        Live(".stack").show(standing_choices(self.tab, self.fight, name))
         with box(".row"):
             own_dice = ui.switch("Rolls its own dice", value=self.fight.rolls_own_dice(name)).classes("grow")
             own_dice.on_value_change(

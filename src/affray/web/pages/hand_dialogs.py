@@ -9,6 +9,7 @@ from nicegui import ui
 
 from affray.campaign.bestiary import Monster
 from affray.encounters.reading import read_form
+from affray.encounters.settings import read_value
 from affray.errors import BadInput, Illegal, Stale
 from affray.kit import Outcome, Side
 from affray.play.edits import AddFighter, Edit, known_newcomers
@@ -187,6 +188,35 @@ def scene(tab: Tab, fight: FightInPlay) -> None:
             editor: Editor = Editor(kind, table, lambda: editor.check(lambda: read_form(kind, table)))
         now, form.show_again = text("p.note"), say_what_it_is_now
         button("Change the scene", change, "primary")
+
+
+def arrivals(tab: Tab, fight: FightInPlay) -> None:
+    def add_row(name: str, due: int | None) -> None:
+        set_it = form.edits("schedule", lambda: {"in_round": read_value(when.value)}, who=name)
+        with box(".row"):
+            text("span.grow", name if due else f"{name} (secret)")
+            when = field("Round", as_typed(due), set_it).props("inputmode=numeric").classes("narrow")
+            button("Set", set_it, about=name)
+            button("Bring in now", form.edits("reveal", who=name), about=name)
+            if due:
+                button("Call off", form.edits("call_off", who=name), about=name)
+
+    def show() -> None:
+        waiting = dict.fromkeys(form.view.secret) | form.view.to_come
+        with rows.clear():
+            for name, due in waiting.items():
+                add_row(name, due)
+            if not waiting:
+                text(
+                    "p", "Nobody is waiting. Add a fighter that is secret, or that has a round to arrive in."
+                )
+
+    with edit_dialog(tab, fight, "Arrivals") as form:
+        rows, form.show_again = box(".stack"), show
+        text(
+            "p.note", "With a round, it joins as that round begins, and is in the odds. Players are not told."
+        )
+        show()
 
 
 def surprise(tab: Tab, fight: FightInPlay) -> None:

@@ -1,6 +1,6 @@
 """A player's phone, or the shared screen. All that is drawn here comes from the players' view."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -15,6 +15,7 @@ from affray.plugins.manual import in_words
 from affray.referee.view import View
 from affray.web.controls import label_of
 from affray.web.live import Live, Node, node, switch
+from affray.web.parts.answers import question_nodes, question_title, standing_choices, standing_rows
 from affray.web.parts.log import log_lines
 from affray.web.parts.order import fighter_card, gauge, gauges, order_cards, tags
 from affray.web.parts.turn import action_rows, banner, ending, gives, roll_form, roll_title
@@ -101,41 +102,48 @@ class SeatPage:
             return [*ending(view, names_the_fight=True)]
         if awaited.roll:
             title = roll_title(awaited.roll, shown.hero)
+        elif awaited.asks:
+            title = question_title(awaited.asks, shown.hero)
         else:
             title = (
                 "Your turn"
-                if shown.is_asked
+                if shown.is_asked and awaited.who == shown.hero
                 else f"{awaited.who} to act"
                 if awaited.who
                 else "Over to the GM"
             )
-        nodes: list[Node | None] = [banner(view, title, names_the_fight=True), self.given_order(fight, shown)]
+        nodes: list[Node | None] = [
+            banner(view, title, names_the_fight=True),
+            *self.given_orders(fight, shown),
+        ]
         if not shown.is_asked:
             return nodes + self.ordering_nodes(fight, shown)
         if awaited.roll:
             return [*nodes, roll_form(tab, fight, shown, awaited.roll)]
-        has_chosen = any(not order.why_not for _, order in shown.orders)
+        if awaited.asks:
+            return [*nodes, *question_nodes(tab, fight, shown, awaited.asks)]
+        has_chosen = any(who == awaited.who and not order.why_not for who, order in shown.orders)
         return (
             nodes
             if has_chosen
             else [*nodes, action_rows(shown.moves, lambda pick: gives(tab, fight, Act(pick), shown))]
         )
 
-    def given_order(self, fight: FightInPlay, shown: SeatView) -> Node | None:
-        for hero, words in shown.orders_in_words.items():
+    def given_orders(self, fight: FightInPlay, shown: SeatView) -> Iterator[Node]:
+        for name, words in shown.orders_in_words.items():
             cancel = node(
                 "button.button.quiet",
                 "Cancel it",
-                key="cancel",
-                does=gives(self.tab, fight, CancelOrders(hero)),
+                key=f"cancel {name}",
+                does=gives(self.tab, fight, CancelOrders(name)),
             )
-            has_failed = any(order.why_not for _, order in shown.orders)
-            return node(
+            has_failed = any(who == name and order.why_not for who, order in shown.orders)
+            whose = "Your" if name == shown.hero else f"{name}'s"
+            yield node(
                 ".row.given",
-                node("p.grow" + ".mistake" * has_failed, f"Your order: {words}"),
+                node("p.grow" + ".mistake" * has_failed, f"{whose} order: {words}"),
                 not has_failed and cancel,
             )
-        return None
 
     def ordering_nodes(self, fight: FightInPlay, shown: SeatView) -> list[Node | None]:
         hero = next(
@@ -166,7 +174,7 @@ class SeatPage:
     def own_nodes(self, fight: FightInPlay, shown: SeatView) -> list[Node | None]:
         own = next((fighter for fighter in shown.view.fighters if fighter.name == shown.hero), None)
         if own is None:
-            return [node("h2", shown.hero), node("p.note", "Out of this fight.")]
+            return [node("h2", shown.hero), node("p.note", "Not in this fight now.")]
         asked = fight.rolls_own_dice(own.name)
         asking = switch(
             "Ask me for my rolls", asked, gives(self.tab, fight, SetOwnDice([own.name], not asked))
@@ -177,6 +185,8 @@ class SeatPage:
             tags(own),
             sheet_node(own.sheet or {}),
             asking if shown.awaited else None,
+            *standing_rows(self.tab, fight, shown),
+            *standing_choices(self.tab, fight, own.name),
         ]
 
     def member(self) -> Hero | None:

@@ -4,6 +4,8 @@ from collections.abc import Mapping
 
 from affray.chances import percent, plus_or_minus
 from affray.engine.results import Odds, margin_of
+from affray.kit.levels import STANDARD
+from affray.play.advice import learned_not_solved, levels_in_words
 from affray.play.forecast import RunningForecast, best_option, chance_to_survive
 from affray.web.live import Node, node
 from affray.web.parts.order import gauge
@@ -37,6 +39,13 @@ def losses(odds: Odds) -> list[Node]:
         gauge(f"Fight {number}", percent(stage.lost), stage.lost, "outcome") for number, stage in stages
     ]
     return [node("p.note", "Where parties are lost:"), *gauges] if gauges else []
+
+
+def assumptions(forecast: RunningForecast, is_in_mid_step: bool) -> str:
+    levels, learned_from = forecast.levels, forecast.latest and forecast.latest.learned_from
+    play = "by standard tactics" if levels == STANDARD else levels_in_words(levels)
+    learned = f" {learned_not_solved(learned_from)}" if learned_from else ""
+    return f"From {'before this step' if is_in_mid_step else 'here'}, {play}.{learned}"
 
 
 def outlook(odds: Odds | None) -> list[Node]:
