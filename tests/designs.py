@@ -1,19 +1,23 @@
-"""A designer's own ruleset, made from the template."""
+"""A designer's own ruleset, in the long form."""
 
 from pathlib import Path
 from string import Template
 
 import affray
 
-TEMPLATE = Path(affray.__file__).parent / "cli" / "templates" / "ruleset.py.txt"
+TEMPLATE = Path(__file__).parent / "kit" / "rules" / "long_form.py.txt"
 
 
-def own_rules(*replacements, path="mine.py"):
+def write_own_rules(*replacements, path="mine.py"):
     text = Template(TEMPLATE.read_text(encoding="utf-8")).safe_substitute(id="mine", name="Mine")
     for old, new in replacements:
         assert old in text
         text = text.replace(old, new)
     Path(path).write_text(text, encoding="utf-8")
+
+
+def own_rules(*replacements, path="mine.py"):
+    write_own_rules(*replacements, path=path)
     affray.use_rules(path)
 
 

@@ -250,10 +250,36 @@ _d20_sheet = st.fixed_dictionaries(
         ),
         "edge": st.sampled_from(["advantage", "disadvantage"]),
         "damage": st.sampled_from(["1d4-2", "2d6", 3]),
+        "temporary_hp": _small,
+        "named_attacks": st.lists(
+            _some(to_hit=_small, damage=st.just("1d10"), per_turn=st.integers(1, 2)), max_size=2
+        ).map(lambda attacks: [each | {"name": f"Blow {number}"} for number, each in enumerate(attacks)]),
     },
 )
 
+_die, _row = st.sampled_from([2, 4, 8, 12]), st.sampled_from(["front", "back"])
+_creature = st.fixed_dictionaries(
+    {"name": st.just("Wisp"), "count": st.integers(1, 2), "row": _row},
+    optional={"aim": _die, "speed": _small},
+)
+_bulwark_sheet = st.fixed_dictionaries(
+    {
+        "hp": st.integers(1, 4),
+        "nerve": st.integers(0, 3),
+        "row": _row,
+        "reaction": st.sampled_from(["take it", "block", "counter"]),
+    },
+    optional={
+        **dict.fromkeys(["might", "aim", "guard", "will"], _die),
+        "speed": _small,
+        "prefers": _prefers,
+        "summons": st.lists(_creature, max_size=2),
+    },
+)
+_bulwark_rules = _some(heavy_margin=st.integers(1, 6), wound_penalty=st.integers(0, 2), cover=_small)
+
 RANDOM_ENCOUNTERS = {
+    "bulwark": _encounters("bulwark", _bulwark_sheet, _bulwark_rules, st.just({})),
     "d20": _encounters("d20", _d20_sheet, _some(critical_on=st.just(18)), st.just({})),
     "seppia": _encounters("seppia", _seppia_sheet, _seppia_rules, st.just({})),
     "ubber": _encounters("ubber", _ubber_sheet, _ubber_rules, _ubber_scene),

@@ -29,7 +29,15 @@ from affray.plugins.catalogue import ruleset_named, use_rules
 from affray.plugins.tracing import own_files, traced
 from affray.referee.choices import legal_options
 from affray.referee.snapshot import SetUp, restore, state_of
-from affray.referee.trial import by_legal_tactics, how_to_see_it, require_only_the_dice, steps_of, trial_steps
+from affray.referee.steps import new_game
+from affray.referee.trial import (
+    TrialReferee,
+    by_legal_tactics,
+    how_to_see_it,
+    require_only_the_dice,
+    steps_of,
+    trial_steps,
+)
 from affray.referee.view import view_of
 
 SEEDS = range(1, 11)
@@ -54,7 +62,7 @@ def tactics_are_legal(encounter: Encounter) -> None:
 
 
 def a_state_survives_saving(encounter: Encounter) -> None:
-    for referee in trial_steps(encounter, _any_legal_action(), fights=5):
+    for referee in trial_steps(encounter, _any_legal_action(), fights=5, any_answer=True):
         game = referee.game
         with traced(encounter.ruleset):
             reopened = restore(SetUp.of(game), json.loads(json.dumps(state_of(game))))
@@ -68,14 +76,53 @@ def a_state_survives_saving(encounter: Encounter) -> None:
                         )
 
 
-def the_runners_agree(encounter: Encounter) -> None:
+def any_answer_can_be_given(encounter: Encounter) -> None:
+    for referee in trial_steps(encounter, by_legal_tactics, any_answer=True):
+        with traced(encounter.ruleset):
+            view_of(referee.game, encounter.name)
+
+
+def fighters_can_arrive_later(encounter: Encounter) -> None:
+    """Any file may say so of any fighter, so one more of each side is made to."""
+    tables = encounter.as_tables()
+    for side, round_number in (("heroes", 3), ("enemies", 2)):
+        latecomer = {"name": f"One more of the {side}", "count": 1, "arrives_in_round": round_number}
+        tables[side] += [sheet | latecomer for sheet in tables[side][:1]]
+    encounter = read_outline(encounter.ruleset, read_form(Outline, tables), encounter.name)
+    start = [fighter.hp for fighter in new_game(encounter).fight.fighters]
+    try:
+        for choose in (by_legal_tactics, _any_legal_action()):
+            for referee in trial_steps(encounter, choose, fights=5, any_answer=True):
+                _require_reserves_untouched(referee, start)
+        _require_the_same_fights(encounter)
+    except BadRules as error:
+        raise BadRules(f"with one more fighter a side, each with arrives_in_round: {error}") from error
+
+
+def _require_reserves_untouched(referee: TrialReferee, hp_at_the_start: Sequence[int]) -> None:
+    for fighter, hp in zip(referee.game.fight.fighters, hp_at_the_start, strict=True):
+        is_awaited = (
+            fighter.is_summoned or fighter.sheet.arrives_in_round
+        ) and fighter not in referee.arrived
+        if is_awaited and (fighter.hp < hp or not fighter.is_in_reserve):
+            raise BadRules(
+                f"a rule hurt or moved {fighter.name} before it had joined: look at in_fight first"
+            )
+
+
+def _require_the_same_fights(encounter: Encounter) -> None:
     for seed in SEEDS:
         *_, referee = steps_of(encounter, seeded(seed), by_tactics, how_to_see_it(seed))
         odds = work_out_untried(encounter, Effort(method="simulate", fights=1, seed=seed), 1, Job())
-        hp = [fighter.hp * (fighter.status is not Status.DEFEATED) for fighter in referee.game.fight.fighters]
+        without_hp = Status.DEFEATED, Status.IN_RESERVE
+        hp = [fighter.hp * (fighter.status not in without_hp) for fighter in referee.game.fight.fighters]
         played = (referee.game.round, hp) if referee.game.fight.is_over else None
         if played != (None if odds.cut_off else (odds.mean_rounds, [one.mean_hp for one in odds.fighters])):
             raise BadRules(f"the simulator's fight is not the referee's. {how_to_see_it(seed)}")
+
+
+def the_runners_agree(encounter: Encounter) -> None:
+    _require_the_same_fights(encounter)
     solved, sampled = (
         work_out_untried(encounter, Effort(method=method, fights=20_000), 1, Job())
         for method in ("auto", "simulate")
@@ -100,10 +147,6 @@ def every_event_has_wording(encounter: Encounter) -> None:
     for referee in trial_steps(encounter, _any_legal_action()):
         with traced(ruleset):
             view_of(referee.game, encounter.name)
-        if referee.game.fight.is_over and (
-            untold := referee.rolls[sum(len(told.rolls) for told in referee.sentences) :]
-        ):
-            raise BadRules(f"no event tells of {untold[0].request}")
 
 
 def no_chance_comes_from_outside_the_dice(encounter: Encounter) -> None:
@@ -113,6 +156,8 @@ def no_chance_comes_from_outside_the_dice(encounter: Encounter) -> None:
 CHECKS = (
     fights_end,
     tactics_are_legal,
+    any_answer_can_be_given,
+    fighters_can_arrive_later,
     a_state_survives_saving,
     the_runners_agree,
     every_event_has_wording,

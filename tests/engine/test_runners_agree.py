@@ -24,6 +24,13 @@ each_ruleset = pytest.mark.parametrize("ruleset", RANDOM_ENCOUNTERS)
 seeds = st.integers(0, 2**64)
 
 
+def any_encounter(data, ruleset):
+    tables = data.draw(RANDOM_ENCOUNTERS[ruleset])
+    for sheet in tables["heroes"][1:] + tables["enemies"][1:]:
+        sheet["arrives_in_round"] = data.draw(st.none() | st.integers(1, 4))
+    return read_encounter(tables)
+
+
 def compiled_after(encounter, seed, rounds):
     simulation = Simulation(encounter.new_fight(LabRunner()), Job(), seed, threads=1, round_limit=rounds)
     simulation.play_up_to(1)
@@ -44,7 +51,7 @@ def state_in(packed):
 @settings(max_examples=200)
 @given(data=st.data(), seed=seeds, rounds=st.integers(1, 12))
 def test_the_referee_and_the_simulator_reach_the_same_state_by_legal_actions(ruleset, data, seed, rounds):
-    encounter = read_encounter(data.draw(RANDOM_ENCOUNTERS[ruleset]))
+    encounter = any_encounter(data, ruleset)
     referee = Referee(steps.new_game(encounter), DiceSource(seeded(seed)))
     game, fight = referee.game, referee.game.fight
     while not fight.is_over and (game.round < rounds or fight.phase is not Phase.BETWEEN_ROUNDS):
@@ -57,7 +64,7 @@ def test_the_referee_and_the_simulator_reach_the_same_state_by_legal_actions(rul
 @settings(max_examples=40)
 @given(data=st.data(), seed=seeds)
 def test_a_whole_fight_by_tactics_is_the_simulators_first_fight(ruleset, data, seed):
-    encounter = read_encounter(data.draw(RANDOM_ENCOUNTERS[ruleset]))
+    encounter = any_encounter(data, ruleset)
     words, odds = compiled_after(encounter, seed, 60)
     if odds.cut_off:
         return
@@ -74,7 +81,7 @@ def test_a_whole_fight_by_tactics_is_the_simulators_first_fight(ruleset, data, s
 @given(data=st.data(), seed=seeds)
 def test_any_legal_action_can_be_taken_and_any_state_saved(ruleset, data, seed):
     dice = DiceSource(seeded(seed))
-    game = steps.new_game(read_encounter(data.draw(RANDOM_ENCOUNTERS[ruleset])))
+    game = steps.new_game(any_encounter(data, ruleset))
     game = steps.take_step(game, steps.begin(), dice).game
     for _ in range(25):
         if game.is_finished:

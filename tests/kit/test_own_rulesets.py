@@ -1,8 +1,10 @@
 import re
+import shutil
 from contextlib import nullcontext
 from pathlib import Path
 
 import pytest
+from designs import write_own_rules
 
 import affray as library
 from affray import limits
@@ -17,7 +19,9 @@ HIT = "    if hit:\n"
 
 @pytest.fixture
 def mine():
-    affray("new", "ruleset", "mine")
+    write_own_rules()
+    shutil.copy(Path(library.__file__).parent / "cli/templates/ruleset.toml.txt", "mine.toml")
+    edit(Path("mine.toml"), "$id", "mine")
     return Path("mine.py")
 
 
@@ -38,7 +42,8 @@ def test_every_ruleset_here_passes_the_suite(rules):
     assert_rules_pass(rules)
 
 
-def test_a_new_ruleset_works_as_it_stands_is_loaded_only_when_asked_for_and_overwrites_nothing(mine):
+def test_a_new_ruleset_works_as_it_stands_is_loaded_only_when_asked_for_and_overwrites_nothing():
+    affray("new", "ruleset", mine := "mine.py")
     assert "affray --rules FILE.py" in affray("odds", "mine.toml", status=2)
     assert affray("--rules", mine, "test-rules").count("  ok") == len(CHECKS)
     affray("rules", "add", mine)
@@ -62,6 +67,10 @@ def test_an_encounter_cannot_make_code_run(name):
     [
         ("fights end", HIT, "    if False:\n"),
         ("tactics are legal", "kit.choose_target(fight, actor)", "actor"),
+        ("any answer can be given", HIT, f"    1 // fight.ask(target, 'luck', (1, 0))\n{HIT}"),
+        ("any answer can be given", HIT, f"    fight.ask(target, 'luck', ('one', 'one'))\n{HIT}"),
+        ("fighters can arrive later", HIT, f"{HIT}        fight.lose_hp(fight.enemies[-1], 1)\n"),
+        ("fighters can arrive later", "kit.choose_target(fight, actor)", "fight.foes_of(actor)[-1]"),
         ("a state survives saving", "    sheet: Sheet\n", "    sheet: Sheet\n    scars: list[int] = ()\n"),
         (
             "the runners agree",
@@ -178,7 +187,7 @@ def test_a_fight_whose_ruleset_is_missing_or_no_longer_fits_can_be_read_and_says
         ("    act=act,", "    act=act, hand=kit.Hand(conditions={'a': kit.Condition.flag('lck')}),", "'lck'"),
         ("    sheet: Sheet\n", "    sheet: Sheet\n    luck: int\n", "luck needs a default"),
         ("    sheet: Sheet\n", "    luck: int = 0\n", "should name your sheet"),
-        ("@dataclass(eq=False, kw_only=True)\nclass Fighter", "class Fighter", "put @dataclass"),
+        ("    act=act,", "", "needs actions=[…], or else act"),
         ("Damage: {dice}.", "Damage: {dise}.", "names 'dise'"),
         ('kit.then("Damage: {dice}.")', "lambda event: None", "RolledDamage should give a template"),
     ],

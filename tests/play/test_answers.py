@@ -48,7 +48,12 @@ def test_a_question_waits_among_typed_dice_and_outlasts_a_restart_at_every_point
         fight = CampaignInPlay(Campaign()).fight(fight.id)
         assert waits_for(fight) == wanted
     assert hp(fight) == [19, 18]
-    assert [line.text[:10] for line in fight.view(GM).view.log] == ["Round 1", "Ash rolls ", "Ogre rolls"]
+    assert [line.text[:10] for line in fight.view(GM).view.log] == [
+        "Round 1",
+        "Ash rolls ",
+        "Ogre rolls",
+        "Ogre answe",
+    ]
 
 
 def test_only_its_own_player_or_the_gm_answers_and_only_once(duel):

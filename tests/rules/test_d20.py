@@ -5,9 +5,10 @@ import affray
 from affray.dice import Dice
 from affray.encounters.reading import read_encounter
 from affray.engine.runner import LabRunner, each_branch
-from affray.errors import TooLarge
+from affray.errors import BadInput, TooLarge
 from affray.kit import Phase
 from affray.kit.turns import play_step
+from affray.referee.hand import fighters as hand
 from affray.rulesets.d20 import Act, Action
 from support import Scripted
 
@@ -83,6 +84,67 @@ def test_each_of_several_attacks_has_its_own_target_and_nothing_else_comes_betwe
     fight = begun(d20({"attacks": 2, "blasts": 1}, {}, {})).do("attack Orc", "10 4")
     assert (fight.turn, fight.options) == ("Ash", ["attack Orc", "attack Rat", "wait"])
     assert (fight.do("attack Rat", "20 1+2").turn, fight["Orc"].hp, fight["Rat"].hp) == ("Orc", 196, 197)
+
+
+BITE = {"name": "Bite", "to_hit": 5, "damage": "1d10", "per_turn": 1}
+CLAW = {"name": "Claw", "per_turn": 2}
+
+
+def test_each_named_attack_has_its_own_figures_or_the_sheets_and_its_own_limit_in_a_turn():
+    fight = begun(d20({"to_hit": 1, "damage": "1d4", "named_attacks": [BITE, CLAW]}))
+    assert (fight.options, fight.tactic) == (["Bite Orc", "Claw Orc", "wait"], "Bite Orc")
+    assert fight.do("claw", "9 4").rolls == ["Ash's 1d20 for attack", "Ash's 1d4 for damage"]
+    assert fight.do("bite", "5 10").told.startswith("Ash attacks Orc with Bite: 5 (needs 5), hit.")
+    assert (fight.options, fight.tactic) == (["Claw Orc", "wait"], "Claw Orc")
+    assert (fight.do("claw", "8").turn, fight["Orc"].hp) == ("Orc", 186)
+    assert fight.do("wait").options == ["Bite Orc", "Claw Orc", "wait"]
+
+
+def test_a_turn_ends_at_its_attacks_or_once_no_named_attack_is_left():
+    assert begun(d20({"attacks": 1, "named_attacks": [BITE, CLAW]})).do("claw", "1").turn == "Orc"
+    assert begun(d20({"attacks": 5, "named_attacks": [BITE]})).do("bite", "1").turn == "Orc"
+    fight = begun(d20({"attacks": 2, "named_attacks": [{"name": "Sword"}, {"name": "Bow"}]}))
+    assert fight.do("bow", "1").options == ["Sword Orc", "Bow Orc", "wait"]
+
+
+def test_named_attacks_that_are_all_alike_have_the_odds_of_plain_ones():
+    def victory(**attacks):
+        return affray.odds(read_encounter(d20({"hp": 9} | attacks, {"hp": 20})), "exact").outcomes["victory"]
+
+    assert victory(named_attacks=[CLAW, CLAW | {"name": "Tail"}]) == pytest.approx(victory(attacks=4))
+
+
+@pytest.mark.parametrize("name", ["Wait", "claw"])
+def test_a_named_attack_cannot_share_its_name(name):
+    with pytest.raises(BadInput, match=f"two of its actions are named {name.lower()}"):
+        read_encounter(d20({"named_attacks": [CLAW, {"name": name}]}))
+
+
+def test_the_gm_can_change_named_attacks_in_the_middle_of_a_turn():
+    fight = begun(d20({"named_attacks": [BITE, CLAW]})).do("bite", "1")
+    assert fight.run(hand.set_stats(who="Ash", stats={"named_attacks": [BITE]})).tactic == "Bite Orc"
+
+
+def test_temporary_hp_go_first_and_are_never_healed():
+    fight = begun(d20({"blasts": 1}, {"temporary_hp": 7, "regeneration": 1})).do("attack", "10 4")
+    assert (fight["Orc"].temporary_hp, fight["Orc"].hp) == (3, 200)
+    fight.do("wait").do("blast", "3+3+3 1")
+    assert (fight["Orc"].temporary_hp, fight["Orc"].hp) == (0, 195)
+
+
+def test_the_gm_can_give_any_temporary_hp_which_take_its_damage_too_but_do_not_stop_a_defeat():
+    fight = begun(d20({}, {}, {})).run(hand.set_stats(who="Orc", stats={"temporary_hp": 9}))
+    assert fight.run(hand.damage(who="Orc", amount=5))["Orc"].temporary_hp == 4
+    assert (fight["Orc"].hp, fight["Orc"].sheet.temporary_hp) == (200, 0)
+    assert fight.run(hand.set_stats(who="Orc", stats={"hp": 0}))["Orc"].has_left
+
+
+def test_one_who_arrives_later_rolls_initiative_then_and_the_solver_keeps_the_rolls_until_it_has():
+    tables = d20({"hp": 4, "initiative": 9}, {"hp": 5}, {"hp": 3, "arrives_in_round": 2})
+    assert Scripted(tables, "5 4").do("wait").do("wait", "15").turn == "Rat"
+    encounter = read_encounter(tables)
+    exact, sampled = affray.odds(encounter, "exact"), affray.odds(encounter, "simulate", fights=400_000)
+    assert exact.outcomes["victory"] == pytest.approx(sampled.outcomes["victory"], abs=2 * sampled.margin)
 
 
 def test_a_blast_reaches_so_many_once_and_dazes_those_who_fail_for_so_long():

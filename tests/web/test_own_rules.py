@@ -15,10 +15,15 @@ def test_a_designers_ruleset_has_the_whole_table_which_picks_up_each_saved_edit(
     press(gm, "Save and fight")
     expect(gm.locator(".headline")).to_contain_text("exact")
 
-    edit(Path("mine.py"), "    if hit:", "    if hit")
+    edit(Path("mine.py"), "def attack(fight, actor, target):", "def attack(fight, actor, target)")
     expect(gm.locator(".turn")).to_contain_text("expected ':'")
-    edit(Path("mine.py"), "    if hit", "    if hit and attacker.is_hero:")
-    edit(Path("mine.py"), "{attacker} attacks", "{attacker} swings at")
+    edit(Path("mine.py"), "actor, target)", "actor, target):")
+    edit(
+        Path("mine.py"),
+        "    if fight.roll",
+        '    fight.tell(f"{actor} swings at {target}.")\n    if fight.roll',
+    )
+    edit(Path("mine.py"), "if fight.roll", "if actor.is_hero and fight.roll")
     expect(gm.locator(".headline")).to_contain_text("100.0% victory")
     choose(gm, "attack Bandit")
     expect(gm.get_by_role("log")).to_contain_text("Ash swings at Bandit")

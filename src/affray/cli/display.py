@@ -24,7 +24,8 @@ def show_lines(lines: Iterable[Line]) -> None:
 
 def show_fighters(view: View) -> None:
     meters = list(dict.fromkeys(meter.name for fighter in view.fighters for meter in fighter.meters))
-    header = ["", "Order", "Fighter", "Side", "HP", "", *(name.capitalize() for name in meters), ""]
+    health = "Health" if any(fighter.wounds for fighter in view.fighters) else "HP"
+    header = ["", "Order", "Fighter", "Side", health, "", *(name.capitalize() for name in meters), ""]
     rows = [_row(fighter, view, meters) for fighter in view.fighters]
     styles = [
         "bold" if fighter.name == view.turn else None if fighter.status == "standing" else "dim"

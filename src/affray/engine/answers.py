@@ -7,8 +7,8 @@ import numpy as np
 
 from affray import limits
 from affray.dice.stream import scramble, wrapping_add
-from affray.engine.compiler.program import Program
-from affray.engine.native import LOW_HALF, NONE, Native, Numbers, in_python, tag_of
+from affray.engine.compiler.program import Program, program_for
+from affray.engine.native import LOW_HALF, NONE, Native, Numbers, code_of, in_python, tag_of
 from affray.engine.options import MoveNumbers, Options
 from affray.engine.question import Question
 from affray.engine.runner import runner_of
@@ -67,8 +67,9 @@ class Answers(Native):
     def name_answer(self) -> None:
         assert self.numbers
         question = self.question
-        who, name = self.fight.fighters[question.who], _in_words(question.why)
-        name += "" if self.code == FIGHTER else f": {_in_words(self.code)}"
+        texts = {code_of(text): text for text in program_for(self.fight.ruleset).survey.texts}
+        who, name = self.fight.fighters[question.who], texts.get(question.why) or _in_words(question.why)
+        name += "" if self.code == FIGHTER else f": {texts.get(self.code) or _in_words(self.code)}"
         self.move = 2 * self.numbers.of(who, name) + self.numbers.is_barred(who, name)
 
 

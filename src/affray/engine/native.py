@@ -1,5 +1,6 @@
 """How the engine's own algorithms are written so that they compile: as classes with annotated fields."""
 
+import hashlib
 import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -70,9 +71,16 @@ def enlarged(array: Array, size: int) -> Array:
 
 
 def code_of(value: Any) -> int:
-    """A Choice, a number, true or false, or a fighter, as one word that also says which it is."""
+    """A Choice, a number, true or false, text or a fighter, as one word that also says which it is."""
+    if isinstance(value, str):
+        return tag_of(str) | digest_of(value) & LOW_HALF
     kind = type(value) if isinstance(value, int) else Fighter
     return tag_of(kind) | int(value.place if kind is Fighter else value) & LOW_HALF
+
+
+def digest_of(text: str) -> int:
+    """The word that stands for it in compiled code."""
+    return int.from_bytes(hashlib.sha256(text.encode()).digest()[:8], signed=True)
 
 
 def tag_of(kind: type) -> int:

@@ -14,7 +14,7 @@ class Decision(NamedTuple):
     """As a runner's `decide` is given it."""
 
     who: Fighter
-    why: Choice
+    why: Choice | str
     answers: Sequence[Any]
     usual: int
     results: Sequence[int] = ()
@@ -36,9 +36,11 @@ class Question(Native):
         self.who = self.why = self.count = self.usual = 0
         self.answers, self.answer = np.empty(limits.FIGHTERS, np.int64), int
 
-    def put(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int:
-        assert len(answers) <= len(self.answers)
-        self.who, self.why, self.count, self.usual = who.place, code_of(why), len(answers), usual
-        for number, answer in enumerate(answers):
-            self.answers[number] = code_of(answer)
+    def offer(self, number: int, answer: Any) -> None:
+        assert number < len(self.answers)
+        self.answers[number] = code_of(answer)
+
+    def put(self, who: Fighter, why: Choice | str, count: int, usual: int) -> int:
+        """Once so many answers have been offered."""
+        self.who, self.why, self.count, self.usual = who.place, code_of(why), count, usual
         return self.answer(usual)

@@ -47,13 +47,15 @@ class LabRunner(Stream, Native):
     earlier: int = 0
     """What the last two rolls gave, which is often what a decision is about."""
 
-    def decide(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int:
+    def decide(self, who: Fighter, why: Choice | str, answers: Sequence[Any], usual: int) -> int:
         if not self.asked_sides & (1 if who.is_hero else 2):
             return usual
         if self.forks_passed < self.forced:
             self.chance = 1.0
             return self.fork(len(answers))
-        return self.question.put(who, why, answers, usual)
+        for number, answer in enumerate(answers):
+            self.question.offer(number, answer)
+        return self.question.put(who, why, len(answers), usual)
 
     def noted(self, result: int) -> int:
         if self.asked_sides:

@@ -1,6 +1,7 @@
 """What a ruleset is written with. docs/kit.md is its reference."""
 
 from affray.errors import Illegal
+from affray.kit.actions import action, use, wait
 from affray.kit.choice import Choice
 from affray.kit.events import Waited
 from affray.kit.fight import Fight, Outcome, Phase
@@ -21,7 +22,9 @@ from affray.kit.forms import (
     look_up,
 )
 from affray.kit.hand import Condition, Hand, Lasting
-from affray.kit.ruleset import Aim, Finding, LoneTest, Meter, Move, Reading, Ruleset
+from affray.kit.moves import Aim, Move
+from affray.kit.ruleset import Finding, LoneTest, Reading, Ruleset
+from affray.kit.state import Meter, condition, meter
 from affray.kit.tactics import choose_fitting_target, choose_target
 from affray.kit.turns import sort_by_initiative
 from affray.kit.wording import Wording, then
@@ -57,11 +60,16 @@ __all__ = [
     "Waited",
     "Whole",
     "Wording",
+    "action",
     "changes_to",
     "choose_fitting_target",
     "choose_target",
+    "condition",
     "left_out",
     "look_up",
+    "meter",
     "sort_by_initiative",
     "then",
+    "use",
+    "wait",
 ]

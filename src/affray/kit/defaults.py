@@ -19,5 +19,9 @@ def never(fight: Any, fighter: Any) -> bool:
     return False
 
 
+def in_listed_order(fight: Any, fighter: Any) -> int:
+    return 0
+
+
 def just_hurt(fight: Any, fighter: Any, damage: int) -> None:
     fight.hurt(fighter, damage)

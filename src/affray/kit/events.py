@@ -5,6 +5,9 @@ from typing import NamedTuple
 from affray.kit.fighter import Fighter
 from affray.kit.wording import Wording, then
 
+NOTHING_MORE = ""
+"""Told as a step ends, so that any roll still untold is told then."""
+
 
 class Hurt(NamedTuple):
     fighter: Fighter
@@ -23,12 +26,24 @@ class Defeated(NamedTuple):
     fighter: Fighter
 
 
+class Arriving(NamedTuple):
+    """The ruleset's `arrive` is about to run. It has no wording."""
+
+    fighter: Fighter
+
+
 class Arrived(NamedTuple):
     fighter: Fighter
 
 
 class Waited(NamedTuple):
     fighter: Fighter
+
+
+class Used(NamedTuple):
+    fighter: Fighter
+    action: str
+    target: Fighter | None
 
 
 class PickedAtRandom(NamedTuple):
@@ -44,5 +59,6 @@ COMMON_WORDING: Wording = {
     Defeated: then("{fighter} is defeated."),
     Arrived: "{fighter} joins the fight.",
     Waited: "{fighter} waits.",
+    Used: lambda used: "{fighter} uses {action}" + ("." if used.target is None else " on {target}."),
     PickedAtRandom: "[{fighter} picks a target at random: {dice}, {target}.]",
 }

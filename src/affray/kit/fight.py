@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
 from affray.dice import Dice, Table
 from affray.dice.table import Band
 from affray.kit.choice import Choice
-from affray.kit.events import Arrived, Defeated, Healed, Hurt
+from affray.kit.events import Arrived, Arriving, Defeated, Healed, Hurt
 from affray.kit.fighter import Fighter, Status
 from affray.kit.forms import Form
 
@@ -48,7 +48,7 @@ class Runner(Protocol):
     def faces_in_order(self, dice: Dice) -> list[int]: ...
     def margin(self, dice: Dice, theirs: Dice) -> int: ...
     def grade_of_margin(self, dice: Dice, theirs: Dice, marks: tuple[int, ...]) -> int: ...
-    def decide(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int: ...
+    def decide(self, who: Fighter, why: Choice | str, answers: Sequence[Any], usual: int) -> int: ...
     def hear(self, event: Any) -> None: ...
 
 
@@ -166,19 +166,21 @@ class Fight(Generic[F]):
         self.runner.announce(why, who, foe)
         return self.runner.grade_of_margin(dice, theirs, marks)
 
-    def ask(self, who: F, why: Choice, answers: Sequence[Answer], default: Answer | None = None) -> Answer:
-        """The one that `who` picks of some Choices, numbers or fighters. Standard tactics pick the
+    def ask(
+        self, who: F, why: Choice | str, answers: Sequence[Answer], default: Answer | None = None
+    ) -> Answer:
+        """The one that `who` picks of some words, Choices, numbers or fighters. Standard tactics pick the
         `default`, or else the first. Nobody is asked where there is only one."""
         usual = 0
         for number, answer in enumerate(answers):
             usual = number if answer == default else usual
         return answers[self.runner.decide(who, why, answers, usual) if len(answers) > 1 else 0]
 
-    def ask_whether(self, who: F, why: Choice, default: bool = True) -> bool:
+    def ask_whether(self, who: F, why: Choice | str, default: bool = True) -> bool:
         return self.ask(who, why, (True, False), bool(default))
 
     def tell(self, event: Any) -> None:
-        """Report what just happened, with the dice rolled since the last report. Compiled, it is free."""
+        """Report what just happened: a sentence, or an event with the dice before it. Compiled, it is free."""
         self.runner.hear(event)
 
     def lose_hp(self, fighter: F, damage: int, named: bool = False) -> None:
@@ -219,8 +221,9 @@ class Fight(Generic[F]):
         if self.is_over and self.outcome is self.outcome_if_beaten(self.side_of(fighter)):
             self.outcome = self.outcome_if_beaten(self.foes_of(fighter))
         fighter.status = Status.STANDING
-        self.tell(Arrived(fighter))
+        self.tell(Arriving(fighter))
         self.ruleset.arrive(self, fighter)
+        self.tell(Arrived(fighter))
 
     def outcome_if_beaten(self, side: tuple[F, ...]) -> Outcome | None:
         anyone_fled = False

@@ -52,6 +52,12 @@ class Fighter:
     is_summoned: bool = False
     """It is one of another fighter's reserves."""
 
+    def __post_init__(self) -> None:
+        """A ruleset's own sets the fields that start from the sheet."""
+
+    def __str__(self) -> str:
+        return self.name
+
     @property
     def in_fight(self) -> bool:
         return self.status is Status.STANDING
@@ -66,10 +72,7 @@ class Fighter:
 
     @property
     def reserves_left(self) -> int:
-        left = 0
-        for reserve in self.reserves:
-            left += reserve.is_in_reserve
-        return left
+        return sum(reserve.is_in_reserve for reserve in self.reserves)
 
     @property
     def is_hero(self) -> bool:

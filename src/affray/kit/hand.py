@@ -1,6 +1,6 @@
 """What the GM's hand needs from a ruleset, so that no edit leaves a state that its rules cannot run."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -54,8 +54,10 @@ class Hand:
     """One named "hidden" is also what the GM's `hide` gives."""
     set_meter: Mapping[str, Callable[[Any, Any, int], None]] = field(default_factory=dict)
     """For each of the ruleset's meters. Its sheet key, of the same name, holds its maximum."""
+    shields: Collection[str] = ()
+    """Meters that take damage before HP. They have no maximum, and are emptied if the GM sets HP to 0."""
     arrive: Callable[[Any, Any], None] = do_nothing_to
-    """It has joined a fight that is under way."""
+    """The GM has added it to a fight that is under way. By default, this is the ruleset's `arrive`."""
     leave: Callable[[Any, Any], None] = do_nothing_to
     """It is about to be removed."""
     revive: Callable[[Any, Any], None] = do_nothing_to

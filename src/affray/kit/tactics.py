@@ -3,15 +3,17 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from enum import auto
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from affray.dice import Dice
 from affray.kit.choice import Choice
 from affray.kit.events import PickedAtRandom
 from affray.kit.fight import F, Fight
 from affray.kit.fighter import Fighter, Leaning, Preference
-from affray.kit.ruleset import Ruleset
 from affray.spelling import fold_key, fold_name
+
+if TYPE_CHECKING:
+    from affray.kit.ruleset import Ruleset
 
 Tactics = Callable[[Any, Any], Any]
 Detail = TypeVar("Detail")
@@ -76,7 +78,7 @@ def leaning_of(prefers: str, foes: Sequence[Fighter]) -> Leaning:
     return Leaning(favourites=tuple(foe.place for foe in named))
 
 
-def with_tactics(ruleset: Ruleset, heroes: Tactics | None, enemies: Tactics | None) -> Ruleset:
+def with_tactics(ruleset: "Ruleset", heroes: Tactics | None, enemies: Tactics | None) -> "Ruleset":
     for_heroes, for_enemies = heroes or ruleset.tactics, enemies or ruleset.tactics
 
     def tactics(fight: Any, actor: Any) -> Any:

@@ -5,6 +5,7 @@ from typing import Any
 
 from affray import limits
 from affray.kit.arrivals import call_next_wave, count_round
+from affray.kit.events import NOTHING_MORE
 from affray.kit.fight import F, Fight, Phase
 
 PLACES = 1 << limits.FIGHTERS.bit_length()
@@ -18,7 +19,11 @@ def play_step(fight: Fight[F], choose: Callable[[Any], Any]) -> F:
     The result is the fighter whose turn it is or was, even if it could not act.
     """
     if fight.phase is Phase.OPENING:
+        for fighter in fight.fighters:
+            if fighter.in_fight:
+                fight.ruleset.arrive(fight, fighter)
         fight.ruleset.begin_fight(fight)
+        fight.tell(NOTHING_MORE)
         fight.phase = Phase.BETWEEN_ROUNDS
         return fight.actor
     actor = fight.actor if fight.phase is Phase.CHOOSING else _begin_turn(fight)
@@ -31,6 +36,7 @@ def play_step(fight: Fight[F], choose: Callable[[Any], Any]) -> F:
             end_turn(fight, actor)
     if fight.arrival_clock and fight.is_over:
         call_next_wave(fight)
+    fight.tell(NOTHING_MORE)
     return actor
 
 

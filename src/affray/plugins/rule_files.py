@@ -1,7 +1,6 @@
 """Rulesets in a designer's own files: loading one, and remembering where it is."""
 
 import hashlib
-import inspect
 import json
 import linecache
 import re
@@ -52,8 +51,6 @@ def _run(path: Path, code: bytes) -> Ruleset:
 
 def _require_state_is_declared(ruleset: Ruleset) -> None:
     for own, base in ((ruleset.fighter, Fighter), (ruleset.fight, Fight)):
-        if inspect.get_annotations(own) and "__dataclass_fields__" not in vars(own):
-            raise BadRules(f"put @dataclass(eq=False, kw_only=True) above class {own.__name__}")
         for field in fields(own):
             is_new = field.name not in base.__dataclass_fields__
             if is_new and field.default is MISSING and field.default_factory is MISSING:
@@ -61,9 +58,7 @@ def _require_state_is_declared(ruleset: Ruleset) -> None:
     if ruleset.sheet is Sheet and any(
         sub.__module__ in ruleset.own_modules for sub in Sheet.__subclasses__()
     ):
-        raise BadRules(
-            f"class {ruleset.fighter.__name__} should name your sheet, with a line such as `sheet: Sheet`"
-        )
+        raise BadRules("the Ruleset should name your sheet, with `sheet=Sheet`")
 
 
 def explain(error: BaseException, files: Collection[str]) -> str:

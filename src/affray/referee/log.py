@@ -133,6 +133,8 @@ class Sentence:
     is_secret: bool = False
     """It is a note of the GM's or, when it was told, the players did not know of one of those enemies."""
     dice_are_working: bool = False
+    is_working_secret: bool = False
+    """Even if it is about no enemy."""
 
     def without_working(self) -> "Sentence":
         return replace(self, text=self.brief, rolls=() if self.dice_are_working else self.rolls)

@@ -2,7 +2,7 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from affray.dice.stream import Stream
@@ -10,13 +10,17 @@ from affray.dice.throw import Throw
 from affray.dice.typed import read_faces
 from affray.errors import BadInput
 from affray.kit import Choice, Fighter, Phase
-from affray.kit.wording import Continuation
+from affray.kit.events import COMMON_WORDING, NOTHING_MORE, Arrived, Arriving, Hurt, Used
+from affray.kit.wording import Continuation, then
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll, Sentence, fill_in, has_dice_in_working_only
 from affray.referee.naming import number_as_seen
 from affray.referee.questions import Answered, Answerer, Question, as_usual, in_words
-from affray.referee.rolls import RollsForRules
+from affray.referee.telling import KeepsResults, as_template
 from affray.spelling import listing
+
+KITS_OWN = ("RolledFor", "Answered", "Told")
+"""Sentences after which it is not plain who is hurt."""
 
 
 class RollWanted(BaseException):
@@ -66,7 +70,7 @@ class DiceSource:
     answerer: Answerer = as_usual
 
 
-class Referee(RollsForRules):
+class Referee(KeepsResults):
     """Runs one step of `game`."""
 
     def __init__(self, game: Game, dice: DiceSource) -> None:
@@ -79,7 +83,11 @@ class Referee(RollsForRules):
         self.is_seating = False
         self.rolls: list[Roll] = []
         self.sentences: list[Sentence] = []
-        self._rolls_told = 0
+        self.results = []
+        self._rolls_told = self._rolls_worded = self._line_ended_at = 0
+        self._untold_answer: dict[str, Any] | None = None
+        self._action: Used | None = None
+        """While it goes on, what the kit tells of it stays on its line."""
         game.fight.runner = self
 
     def begin_round(self) -> None:
@@ -90,6 +98,7 @@ class Referee(RollsForRules):
             fighter.name: game.ruleset.initiative(fight, fighter) for fighter in fight.fighters
         }
         self.say("RoundBegan", "Round {round}", round=game.round)
+        self._line_ended_at = len(self.sentences)
         game.pins = [pin for pin in game.pins if pin.last_round is None or pin.last_round >= game.round]
 
     def roll(self, request: Request) -> Roll:
@@ -129,7 +138,8 @@ class Referee(RollsForRules):
             raise BadInput(f"too many dice: {' '.join(self.offered)} left over. This action takes {wanted}")
         self.offered = None
 
-    def decide(self, who: Fighter, why: Choice, answers: Sequence[Any], usual: int) -> int:
+    def decide(self, who: Fighter, why: Choice | str, answers: Sequence[Any], usual: int) -> int:
+        self.tell_rolls()
         words = [in_words(answer) for answer in answers]
         if self.answered and self.answered[0].why == str(why) and self.answered[0].answer in words:
             answer = self.answered.popleft().answer
@@ -137,6 +147,12 @@ class Referee(RollsForRules):
             self.answered.clear()
             answer = self._ask(who, str(why), words, words[usual])
         self.answers.append(Answered(who.name, str(why), answer))
+        chosen = answers[words.index(answer)]
+        self._untold_answer = {
+            "who": who,
+            "why": why,
+            "answer": chosen if isinstance(chosen, Fighter) else answer,
+        }
         return words.index(answer)
 
     def _ask(self, who: Fighter, why: str, answers: list[str], usual: str) -> str:
@@ -152,26 +168,101 @@ class Referee(RollsForRules):
         raise AnswerWanted(Question(who.name, why, known, usual if usual in known else known[0]))
 
     def hear(self, event: Any) -> None:
+        if isinstance(event, str):
+            self._hear_text(event)
+        elif isinstance(event, Arriving | Arrived):
+            self._hear_arrival(event)
+        else:
+            self._hear_event(event)
+
+    def _hear_arrival(self, event: Arriving | Arrived) -> None:
+        """It is announced as it comes in or, if it may hide, once it has had the chance to."""
+        self.tell_rolls()
+        ruleset, fighter, is_in = self.game.ruleset, event.fighter, isinstance(event, Arrived)
+        self.is_seating = ruleset.can_hide and not is_in
+        if is_in == ruleset.can_hide:
+            self.notice_enemies(announce=False)
+            self._hear_event(Arrived(fighter))
+        if is_in:
+            self.game.initiative[fighter.name] = ruleset.initiative(self.game.fight, fighter)
+
+    def _hear_event(self, event: Any) -> None:
+        if type(event) in COMMON_WORDING and "{dice}" not in self._template_for(event):
+            self.tell_rolls()
+        self._untold_answer = None
+        if isinstance(event, Hurt) and (
+            self._action or self._starts_a_line or self.sentences[-1].event in KITS_OWN
+        ):
+            event = event._replace(named=True)
+        self._action = event if isinstance(event, Used) else self._action
+        self._word(type(event).__name__, self._template_for(event), False, event._asdict())
+
+    @property
+    def _starts_a_line(self) -> bool:
+        return len(self.sentences) == self._line_ended_at
+
+    def _template_for(self, event: Any) -> str:
         wording = self.game.ruleset.wording_for(type(event))
         template = wording if isinstance(wording, str) else wording(event)
         if not isinstance(template, str):
             raise TypeError(
                 f"the wording of {type(event).__name__} should give a template, and gave {template!r}"
             )
-        self.say(type(event).__name__, template, **event._asdict())
+        return template
+
+    def _hear_text(self, text: str) -> None:
+        if text == NOTHING_MORE:
+            self.tell_rolls()
+            self._action, self._rolls_worded, self._line_ended_at = None, len(self.rolls), len(self.sentences)
+        else:
+            self._untold_answer = None
+            template, values = as_template(text, self.game.fight.fighters)
+            goes_on = self._action or isinstance(text, Continuation)
+            self.say("Told", then(template) if goes_on else template, **values)
+
+    def tell_rolls(self) -> None:
+        """Those that no event has told of, after any such answer. What they needed may be an enemy's figure."""
+        if answered := self._untold_answer:
+            self._untold_answer, template = None, "{who} answers {why}: {answer}."
+            template = template if answered["who"].is_hero else f"[{template}]"
+            self._add("Answered", then(template) if self._action else template, False, answered, ())
+        fight = self.game.fight
+        actor = fight.actor if fight.phase is Phase.CHOOSING else None
+        for roll, result in zip(
+            self.rolls[self._rolls_told :], self.results[self._rolls_told :], strict=True
+        ):
+            self._rolls_told += 1
+            values = result._asdict() | {"why": roll.request.why, "actor": None if result.who else actor}
+            template = then(result.template) if self._action else result.template
+            self._add("RolledFor", template, False, values | {"dice": roll}, (roll,))
+            self.sentences[-1] = replace(self.sentences[-1], is_working_secret=True)
 
     def say(self, event: str, template: str, is_secret: bool = False, /, **values: Any) -> None:
-        self.notice_enemies()
-        rolls, self._rolls_told = tuple(self.rolls[self._rolls_told :]), len(self.rolls)
-        text, brief = fill_in(template, {"dice": ", ".join(map(str, rolls)), **values})
+        if "{dice}" not in template:
+            self.tell_rolls()
+        self._word(event, template, is_secret, values)
+
+    def _word(self, event: str, template: str, is_secret: bool, values: dict[str, Any]) -> None:
+        """It takes the rolls that are still untold, whether or not it shows them."""
+        rolls, dice = tuple(self.rolls[self._rolls_told :]), self.rolls[self._rolls_worded :]
+        self._rolls_told = self._rolls_worded = len(self.rolls)
+        self._add(event, template, is_secret, {"dice": ", ".join(map(str, dice)), **values}, rolls)
+
+    def _add(
+        self, event: str, template: str, is_secret: bool, values: dict[str, Any], rolls: tuple[Roll, ...]
+    ) -> None:
         enemies = [value for value in values.values() if isinstance(value, Fighter) and not value.is_hero]
+        # An untold roll or answer came before whoever it has brought into view.
+        if event not in ("RolledFor", "Answered") or any(map(self.game.is_unseen, enemies)):
+            self.notice_enemies()
+        text, brief = fill_in(template, values)
         self.sentences.append(
             Sentence(
                 event,
                 self.game.round,
                 text,
                 brief,
-                isinstance(template, Continuation),
+                isinstance(template, Continuation) and not self._starts_a_line,
                 rolls,
                 tuple(enemy.name for enemy in enemies),
                 is_secret=is_secret or any(map(self.game.is_unseen, enemies)),

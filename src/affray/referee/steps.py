@@ -209,6 +209,7 @@ def run_on(referee: Referee) -> None:
     if fight.outcome is not None and not (fight.outcome is Outcome.VICTORY and game.secret):
         referee.say("Ended", ENDINGS[fight.outcome.key] + " in round {round}.", round=game.round)
         game.ruleset.reward(fight)
+        referee.tell_rolls()
         game.is_finished = True
 
 
@@ -244,6 +245,10 @@ class _LookAhead(Referee):
 
     def hear(self, event: Any) -> None:
         self.rolls.clear()
+        self.results.clear()
+
+    def tell_rolls(self) -> None:
+        pass
 
 
 def likely_questions(game: Game) -> list[Question]:

@@ -3,7 +3,7 @@
 import dataclasses
 import hashlib
 import random
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +16,8 @@ from affray.dice.stream import Stream, seeded
 from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.errors import BadRules
-from affray.kit import Fight, Phase, Ruleset
+from affray.kit import Choice, Fight, Fighter, Phase, Ruleset
+from affray.kit.events import Arrived
 from affray.kit.turns import by_nobody, play_step
 from affray.plugins.tracing import own_files, traced
 from affray.referee import steps
@@ -30,6 +31,31 @@ FIGHTS, STEPS = 30, 4_000
 _passed: WeakSet[Ruleset] = WeakSet()
 
 
+class TrialReferee(Referee):
+    """Takes the usual answer to each decision or, with a `chooser`, any."""
+
+    chooser: random.Random | None = None
+    has_asked = False
+    arrived: tuple[Fighter, ...] = ()
+
+    def hear(self, event: Any) -> None:
+        if isinstance(event, Arrived):
+            self.arrived += (event.fighter,)
+        super().hear(event)
+
+    def decide(self, who: Fighter, why: Choice | str, answers: Sequence[Any], usual: int) -> int:
+        self.has_asked = True
+        if who.is_in_reserve:
+            raise BadRules(f"{who.name} is asked about {why}, and has not joined the fight")
+        if not all(isinstance(answer, int | str | Fighter) for answer in answers):
+            raise BadRules(f"each answer about {why} should be a word, a Choice, a number or a fighter")
+        if len(set(map(str, answers))) < len(answers):
+            raise BadRules(f"two of the answers about {why} are the same: {', '.join(map(str, answers))}")
+        return super().decide(
+            who, why, answers, self.chooser.randrange(len(answers)) if self.chooser else usual
+        )
+
+
 def try_out(encounter: Encounter) -> None:
     """Once for each version of a designer's rules and each encounter."""
     ruleset = encounter.ruleset
@@ -40,8 +66,12 @@ def try_out(encounter: Encounter) -> None:
     receipt = _receipt(encounter)
     if not (receipt and receipt.exists()):
         require_only_the_dice(encounter)
+        asks = False
         for referee in trial_steps(encounter, by_legal_tactics):
             card_of(ruleset, referee.game.fight.actor)
+            asks |= referee.has_asked
+        for _ in trial_steps(encounter, by_legal_tactics, any_answer=True) if asks else ():
+            pass
         with suppress(OSError):
             if receipt:
                 receipt.parent.mkdir(parents=True, exist_ok=True)
@@ -54,22 +84,28 @@ def how_to_see_it(seed: int) -> str:
 
 
 def trial_steps(
-    encounter: Encounter, choose: Callable[[Fight[Any]], Any], fights: int = FIGHTS
-) -> Iterator[Referee]:
+    encounter: Encounter, choose: Callable[[Fight[Any]], Any], fights: int = FIGHTS, any_answer: bool = False
+) -> Iterator[TrialReferee]:
     """The referee after each step of some fights, or of as many as a few thousand steps allow."""
     steps_left = STEPS
     for seed in range(1, fights + 1):
-        for referee in steps_of(encounter, seeded(seed), choose, how_to_see_it(seed)):
+        note = "It happened after an answer other than the default." if any_answer else how_to_see_it(seed)
+        for referee in steps_of(encounter, seeded(seed), choose, note, any_answer):
             yield referee
             if (steps_left := steps_left - 1) == 0:
                 return
 
 
 def steps_of(
-    encounter: Encounter, stream: Stream, choose: Callable[[Fight[Any]], Any], note: str
-) -> Iterator[Referee]:
+    encounter: Encounter,
+    stream: Stream,
+    choose: Callable[[Fight[Any]], Any],
+    note: str,
+    any_answer: bool = False,
+) -> Iterator[TrialReferee]:
     with traced(encounter.ruleset, note):
-        referee = Referee(steps.new_game(encounter), DiceSource(stream))
+        referee = TrialReferee(steps.new_game(encounter), DiceSource(stream))
+        referee.chooser = random.Random(stream.position) if any_answer else None
         for condition in encounter.ruleset.hand.conditions.values():
             condition.has(referee.game.fight.actor)
     fight, actions = referee.game.fight, 0
@@ -89,15 +125,22 @@ def by_legal_tactics(fight: Fight[Any]) -> Any:
         code = getattr(fight.ruleset.tactics, "parts", [fight.ruleset.tactics] * 2)[
             not fight.actor.is_hero
         ].__code__
-        chosen = (
-            ", ".join(str(getattr(part, "name", part)) for part in action)
-            if isinstance(action, tuple)
-            else action
-        )
         raise BadRules(
-            f"{code.co_name}, from line {code.co_firstlineno}, chose what {fight.actor.name} may not do: {chosen}"
+            f"{code.co_name}, from line {code.co_firstlineno}, chose what {fight.actor.name} may not do: "
+            + _in_words(fight, action)
         )
     return action
+
+
+def _in_words(fight: Fight[Any], action: Any) -> str:
+    if not hasattr(action, "target"):
+        return str(action)
+    names = [
+        move.name for move in fight.ruleset.moves(fight.actor) if move.action == action._replace(target=None)
+    ]
+    return ", ".join(
+        str(getattr(part, "name", part)) for part in ([*names, action.target] if names else action)
+    )
 
 
 def require_only_the_dice(encounter: Encounter) -> None:

@@ -66,6 +66,8 @@ class FighterView:
     joins_next_round: bool
     is_unseen: bool
     pins: list[PinView]
+    wounds: str | None = None
+    """The ruleset's words in place of its HP."""
 
     @property
     def is_hero(self) -> bool:
@@ -73,7 +75,7 @@ class FighterView:
 
     @property
     def health_text(self) -> str:
-        return self.health if self.hp is None else f"{self.hp}/{self.max_hp}"
+        return self.health if self.hp is None else self.wounds or f"{self.hp}/{self.max_hp}"
 
     @property
     def notes(self) -> list[str]:
@@ -232,6 +234,11 @@ def card_of(ruleset: Ruleset, fighter: Fighter) -> tuple[list[Meter], list[str]]
         )
 
 
+def wounds_of(ruleset: Ruleset, fighter: Fighter) -> str | None:
+    with traced(ruleset):
+        return str(ruleset.wounds(fighter)) if ruleset.wounds else None
+
+
 def _several(given: Any, kind: type, complaint: str) -> list[Any]:
     if isinstance(given, Iterable) and not isinstance(given, kind):
         listed = given = list(given)
@@ -250,6 +257,7 @@ def _fighter_view(game: Game, fighter: Fighter, tied: list[Fighter]) -> FighterV
         health=_health_word(fighter),
         hp=fighter.hp,
         max_hp=fighter.sheet.hp,
+        wounds=wounds_of(game.ruleset, fighter),
         meters=meters,
         conditions=conditions,
         sheet=fighter.sheet.model_dump(mode="json"),
@@ -284,7 +292,14 @@ def _players_fighter(fighter: FighterView) -> FighterView:
     # A tie would give away an enemy's speed, or an enemy.
     hidden: dict[str, Any] = {"tie_break": None, "pins": [pin for pin in fighter.pins if not pin.is_private]}
     if not fighter.is_hero:
-        hidden |= {"hp": None, "max_hp": None, "meters": [], "sheet": None, "initiative": None}
+        hidden |= {
+            "hp": None,
+            "max_hp": None,
+            "wounds": None,
+            "meters": [],
+            "sheet": None,
+            "initiative": None,
+        }
     return replace(fighter, **hidden)
 
 
@@ -303,6 +318,6 @@ def line_for_players(line: Line, known: Known) -> Line | None:
         one.is_secret or not known.enemies.issuperset(one.enemies) for one in sentences
     ):
         return None
-    shown = [sentence.without_working() if sentence.enemies else sentence for sentence in sentences]
+    shown = [one.without_working() if one.enemies or one.is_working_secret else one for one in sentences]
     shown = [sentence for sentence in shown if sentence.text]
     return Line(shown, line.undone) if shown else None

@@ -1,7 +1,6 @@
 """The globals, defaults and literals that rule code may use, and their types."""
 
 import dataclasses
-import hashlib
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from enum import IntEnum
@@ -23,6 +22,7 @@ from affray.engine.compiler.lists import NEVER, NOTHING, common_shape
 from affray.engine.compiler.memory import WORD
 from affray.engine.compiler.packing import pack
 from affray.engine.compiler.shapes import TEXT, Record, Row, Shapes, Word, is_named_tuple
+from affray.engine.native import digest_of
 
 _SCALARS = {bool: types.boolean, int: types.int64, float: types.float64, str: TEXT}
 _KINDS = {tuple: tuple, list: Sequence, set: set, frozenset: set, dict: Mapping}
@@ -161,7 +161,7 @@ def _laid_out(shapes: Shapes, value: Any, shape: types.Type) -> Any:
         case OneOf():
             return shape.callees.index(shapes.callee(value))
         case Word():
-            return int.from_bytes(hashlib.sha256(value.encode()).digest()[:8], signed=True)
+            return digest_of(value)
         case types.BaseTuple() if type(value) is getattr(shape, "instance_class", tuple):
             return tuple(_laid_out(shapes, *member) for member in zip(value, shape, strict=True))
         case Row() if shape.is_frozen:

@@ -48,6 +48,7 @@ class Survey:
         self.owners = list(owners)
         self.notes: list[str] = []
         self.names: set[str] = set()
+        self.texts: set[str] = set()
         self.seen: dict[int, tuple[int, object]] = {}
         self.code: list[CodeType] = []
         self.note(list(roots))
@@ -86,6 +87,8 @@ class Survey:
                 self.note(part)
         else:
             self.note(type(value))
+            if isinstance(value, str):
+                self.texts.add(value)
             text = repr(value.tolist() if isinstance(value, np.ndarray) else value)
             self.notes.append(re.sub(r" at 0x\w+", "", text))
 

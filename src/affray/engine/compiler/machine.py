@@ -13,9 +13,10 @@ from affray.dice.stream import wrapping_add, wrapping_multiply
 from affray.engine.compiler.buffers import alias_tag, item_address
 from affray.engine.compiler.calls import Inline
 from affray.engine.compiler.memory import WORD, field_of, size_of
-from affray.engine.compiler.shapes import Buffer, Record, Row, is_reference
+from affray.engine.compiler.shapes import TEXT, Buffer, Record, Row, is_reference
 from affray.engine.native import LOW_HALF, Singles, code_of, tag_of
 from affray.kit import Fighter
+from affray.kit.actions import number_of
 
 WORDS_AT_ONCE = 16
 LANES = 32
@@ -136,7 +137,7 @@ def _code_of(context: Any, builder: Any, sig: Any, args: Any) -> Any:
         memory, address = field_of(context, builder, shape, value, "place")
         kind, value = Fighter, memory.read(address, types.int64)
     else:
-        kind = bool if shape == types.boolean else getattr(shape, "instance_class", int)
+        kind = {types.boolean: bool, TEXT: str}.get(shape) or getattr(shape, "instance_class", int)
     return builder.or_(builder.and_(builder.zext(value, WORD), WORD(LOW_HALF)), WORD(tag_of(kind)))
 
 
@@ -201,6 +202,7 @@ INSTRUCTIONS = (
     Inline(copy_some, types.none, _copy_some),
     Inline(keep_at_hand, types.none, _keep_at_hand),
     Inline(words_of, types.CPointer(types.int64), lambda context, builder, sig, args: args[0]),
+    Inline(number_of, types.int64, lambda context, builder, sig, args: WORD(number_of(sig.args[0].function))),
     Inline(code_of, types.int64, _code_of),
     Inline(same_value, types.boolean, _same_value),
     Inline(with_target, lambda action, target: action, _with_target),

@@ -50,8 +50,42 @@ def _needs_rewriting(node: ast.AST) -> bool:
     match node:
         case ast.Assert(msg=ast.expr()) | ast.keyword(arg="key"):
             return True
+        case ast.Expr() if _text_told(node):
+            return True
     displays = ast.List | ast.Set | ast.Dict | ast.Slice | ast.Starred
     return isinstance(node, (*COMPREHENSIONS, displays, ast.Lambda, ast.FunctionDef, ast.Raise))
+
+
+def _text_told(node: ast.Expr) -> ast.expr | None:
+    """What `fight.tell` is given here, if that is text which is put together."""
+    match node.value:
+        case ast.Call(
+            ast.Attribute(ast.Name(), "tell"), [ast.JoinedStr() | ast.BinOp() | ast.IfExp() as text], []
+        ):
+            return text
+    return None
+
+
+def _pieces_of(text: ast.expr) -> list[ast.expr]:
+    if isinstance(text, ast.JoinedStr):
+        return [piece.value for piece in text.values if isinstance(piece, ast.FormattedValue)]
+    return [text]
+
+
+def _is_text_work(call: ast.Call) -> bool:
+    match call.func:
+        case ast.Name(id="str" | "repr" | "format" | "len" | "abs" | "min" | "max" | "sum"):
+            return True
+        case ast.Attribute(attr=method):
+            return hasattr(str, method)
+    return False
+
+
+def _may_change_the_fight(node: ast.expr) -> bool:
+    return any(
+        isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Call) and not _is_text_work(part))
+        for part in ast.walk(node)
+    )
 
 
 def _as_statement(definition: ast.FunctionDef | ast.Lambda, first: str | None = None) -> ast.FunctionDef:
@@ -269,9 +303,13 @@ class _Rewriter(ast.NodeTransformer):
         bounds = (bound or ast.Constant(None) for bound in (cut.lower, cut.upper, cut.step))
         return self._call(sequences.sliced, node, node.value, *bounds)
 
-    def visit_Expr(self, node: ast.Expr) -> ast.AST:
-        """Numba learns what an empty list is to hold only from an assignment."""
-        match node.value:
+    def visit_Expr(self, node: ast.Expr) -> Any:
+        if text := _text_told(node):  # nobody hears it, so only what may roll or assign is worked out
+            needed = list(filter(_may_change_the_fight, _pieces_of(text)))
+            return [
+                ast.copy_location(ast.Expr(self.visit(part)), node) for part in needed or [ast.Constant(None)]
+            ]
+        match node.value:  # Numba learns what an empty list is to hold only from an assignment
             case ast.Call(ast.Attribute(ast.Name(name), method), [more], []) if method in _GROWING:
                 if name in self.scope.start_empty:
                     grown = self._call(_GROWING[method], node, _load(name), self.visit(more))

@@ -58,7 +58,7 @@ def set_stats(referee: Referee, who: str, stats: dict[str, Any]) -> None:
     written = {key: value for key, value in written.items() if value is not None}
     sheet = read_sheet(fight.ruleset, fight.rules, fighter.side, written)
     for key, value in left.items():
-        if value > (most := getattr(sheet, key)):
+        if key not in hand.shields and value > (most := getattr(sheet, key)):
             raise BadInput(
                 f"{key} is what {fighter.name} has left, from 0 to {most}: for the most, set max_{key}"
             )
@@ -72,6 +72,8 @@ def set_stats(referee: Referee, who: str, stats: dict[str, Any]) -> None:
         elif value or not fighter.in_fight:
             fighter.hp = value
         else:
+            for shield in hand.shields:
+                hand.set_meter[shield](fight, fighter, 0)
             hand.hurt(fight, fighter, fighter.hp)
     hand.refit(fight, fighter)
     if left and all(left.values()):

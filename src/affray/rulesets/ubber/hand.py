@@ -114,7 +114,6 @@ HAND = Hand(
         ),
     },
     set_meter={"willpower": set_willpower},
-    arrive=rounds.arrive,
     leave=harm.cut_ties,
     revive=revive,
     refit=refit,

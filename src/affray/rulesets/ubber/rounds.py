@@ -11,11 +11,6 @@ from .state import Fight, Fighter, Footing
 from .stealth import try_to_hide
 
 
-def begin_fight(fight: Fight) -> None:
-    for fighter in fight.fighters:
-        arrive(fight, fighter)
-
-
 def arrive(fight: Fight, fighter: Fighter) -> None:
     if fighter.sheet.sneaking:
         try_to_hide(fight, fighter)
@@ -67,7 +62,7 @@ def forget(fight: Fight) -> None:
     for fighter in fight.fighters:
         if fight.phase is Phase.BETWEEN_ROUNDS:
             fighter.guard_up = False
-        if not fighter.in_fight:
+        if fighter.has_left:
             forget_the_fallen(fighter)
 
 

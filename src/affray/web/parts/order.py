@@ -23,7 +23,9 @@ def gauges(fighter: FighterView) -> list[Node]:
     if fighter.hp is None or fighter.max_hp is None:
         return [gauge("Health", fighter.health, HEALTH_SHARES.get(fighter.health, 0), "health")]
     return [
-        gauge("HP", fighter.health_text, fighter.hp / fighter.max_hp, "health"),
+        gauge(
+            "Health" if fighter.wounds else "HP", fighter.health_text, fighter.hp / fighter.max_hp, "health"
+        ),
         *(
             gauge(name.capitalize(), f"{left}/{full}", left / full, "meter")
             for name, left, full in fighter.meters
