@@ -146,11 +146,22 @@ def _in_words(fight: Fight[Any], action: Any) -> str:
 def require_only_the_dice(encounter: Encounter) -> None:
     """The same dice must give the same fights. The solver would otherwise give wrong odds."""
 
-    def record() -> list[object]:
-        return [state_of(referee.game) for referee in trial_steps(encounter, by_legal_tactics, fights=3)]
+    def record() -> tuple[list[object], set[int]]:
+        """The state after each step, and the steps during which `random` was drawn on."""
+        states: list[object] = []
+        drawn, before = set(), random.getstate()
+        for referee in trial_steps(encounter, by_legal_tactics, fights=3):
+            if (now := random.getstate()) != before:
+                drawn.add(len(states))
+            before = now
+            states.append(state_of(referee.game))
+        return states, drawn
 
-    before = random.getstate()
-    if record() != record() or random.getstate() != before:
+    (first, drawn), (second, drawn_again) = record(), record()
+    drawn &= drawn_again
+    for _ in range(3):  # Other threads draw on it too, as a cluster's do, but not at the same step each time.
+        drawn = drawn and drawn & record()[1]
+    if first != second or drawn:
         raise BadRules(
             f"{', '.join(sorted(own_files(encounter.ruleset)))}: the same dice gave two different fights. Take all "
             "chance from fight.roll and its like, and keep all state in the fight and its fighters"
