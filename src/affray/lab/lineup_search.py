@@ -20,10 +20,10 @@ from affray.lab.sampling import Precision, in_parallel, sampled_odds, walk_to_ze
 from affray.lab.threat import MOST_TRIED, enemy_sheet, even_number
 
 HP_PERCENTS = range(85, 116)
-GLANCE, ROUGH, CLOSE = Precision(60, 0), Precision(300, 0.04), Precision(3_000, 0.15)
+GLANCE, ROUGH, CLOSE = Precision(60, 0), Precision(300, 0.08), Precision(3_000, 0.15)
 MOST_SCREENED = 500
-NEAR_ENOUGH = 0.5
-"""As a goal measures it, which leaves room for the margin."""
+NEAR_ENOUGH, SAFELY_WITHIN = 0.5, 0.75
+"""As a goal measures errors. They leave room for the margin."""
 REACH_OF_A_TRIM = 0.12
 LEANING_TO_CUT = -0.5
 DOOMED_UNDER = 1 / 3
@@ -60,7 +60,7 @@ class LineupSearch:
 
     def run(self, tags: Sequence[frozenset[str]]) -> dict[Shape, list[Found]]:
         """Of each shape, the best first. Some may miss the goal."""
-        pool = Pool(self._shares(), tags, sum(hero.count for hero in self.party.heroes))
+        self.pool = pool = Pool(self._shares(), tags, sum(hero.count for hero in self.party.heroes))
         sketches = pool.sketches(self.breadth.sketches, self.random)
         tried = self.each(
             "Trying line-ups", lambda each: self._filled(each, pool.likely_number(each)), sketches
@@ -130,6 +130,18 @@ class LineupSearch:
                     move(start, range(place, place + 1))
         return Found(nearest(), found[nearest()])
 
+    def corrected(self, found: Found, odds_of: Callable[[Lineup], Odds]) -> Found:
+        """By the odds that will be shown. Best play that is learned in full can be far from the brief kind."""
+        lineup, odds_of = found.lineup, cache(odds_of)
+        if abs(self.goal.error(odds_of(lineup))) <= SAFELY_WITHIN:
+            return Found(lineup, odds_of(lineup))
+        if not self._is_within_a_trim(odds_of(lineup)):
+            most = max(lineup, key=lambda group: group.number)
+            sketch = Sketch(tuple(group for group in lineup if group.monster != most.monster), most.monster)
+            errors = self._filled(sketch, most.number, odds_of)
+            lineup = sketch.filled(min(errors, key=lambda number: abs(errors[number])))
+        return self.trimmed(lineup, odds_of)
+
     def drawbacks(self, found: Found) -> tuple[float, ...]:
         """A sort key: the less, the better a fight it is."""
         lineup, odds = found
@@ -168,15 +180,22 @@ class LineupSearch:
         factor = median(self.each("Trying line-ups", scale, usable) or [1])
         return {monster: 1 / (factor * number) for monster, number in evens.items()}
 
-    def _filled(self, sketch: Sketch, guess: int) -> dict[int, float]:
+    def _filled(
+        self, sketch: Sketch, guess: int, odds_of: Callable[[Lineup], Odds] | None = None
+    ) -> dict[int, float]:
         """The error with each number that was tried."""
         numbers = range(1, self.room - sum(group.number for group in sketch.fixed) + 1)
-        return walk_to_zero(lambda n: self.goal.error(self._sampled(sketch.filled(n), ROUGH)), numbers, guess)
+        odds_of = odds_of or (lambda lineup: self._sampled(lineup, ROUGH))
+        return walk_to_zero(lambda number: self.goal.error(odds_of(sketch.filled(number))), numbers, guess)
+
+    def _is_within_a_trim(self, odds: Odds) -> bool:
+        least, most = self.goal.victory
+        return abs(self.goal.error(odds)) <= max(1, 2 * REACH_OF_A_TRIM / (most - least))
 
     def _promise(self, odds: Odds) -> tuple[float, ...]:
         """A sort key. Of those that a trim is likely to bring to the goal, the better fights come first."""
-        error, band = self.goal.error(odds), self.goal.victory
-        if abs(error) > max(1, REACH_OF_A_TRIM * 2 / (band.most - band.least)):
+        error = self.goal.error(odds)
+        if not self._is_within_a_trim(odds):
             return (abs(error),)
         return 0, len(length_findings(odds)), len(doomed_in(odds)), abs(error - LEANING_TO_CUT)
 

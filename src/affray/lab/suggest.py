@@ -127,11 +127,11 @@ def _suggestions(
     search = LineupSearch(party, sheets, goal, executor.effort.seed, executor.threads, executor.job)
     alone = replace(executor, threads=1, tactics=None, scheduler=None, usual_fights=FIGHTS)
 
-    def offer(choices: tuple[Shape, Sequence[Found]]) -> Suggestion:
-        shape, (first, *others) = choices
-        offers = [_examined(replace(alone, job=Job(executor.job)), search, shape, first)]
+    def offer(choices: Sequence[Found]) -> Suggestion:
+        first, *others = choices
+        offers = [_examined(replace(alone, job=Job(executor.job)), search, first)]
         if others and (offers[0].tricks or not offers[0].reached):
-            offers.append(_examined(replace(alone, job=Job(executor.job)), search, shape, others[0]))
+            offers.append(_examined(replace(alone, job=Job(executor.job)), search, others[0]))
         return min(offers, key=_drawbacks)
 
     waiting, offers = _shortlist(search, search.run(tags)), list[Suggestion]()
@@ -160,30 +160,26 @@ def _able_to_fight(party: Encounter, monsters: Sequence[Monster]) -> tuple[list[
     return sheets, tags
 
 
-def _shortlist(search: LineupSearch, found: Mapping[Shape, list[Found]]) -> list[tuple[Shape, list[Found]]]:
+def _shortlist(search: LineupSearch, found: Mapping[Shape, list[Found]]) -> list[list[Found]]:
     """For each offer, a line-up and any that could stand in for it. Where a shape cannot meet the goal,
     another is offered twice, with other monsters."""
 
     def kinds(one: Found) -> set[int]:
         return {group.monster for group in one.lineup}
 
-    good = {shape: [one for one in found[shape] if search.goal.is_met_by(one.odds)] for shape in found}
-    shortlist = [(shape, each) for shape, each in good.items() if each]
-    if not shortlist:
-        everything = ((shape, [one]) for shape, each in found.items() for one in each)
-        return [min(everything, key=lambda choice: search.drawbacks(choice[1][0]))]
-    for shape, each in shortlist:  # which grows meanwhile
+    good = ([one for one in each if search.goal.is_met_by(one.odds)] for each in found.values())
+    if not (shortlist := list(filter(None, good))):
+        return [[min((one for each in found.values() for one in each), key=search.drawbacks)]]
+    for each in shortlist:  # which grows meanwhile
         unlike = [one for one in each if kinds(one) != kinds(each[0])]
         if unlike and len(shortlist) < OFFERED:
             each[:] = [one for one in each if one not in unlike]
-            shortlist.append((shape, unlike))
+            shortlist.append(unlike)
     return shortlist
 
 
-def _examined(executor: Executor, search: LineupSearch, shape: Shape, found: Found) -> Suggestion:
-    lineup, odds = found.lineup, executor.odds(search.encounter(found.lineup))
-    if search.goal.is_met_by(found.odds) and abs(search.goal.error(odds)) > 0.75:
-        lineup, odds = search.trimmed(lineup, lambda each: executor.odds(search.encounter(each)))
+def _examined(executor: Executor, search: LineupSearch, found: Found) -> Suggestion:
+    lineup, odds = search.corrected(found, lambda each: executor.odds(search.encounter(each)))
     encounter = search.encounter(lineup)
     by_standard, job = replace(encounter, levels=STANDARD), executor.job
     effort = replace(
@@ -200,7 +196,7 @@ def _examined(executor: Executor, search: LineupSearch, shape: Shape, found: Fou
     if careless.outcomes["victory"] > best.outcomes["victory"]:  # which brief learning can fall short of
         parts["heroes_best"] = replace(careless, levels=best.levels, learned_from=best.learned_from)
     return Suggestion(
-        shape=shape.key,
+        shape=search.pool.shape_of(lineup).key,
         encounter=replace(encounter, name=_name_for(encounter.enemies)),
         usual_hp=tuple(search.monsters[group.monster].hp for group in search.in_order(lineup)),
         goal=search.goal,
