@@ -1,6 +1,7 @@
 """Line-ups of monsters: their shapes, and which of them are worth trying."""
 
 import math
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from enum import auto
 from itertools import islice
@@ -49,13 +50,13 @@ class Pool:
         self.shares, self.tags, self.mob = shares, tags, max(FEWEST_IN_A_MOB, heroes + 1)
 
     def shape_of(self, lineup: Lineup) -> Shape:
-        numbers = [group.number for group in lineup]
-        strongest = max(lineup, key=lambda group: self.shares[group.monster])
-        if strongest.number == 1 and self.shares[strongest.monster] >= BOSS_SHARE * self.weight_of(lineup):
+        numbers = Counter(group.monster for group in lineup for _ in range(group.number))
+        strongest, everyone = max(numbers, key=lambda monster: self.shares[monster]), numbers.total()
+        if numbers[strongest] == 1 and self.shares[strongest] >= BOSS_SHARE * self.weight_of(lineup):
             return Shape.BOSS
-        if sum(numbers) >= self.mob and max(numbers) > MOB_SHARE * sum(numbers):
+        if everyone >= self.mob and max(numbers.values()) > MOB_SHARE * everyone:
             return Shape.MOB
-        return Shape.MIX if len(lineup) > 1 else Shape.PACK
+        return Shape.MIX if len(numbers) > 1 else Shape.PACK
 
     def weight_of(self, lineup: Lineup) -> float:
         return sum(group.number * self.shares[group.monster] for group in lineup)
