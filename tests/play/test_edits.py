@@ -2,7 +2,8 @@ from pathlib import Path
 
 import pytest
 
-from affray.errors import Ambiguous, Illegal
+from affray.campaign.bestiary import Monster
+from affray.errors import Ambiguous, BadInput, Illegal
 from affray.kit import Side
 from affray.play.commands import Act
 from affray.play.edits import AddFighter, Edit, known_newcomers
@@ -39,6 +40,26 @@ def test_a_name_alone_that_looks_like_a_slip_is_asked_about(play):
     fight.do(GM, AddFighter({"name": "Oger", "hp": 5}))
     fight.do(GM, AddFighter({"name": "Zed"}))
     assert names(fight) == ["Ash", "Ogre", "Oger", "Zed"]
+
+
+@pytest.mark.parametrize(
+    ("table", "added"),
+    [
+        ({"name": "cave bat", "hp": 9}, ("Cave Bat", 9, 17)),
+        ({"name": "Cave Bat", "secret": True}, ("Cave Bat", 4, 17)),
+        ({"name": "Archer", "count": 2}, ("Archer", 14, 13)),
+        ({"name": "Archer", "hp": 9}, ("Archer", 9, 10)),
+    ],
+)
+def test_a_newcomer_named_for_a_monster_need_give_only_what_differs(play, campaign, table, added):
+    campaign.bestiary.add(ruleset_named("d20"), [Monster({"name": "Cave Bat", "hp": 4, "armor_class": 17})])
+    sheet = AddFighter(table).preview(play.start("troll-bridge"))
+    assert (sheet.name, sheet.hp, sheet.armor_class) == added
+
+
+def test_a_system_without_hiding_says_so(play):
+    with pytest.raises(BadInput, match="d20 has no rule for hiding"):
+        play.start("troll-bridge").do(GM, AddFighter({"name": "Imp", "hp": 3}, hidden=True))
 
 
 @pytest.mark.parametrize("encounter", ["hydra-marsh", "ogre-den"])

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
-from affray.encounters.reading import name_in_bestiary, read_sheet
+from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
+from affray.encounters.reading import FROM, name_in_bestiary, read_sheet
 from affray.errors import Ambiguous, BadInput, Illegal, Stale
 from affray.kit import Fighter, Sheet, Side
 from affray.kit.forms import fold_keys
@@ -100,10 +101,12 @@ class AddFighter(Command):
                 return Edit("add", {"side": "heroes", "hidden": self.hidden, **joining}, self.read)
         if name_in_bestiary(game.ruleset, table):
             table = fight.campaign.bestiary.written_out(game.ruleset, table)
-        elif (like := like_its_kind(game, side, table)) == table and is_name_alone:
-            table = _stranger(fight, side, name)
-        else:
+        elif (like := like_its_kind(game, side, table)) != table:
             table = like
+        elif is_name_alone:
+            table = _stranger(fight, side, name)
+        elif side is Side.ENEMIES:
+            table = _like_the_monster(fight, name, table)
         return Edit("add", {"sheet": table, "side": side.key, "hidden": self.hidden}, self.read)
 
 
@@ -145,6 +148,16 @@ def _named(fight: FightInPlay, name: str) -> Fighter:
     if name not in fighters:
         raise Stale(f"{name} is no longer in the fight")
     return fighters[name]
+
+
+def _like_the_monster(fight: FightInPlay, name: str, table: dict[str, Any]) -> dict[str, Any]:
+    """A sheet of one's own making takes nothing from a sample's enemy that happens to have its name."""
+    ruleset, bestiary = fight.ruleset, fight.campaign.bestiary
+    gives_a_stat = table.keys() - {"name", *FOR_AN_ENCOUNTER_TO_SAY}
+    for monster in bestiary.own(ruleset) if gives_a_stat else bestiary.monsters(ruleset):
+        if monster.folded_name == fold_name(name):
+            return bestiary.written_out(ruleset, table | {FROM: monster.name, "name": monster.sheet["name"]})
+    return table
 
 
 def _stranger(fight: FightInPlay, side: Side, name: str) -> dict[str, Any]:

@@ -54,6 +54,8 @@ def condition_named(referee: Referee, what: str) -> Condition:
         raise BadInput(
             f"{ruleset.name} has no rule for {quoted(what)}, or for any other ailment or condition"
         )
+    if what == "hidden" and what not in ruleset.hand.conditions:
+        raise BadInput(f"{ruleset.name} has no rule for hiding")
     return look_up(what, ruleset.hand.conditions, "condition")
 
 
