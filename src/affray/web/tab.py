@@ -15,6 +15,7 @@ from typing import Any
 from nicegui import background_tasks, ui
 
 from affray import limits
+from affray.encounters.files import Source
 from affray.errors import AffrayError, BadRules, Illegal
 from affray.play.access import IN_USE
 from affray.play.seats import GM, SPECTATOR
@@ -27,6 +28,7 @@ class Tab:
         self.seat = server.seats.seat_of(secret) or SPECTATOR
         self.on_odds: Callable[[], None] = lambda: None
         self.client = ui.context.client
+        self._starting: asyncio.Task[None] | None = None
         self._drawings: list[Callable[[], None]] = []
         self._commands: deque[float] = deque(maxlen=limits.COMMANDS_A_SECOND)
         server.tabs.append(self)
@@ -45,6 +47,15 @@ class Tab:
 
     def go_to(self, page: str = "") -> None:
         ui.navigate.to(self.link(page))
+
+    def start_fight(self, source: Source) -> None:
+        """And go to it. Pressed again before it has started, this does nothing."""
+
+        async def start() -> None:
+            self.go_to(f"fight/{await self.server.start(source)}")
+
+        if self._starting is None or self._starting.done():
+            self._starting = background_tasks.create(self.does(start)())
 
     def draws(self, drawing: Callable[[], None]) -> Callable[[], None]:
         """Now, and again whenever anything at the table changes."""

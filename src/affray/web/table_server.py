@@ -17,6 +17,7 @@ from affray.play.forecast import Forecast, RunningForecast, forecast_fight
 from affray.play.seats import GM
 from affray.play.worker import Failure, Worker
 from affray.plugins.catalogue import rule_files
+from affray.referee.trial import try_out
 from affray.web.listener import Listener
 from affray.web.seats import Seats
 
@@ -50,8 +51,10 @@ class TableServer:
     def fights(self) -> list[FightSummary]:
         return self.play.fights
 
-    def start(self, source: Source) -> int:
-        return self.play.start(source, present={tab.seat for tab in self.tabs}).id
+    async def start(self, source: Source) -> int:
+        """A designer's new rules take a while to try out, and the table goes on meanwhile."""
+        await asyncio.to_thread(try_out, await self.access.read(partial(self.campaign.load, source)))
+        return await self.change(lambda: self.play.start(source, present={tab.seat for tab in self.tabs}).id)
 
     def go_on(self, won: FightInPlay) -> int:
         return self.play.go_on(won, present={tab.seat for tab in self.tabs}).id

@@ -108,7 +108,7 @@ class Results:
         return told
 
     def _start(self, source: Source) -> None:
-        self.tab.go_to(f"fight/{self.tab.server.start(source)}")
+        self.tab.start_fight(source)
 
     def _fight(self, kept: Source) -> None:
         self._start(self.tab.campaign.encounters.pick(kept.title))

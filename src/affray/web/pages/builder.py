@@ -289,7 +289,7 @@ class Builder:
         return told
 
     def fight(self) -> None:
-        self.tab.go_to(f"fight/{self.tab.server.start(self.draft.source())}")
+        self.tab.start_fight(self.draft.source())
 
     def download(self) -> None:
         download_encounter(self.tab, self.stored().source())

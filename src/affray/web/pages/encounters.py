@@ -202,7 +202,7 @@ class EncountersPage:
         )
 
     def fight(self, source: Source) -> None:
-        self.tab.go_to(f"fight/{self.tab.server.start(source)}")
+        self.tab.start_fight(source)
 
     def build_new(self, ruleset: Ruleset) -> None:
         builder.go_to_draft(self.tab, self.campaign.drafts.blank(ruleset))
