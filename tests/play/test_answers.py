@@ -122,6 +122,7 @@ def test_players_learn_nothing_of_an_enemys_question(duel):
     with pytest.raises(Illegal, match="no answer of yours"):
         fight.do(ASH, Answer("parry"))
     assert all("parry" not in write_post(fight, "all", kind).text for kind in ("markdown", "json"))
+    assert write_post(fight, "new", "markdown").text.endswith("Round 1: over to the GM.")
 
 
 def test_a_post_says_who_is_asked_what_and_a_past_round_keeps_its_answers(duel):

@@ -43,6 +43,7 @@ def test_one_who_is_due_is_nowhere_but_in_the_gms_list_until_its_round(play):
             fight.do(GM, command)
     play_to_round(fight, 2)
     assert (names(fight, ASH), fight.view(GM).view.to_come) == (["Ash", "Ogre", "Imp"], {})
+    assert [line.text for line in fight.view(ASH).view.log if "Imp" in line.text] == ["Imp joins the fight."]
 
 
 def test_no_number_counts_those_in_reserve(duel):

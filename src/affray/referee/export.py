@@ -128,7 +128,9 @@ def situation(view: View) -> str:
         return f"The fight is over: {view.outcome}, in round {view.round}."
     if awaited := view.waits_for or view.asks:
         return f"Round {view.round}: waiting for {awaited}."
-    return f"Round {view.round}: " + (f"{view.turn} to act." if view.turn else "over to the GM.")
+    return f"Round {view.round}: " + (
+        f"{view.turn} to act." if view.turn and not view.is_with_the_gm else "over to the GM."
+    )
 
 
 _OWN_BLOCK = ("RoundBegan", "Narration")

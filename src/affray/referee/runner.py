@@ -181,6 +181,8 @@ class Referee(KeepsResults):
         ruleset, fighter, is_in = self.game.ruleset, event.fighter, isinstance(event, Arrived)
         self.is_seating = ruleset.can_hide and not is_in
         if is_in == ruleset.can_hide:
+            if fighter.is_hero and fighter.is_summoned:
+                number_as_seen(self.game, [fighter])
             self.notice_enemies(announce=False)
             self._hear_event(Arrived(fighter))
         if is_in:

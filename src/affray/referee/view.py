@@ -147,10 +147,12 @@ class View:
     awaits_verdict: bool
     log: list[Line]
     known: Known
+    is_with_the_gm: bool = False
+    """For players: a step waits for a roll or an answer that is not theirs to know of."""
 
     def as_json(self) -> dict[str, Any]:
         request = self.waits_for
-        return {key: value for key, value in vars(self).items() if key != "known"} | {
+        return {key: value for key, value in vars(self).items() if key not in ("known", "is_with_the_gm")} | {
             "fighters": [
                 asdict(fighter) | {"meters": [meter._asdict() for meter in fighter.meters]}
                 for fighter in self.fighters
@@ -213,8 +215,10 @@ def view_of(
 def for_players(view: View) -> View:
     known = [fighter for fighter in view.fighters if not fighter.is_unseen]
     heroes = {fighter.name for fighter in known if fighter.is_hero}
+    awaited = view.waits_for or view.asks
     return replace(
         view,
+        is_with_the_gm=bool(awaited and awaited.who not in heroes and view.turn == view.known.turn),
         turn=view.known.turn,
         fighters=[_players_fighter(fighter) for fighter in known],
         waits_for=view.waits_for if view.waits_for and view.waits_for.who in heroes else None,
