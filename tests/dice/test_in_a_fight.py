@@ -9,7 +9,7 @@ from icepool import d
 
 import affray
 from affray import limits
-from affray.dice import D6, D10, FATE, Dice, Table
+from affray.dice import D6, D10, FATE, LOWEST, Dice, Table
 from affray.dice.stream import seeded
 from affray.encounters.reading import read_encounter
 from affray.engine.runner import LabRunner, each_branch
@@ -95,6 +95,23 @@ def test_the_three_runners_agree_on_pools_and_opposed_rolls(asked, dice):
     assert sum(chances.values()) == pytest.approx(1)
     assert all(abs(seen[answer] / 600 - chance) < 0.06 for answer, chance in chances.items())
     assert [Roll.from_json(roll.as_json()) for roll in by_hand.rolls[:9]] == by_hand.rolls[:9]
+
+
+@pytest.mark.parametrize(
+    ("ask", "keep", "shown"),
+    [
+        (lambda runner: runner.total(Dice(2, 6, 1)), 0, "3+5"),
+        (lambda runner: runner.total(Dice(2, 6, 1, keep=LOWEST)), -1, "3 and 5"),
+        (lambda runner: runner.successes(Dice(2, 6, 1), 4), 2, "3 5"),
+    ],
+)
+def test_a_roll_of_like_dice_is_read_and_written_as_format_1_has_it(ask, keep, shown):
+    dice = {"number": 2, "sides": 6, "bonus": 1, "lowest_face": 1, "keep": keep}
+    saved = {"who": None, "why": "", "dice": dice, "faces": [3, 5], "typed": True}
+    by_hand = referee(1)
+    by_hand.made.append(Roll.from_json(saved))
+    ask(by_hand)
+    assert [(roll.as_json(), str(roll)) for roll in by_hand.rolls] == [(saved, shown)]
 
 
 def test_a_roll_table_may_be_on_d66():

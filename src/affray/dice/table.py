@@ -17,6 +17,8 @@ Band = TypeVar("Band", bound=IntEnum)
 @dataclass(frozen=True)
 class Table(Generic[Band]):
     die: Dice
+    sides: int
+    """The length of `by_face`. Compiled, a field is quicker to roll on."""
     by_face: tuple[Band, ...]
     """The band of each face, from the lowest up."""
     bands: tuple[Band, ...]
@@ -29,7 +31,9 @@ class Table(Generic[Band]):
             raise BadRules(f"a roll table takes one die that is thrown once, such as d20 or d66, not {die}")
         by_face = tuple(by_face)
         bands = tuple(dict.fromkeys(by_face))
-        return cls(die, by_face, bands, tuple(by_face.count(band) / len(by_face) for band in bands))
+        return cls(
+            die, len(by_face), by_face, bands, tuple(by_face.count(band) / len(by_face) for band in bands)
+        )
 
     @classmethod
     def of_ranges(cls, die: Dice, ranges: Mapping[Band, str]) -> Self:

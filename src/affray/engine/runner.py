@@ -95,7 +95,7 @@ class LabRunner(Stream, Native):
 
     def band(self, table: Table[Band]) -> Band:
         if not self.branching:
-            return table.by_face[self.below(len(table.by_face))]
+            return table.by_face[self.below(table.sides)]
         way = self.fork(len(table.bands))
         self.chance *= table.chances[way]
         return table.bands[way]
