@@ -41,6 +41,13 @@ def test_from_takes_a_sheet_and_changes_it_in_any_spelling(campaign, bestiary):
         affray.load(written(seppia() | {"enemies": [{"from": "Wolf"}]}))
 
 
+def test_a_number_in_a_search_is_found_only_whole(bestiary):
+    ratings = {"Rat": "1/4", "Boar": "1", "Bear": "4", "Giant": "14"}
+    bestiary.add(SEPPIA, [Monster(WOLF | {"name": name}, (f"CR {cr}",)) for name, cr in ratings.items()])
+    for name, cr in ratings.items():
+        assert [each.name for each in bestiary.search(SEPPIA, f"cr {cr}")] == [name]
+
+
 def test_a_search_reads_names_tags_and_notes_and_puts_the_likeliest_first(bestiary):
     bestiary.add(SEPPIA, [Monster(WOLF | {"name": "Dire Wolf"}), Monster(WOLF | {"name": "Cub"}, ("wolf",))])
     found = [[each.name for each in bestiary.search(SEPPIA, typed)] for typed in ("wolf", "DUSK forest", "?")]

@@ -169,3 +169,8 @@ def test_a_key_that_takes_words_is_swept_through_all_of_them():
     cells = affray.sweep(encounter, ["Ash.class"])
     assert [cell.values["Ash.class"] for cell in cells] == list(encounter.rules.classes)
     assert suggested_values(find_parameter(encounter, "Ash.guard_on")) == "1..7"
+
+
+def test_an_owner_that_is_not_there_is_named_as_the_mistake():
+    with pytest.raises(BadInput, match="nothing here is called 'Gard 2': did you mean Guard 2"):
+        find_parameter(read_encounter(TWINS), "Gard 2.hp")

@@ -1,6 +1,7 @@
 """The campaign's monsters, for each system, and the enemies of its encounters and of the samples."""
 
 import json
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -71,10 +72,18 @@ class Monster:
 
 def best_matches(monsters: Sequence[Monster], typed: str) -> list[Monster]:
     """Those with each word somewhere: first those whose name begins so, then those whose name has it."""
-    words, whole = list(map(fold_name, typed.split())), fold_name(typed)
-    found = [monster for monster in monsters if all(word in monster.folded_words for word in words)]
+    words, whole = [_sought(fold_name(word)) for word in typed.split()], fold_name(typed)
+    found = [monster for monster in monsters if all(word.search(monster.folded_words) for word in words)]
     return sorted(
         found, key=lambda each: (not each.folded_name.startswith(whole), whole not in each.folded_name)
+    )
+
+
+def _sought(word: str) -> re.Pattern[str]:
+    """A number is found only whole, so that `CR 1` is neither `CR 1/4` nor `CR 12`."""
+    pattern = re.escape(word)
+    return re.compile(
+        rf"(?<!\d)(?<!\d[/.]){pattern}(?!\d|[/.]\d)" if re.fullmatch(r"\d+(?:[/.]\d+)?", word) else pattern
     )
 
 

@@ -202,5 +202,7 @@ def _words(encounter: Encounter, field: FieldInfo) -> Sequence[Any]:
 
 def _no_such_owner(name: str, owners: Owners) -> NoSuchOwner:
     hint = suggestion(name.partition(".")[0], (owner.label for owner in owners.all))
+    if "." in name.strip("."):
+        return NoSuchOwner(f"nothing here is called {quoted(name.partition('.')[0])}: {hint}")
     example = f"{owners.sheets[-1].label}.hp"
     return NoSuchOwner(f"{quoted(name)} should be an owner and a key, such as {example}: {hint}")
