@@ -7,6 +7,7 @@ from affray.errors import AffrayError
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign
+    from affray.encounters.adventure import Adventure
     from affray.encounters.encounter import Encounter
     from affray.encounters.files import load
     from affray.engine.odds import odds
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from affray.plugins.catalogue import use_rules
 
 __all__ = [
+    "Adventure",
     "AffrayError",
     "Campaign",
     "Encounter",
@@ -43,6 +45,7 @@ __all__ = [
 
 # Imported on first use, so that a command pays only for the libraries that it needs.
 _HOMES = {
+    "Adventure": "affray.encounters.adventure",
     "Campaign": "affray.campaign.campaign",
     "Encounter": "affray.encounters.encounter",
     "use_rules": "affray.plugins.catalogue",

@@ -61,7 +61,9 @@ def test_going_on_twice_starts_one_fight_and_the_victory_can_then_not_be_undone(
     with pytest.raises(Illegal, match="has not been won"):
         play.go_on(first)
     win(first).do(GM, SetLevel(Side.ENEMIES, Level.CARELESS))
+    assert campaign.adventures.paused() == [first.id]
     second = play.go_on(first)
+    assert campaign.adventures.paused() == []
     assert (play.go_on(first).id, len(campaign.fights())) == (second.id, 2)
     assert second.levels == {Side.ENEMIES: Level.CARELESS}
     with pytest.raises(Illegal, match="has gone on to fight 2"):

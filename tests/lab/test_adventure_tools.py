@@ -4,7 +4,7 @@ import pytest
 
 import affray
 from affray.encounters.digest import digest_of
-from affray.errors import Ambiguous
+from affray.errors import Ambiguous, BadInput
 from affray.lab.adventures import stages_summary
 from affray.lab.changes import text_with_values, varied
 from affray.lab.check import findings_from
@@ -68,3 +68,12 @@ def test_checks_name_the_step_and_the_report_shows_where_parties_are_lost(keep):
     assert "of parties reach fight" in findings["seldom_reached"]
     assert [row[0] for row in stages_summary(odds).rows[-2:]] == ["rest", "5. Guard, Warden"]
     assert "where parties are lost" in Report(grim, odds, found).html()
+
+
+def test_tools_for_one_fight_take_its_sheets_or_refuse_it(keep):
+    [suggestion, *_] = affray.suggest(keep, "70%")
+    assert (suggestion.odds.stages, suggestion.encounter.heroes) == (None, keep.heroes)
+    for entrants in (KEEP, keep):
+        assert [odds.stages for odds in affray.tournament(entrants, fights=20).duels.values()] == [None] * 20
+    with pytest.raises(BadInput, match="is an adventure"):
+        affray.move_worth(keep)

@@ -69,6 +69,17 @@ class Adventures:
             progress.next_title, progress.stage + 2, progress.stages, progress.rest_is_next, begun_as
         )
 
+    def paused(self) -> list[int]:
+        """The fights that have been won and not yet followed, the latest first."""
+        rows = self.store.rows(
+            "SELECT fights.id FROM fights JOIN entries ON entries.id = head"
+            " JOIN holdings ON key = 'adventure/' || fights.id"
+            " WHERE outcome = 'victory' AND json_extract(value, '$.next_title') IS NOT NULL"
+            " AND NOT EXISTS (SELECT 1 FROM holdings WHERE key IN ('sequel/' || fights.id, 'enrolled/' || fights.id))"
+            " ORDER BY fights.id DESC"
+        )
+        return [row[0] for row in rows]
+
     def go_on(self, fight: SavedFight, seed: int | None = None, answerer: Answerer = as_usual) -> SavedFight:
         """Take any rest that is due, and start the next fight."""
         with self.store.transaction():

@@ -91,7 +91,7 @@ def offer_to_resume(in_play: "CampaignInPlay", file: str) -> "FightInPlay | None
 
     name = is_interactive() and in_play.campaign.encounters.name_of(file)
     for fight in reversed(in_play.fights):
-        if name in (fight.name, fight.name.partition(": ")[0]) and not fight.outcome:
+        if f"{fight.name}: ".startswith(f"{name}: ") and not fight.outcome:
             question = f"Fight {fight} is still open, in round {fight.round}. Resume it?"
             return in_play.fight(fight.id) if typer.confirm(question, default=True) else None
     return None

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -120,6 +120,16 @@ class Adventure(Encounter):
         """Players see it, so it names no enemy."""
         number = f"fight {self.stages.index(stage) + 1} of {len(self.stages)}"
         return f"{self.name}: {stage.title if self.steps[stage.step].name else number}"
+
+    def as_one_fight(self) -> Encounter:
+        """Every step's enemies at once, and no hero who must rest first."""
+        whole = Encounter(**{field.name: getattr(self, field.name) for field in fields(Encounter)})
+        if not self.party:
+            return whole
+        able = [place for place, member in enumerate(self.party) if member.hp]
+        return replace(
+            whole, heroes=tuple(self.heroes[at] for at in able), party=tuple(self.party[at] for at in able)
+        )
 
     def as_tables(self) -> dict[str, Any]:
         tables = super().as_tables()

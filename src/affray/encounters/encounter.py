@@ -63,6 +63,10 @@ class Encounter:
             "enemies": [sheet.stated() for sheet in self.enemies + self.secret],
         }
 
+    def as_one_fight(self) -> "Encounter":
+        """For those who want only its sheets, scene and house rules, since it may be an adventure."""
+        return self
+
     def require_heroes(self) -> None:
         if not self.heroes:
             raise BadInput(f"{self.name} has no heroes: add them under [[heroes]], or have a party fight it")

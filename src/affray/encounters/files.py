@@ -58,8 +58,12 @@ class Source(NamedTuple):
 def load(where: str | os.PathLike[str]) -> Encounter:
     """The encounter in a TOML file or, if there is no such file, the sample of that name."""
     with mistakes_in(where):
-        source = with_files_written_out(find_source(where), where)
-        return read_encounter(with_encounters_written_out(source.tables, _sample_tables), source.title)
+        return read_with_samples(with_files_written_out(find_source(where), where))
+
+
+def read_with_samples(source: Source) -> Encounter:
+    """Outside a campaign, they are all that a step can name but files."""
+    return read_encounter(with_encounters_written_out(source.tables, _sample_tables), source.title)
 
 
 def with_files_written_out(

@@ -102,6 +102,7 @@ def suggest(
         system = party.bestiary.system_meant(ruleset)
         monsters = party.bestiary.monsters(system) if monsters is None else monsters
         party = party.encounters.party_alone(system)
+    party = party.as_one_fight()
     listed = with_enemies_of(party, []) if monsters is None else monsters
     chosen = chosen_from(
         [each if isinstance(each, Monster) else Monster(dict(each)) for each in listed], among

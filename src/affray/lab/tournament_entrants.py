@@ -10,7 +10,13 @@ from affray.campaign.encounters import Encounters
 from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
 from affray.campaign.selection import chosen_from
 from affray.encounters.encounter import Encounter, numbered
-from affray.encounters.files import Source, find_source, mistakes_in
+from affray.encounters.files import (
+    Source,
+    find_source,
+    mistakes_in,
+    read_with_samples,
+    with_files_written_out,
+)
 from affray.encounters.reading import label_of, names_a_foe, outline_of, read_form, read_sheet
 from affray.encounters.settings import house_rules_over
 from affray.errors import BadInput, TooLarge
@@ -57,7 +63,8 @@ class Entrants:
     @classmethod
     def in_encounter(cls, encounter: Encounter) -> "Entrants":
         return cls.of(
-            encounter, [each.stated() for each in encounter.heroes + encounter.enemies + encounter.secret]
+            encounter.as_one_fight(),
+            [each.stated() for each in encounter.heroes + encounter.enemies + encounter.secret],
         )
 
     @classmethod
@@ -98,7 +105,8 @@ def _alone(sheet: Sheet) -> Table:
 def entrants_in_file(where: str | os.PathLike[str], encounters: Encounters | None = None) -> Entrants:
     """With a campaign's `encounters`, it may be one of those, and has its house rules and its bestiary."""
     with mistakes_in(where):
-        return entrants_in_source(encounters.source(where) if encounters else find_source(where), encounters)
+        source = encounters.source(where) if encounters else with_files_written_out(find_source(where), where)
+        return entrants_in_source(source, encounters)
 
 
 def entrants_in_source(source: Source, encounters: Encounters | None) -> Entrants:
@@ -108,6 +116,8 @@ def entrants_in_source(source: Source, encounters: Encounters | None) -> Entrant
     if not all(isinstance(each, list) and all(isinstance(one, dict) for one in each) for each in listed):
         raise BadInput("entrants should be a list of sheets, each under [[entrants]]")
     ruleset, outline = outline_of(tables)
+    if outline.steps is not None:
+        return Entrants.in_encounter(encounters.read(source) if encounters else read_with_samples(source))
     sheets, house_rules = (
         [*(one for each in listed for one in each), *outline.heroes, *outline.enemies],
         outline.house_rules,

@@ -28,7 +28,7 @@ def suggest_form(context: Context) -> Ask:
         monsters = with_enemies_of(party, subjects.encounters.bestiary.monsters(party.ruleset))
         goal = {"target": target.value} if difficulty.value == BY_TARGET else {"difficulty": difficulty.value}
         asked = goal | {"among": among.value, "seed": _whole(seed.value, "the seed") or 0}
-        arguments = PortableEncounter.of(party), monsters, asked
+        arguments = PortableEncounter.of(party.as_one_fight()), monsters, asked
         return Question(choosing_tasks.suggesting, (), arguments, (*keys, campaign_key(party.ruleset.id)))
 
     fields = context.fields

@@ -34,6 +34,7 @@ from affray.web.undoing import undoable
 from affray.web.widgets import box, button, dialog, field, text
 
 ROUGHLY = Effort(learning=0.25)
+PAUSED_SHOWN = 6
 ABOUT_BARS = (
     "Each bar is the range of the heroes' chance of victory, with a stroke at standard tactics. In larger fights, "
     "best play is briefly learned, so the true best is at least this good. The Lab looks harder."
@@ -57,11 +58,11 @@ class Card(NamedTuple):
     notes: list[str]
 
 
-def fight_card(tab: Tab, fight: FightSummary) -> Node:
+def fight_card(tab: Tab, fight: FightSummary, when_over: str = "Read the log") -> Node:
     state = (
         f"{fight.outcome.capitalize()} in round {fight.round}" if fight.outcome else f"Round {fight.round}"
     )
-    label = "Read the log" if fight.outcome else "Resume"
+    label = when_over if fight.outcome else "Resume"
     link = node("a.button" + ".primary" * (not fight.outcome), label, href=tab.link(f"fight/{fight.id}"))
     return node(
         ".card",
@@ -108,9 +109,14 @@ class EncountersPage:
             self.revision = revision
             self.read_cards()
         open_fights = [fight for fight in reversed(self.tab.server.fights) if not fight.outcome]
+        latest = self.campaign.adventures.paused()[:PAUSED_SHOWN]
+        paused = [fight for fight in reversed(self.tab.server.fights) if fight.id in latest]
         self.listed.show(
             [
                 section("Fights to resume", [fight_card(self.tab, fight) for fight in open_fights]),
+                section(
+                    "Adventures to go on with", [fight_card(self.tab, fight, "Go on") for fight in paused]
+                ),
                 section("Drafts", [self.draft_card(draft) for draft in self.campaign.drafts.unsaved()]),
                 section("Your encounters", [self.card(card) for card in self.cards if card.is_saved]),
                 section("Samples", [self.card(card) for card in self.cards if not card.is_saved]),
