@@ -15,6 +15,8 @@ from affray.engine.job import Job
 from affray.engine.odds import work_out
 from affray.errors import BadRules, SlowRules, TooLarge
 from affray.kit import Outcome
+from affray.kit.defaults import do_nothing
+from affray.plugins.catalogue import rulesets
 from affray.referee import steps
 
 KEEP = Path(__file__).parents[2] / "benchmarks" / "encounters" / "seppia-adventure.toml"
@@ -101,6 +103,19 @@ def test_heroes_that_share_a_sheet_grow_and_fall_apart():
     tables["heroes"] = [tables["heroes"][0] | {"count": 3, "hp": 15, "prefers": "Warden"}]
     tables["steps"][0]["enemies"][0]["prefers"] = "Ash 2"
     assert_same_parties(tables, 3)
+
+
+@pytest.mark.parametrize(
+    "ruleset", [each for each in rulesets() if each.reward is not do_nothing], ids=lambda each: each.id
+)
+def test_our_own_rewards_compile_and_agree_with_a_campaign(ruleset):
+    tables = affray.load(ruleset.sample_files[0]).as_tables()
+    tables["steps"] = [
+        {"enemies": [each for each in tables.pop("enemies") if not each.get("secret")], "repeat": 3}
+    ]
+    assert list(simulated(read_encounter(tables), 2, Compiled.ALL)) == [
+        refereed(tables, run) for run in range(2)
+    ]
 
 
 def test_a_hero_is_late_only_for_its_first_fight():

@@ -76,7 +76,12 @@ def _fill_meters_at_the_start(fighter: Any, sheet: type[Sheet]) -> None:
         set_up(self)
 
     if meters and set_up.__code__ is not with_full_meters.__code__:
+        with_full_meters.__wrapped__ = set_up  # type: ignore[attr-defined]
         fighter.__post_init__ = with_full_meters
+
+
+def meter_names(fighter: type[Fighter]) -> set[str]:
+    return set(_marked(fighter, Meter))
 
 
 def _marked(fighter: type[Fighter], kind: type) -> dict[str, Any]:

@@ -9,6 +9,7 @@ from pydantic import AfterValidator, BeforeValidator, PlainValidator, WrapValida
 from affray.engine.compiler.fingerprint import Survey
 from affray.engine.compiler.raising import numbers_on
 from affray.kit import Ruleset, Sheet
+from affray.kit.state import meter_names
 
 VALIDATORS = (AfterValidator, BeforeValidator, PlainValidator, WrapValidator)
 READS_BY_ANY_NAME = {
@@ -31,10 +32,10 @@ def numbers_that_matter_to_setting_up(ruleset: Ruleset) -> int:
     ]
     hooks = [
         inspect.getattr_static(sheet, "model_post_init") if sheet.__pydantic_post_init__ else None,
-        getattr(fighter, "__post_init__", None),
+        inspect.unwrap(fighter.__post_init__),  # without the kit's filling of meters
         ruleset.reserves,
     ]
-    names = Survey(hooks, [sheet, fighter]).names
+    names = Survey(hooks, [sheet, fighter]).names | meter_names(fighter)
     matter_all = validators or names & READS_BY_ANY_NAME
     return sum(1 << bit for bit, name in enumerate(numbers_on(sheet)) if matter_all or name in names)
 
