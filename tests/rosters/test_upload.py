@@ -33,6 +33,7 @@ def test_the_likeliest_system_is_offered(headings, system):
     ("headings", "system"),
     [
         ("Name,HP,AC,Attack Bonus,Damage,Speed", "d20"),
+        ("Monster,AC,Hit Points,Atk Bns,Dmg/hit,# Att,Init.,Speed", "d20"),
         ("Name,HP,AC,Attack,Defence,Damage,Attacks,Speed", "seppia"),
         ("Name,HP,Attack,Dfnc,Speed", "seppia"),
     ],

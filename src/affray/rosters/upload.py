@@ -59,7 +59,7 @@ class Upload:
     def read_as_the_likeliest(self, rules: dict[Ruleset, Form], is_chosen: bool = False) -> None:
         """For the first of those systems whose sheet takes the most of it.
 
-        If the present one `is_chosen`, it gives way only where the list lacks what it needs, and suits another more.
+        If the present one `is_chosen`, it gives way only to a list that lacks what it needs and has another's headings.
         """
 
         def fit(ruleset: Ruleset) -> tuple[bool, int]:
@@ -70,6 +70,9 @@ class Upload:
             telling = figures | (needed - Sheet.model_fields.keys())
             return needed <= keys, sum(WEIGHT_OF_A_FIGURE if key in telling else 1 for key in keys)
 
+        def known_to(ruleset: Ruleset) -> set[str]:
+            return set(filter(Vocabulary(ruleset.sheet, False).is_known, headings))
+
         self.read(rules[self.ruleset])
         if self.reading is None:
             return
@@ -79,8 +82,8 @@ class Upload:
         if self.into is Into.ENCOUNTER and not has_sides and len(self.reading.rows) > LONGER_THAN_A_FIGHT:
             self.into = Into.BESTIARY
         likeliest = max(rules, key=fit)
-        (can_be_read, taken), (_, most_taken) = fit(self.ruleset), fit(likeliest)
-        if not is_chosen or (not can_be_read and most_taken > taken):
+        can_be_read, _ = fit(self.ruleset)
+        if not is_chosen or (not can_be_read and known_to(likeliest) - known_to(self.ruleset)):
             self.ruleset = likeliest
         if (self.ruleset, self.into) != before:
             self.read(rules[self.ruleset])
