@@ -14,7 +14,6 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import auto
-from pathlib import Path
 from typing import NamedTuple
 
 from pydantic import Field
@@ -48,11 +47,8 @@ class Scene(kit.Form):
 @dataclass(eq=False, kw_only=True)
 class Fighter(kit.Fighter):
     sheet: Sheet
-    grit: int = 0
-    dazed: bool = False
-
-    def __post_init__(self) -> None:
-        self.grit = self.sheet.grit
+    grit: int = kit.meter()
+    dazed: bool = kit.condition()
 
     @property
     def wound_level(self) -> int:
@@ -157,19 +153,11 @@ def conditions(fighter: Fighter) -> list[str]:
     return wounds + (["dazed"] if fighter.dazed else [])
 
 
-def meters(fighter: Fighter) -> list[kit.Meter]:
-    return [kit.Meter("grit", fighter.grit, fighter.sheet.grit)] if fighter.sheet.grit else []
-
-
-def set_grit(fight: Fight, fighter: Fighter, left: int) -> None:
-    fighter.grit = min(left, fighter.sheet.grit)
-
-
 def reward(fight: Fight) -> None:
     if fight.outcome is kit.Outcome.VICTORY:
         for hero in fight.heroes:
             if hero.in_fight:
-                hero.sheet = hero.sheet.raised("exp", len(fight.enemies))
+                hero.sheet = hero.sheet.raised("exp", sum(enemy.has_left for enemy in fight.enemies))
 
 
 def checks(fight: Fight) -> Iterator[kit.Finding]:
@@ -178,10 +166,6 @@ def checks(fight: Fight) -> Iterator[kit.Finding]:
 
 
 RULESET = kit.Ruleset(
-    id="pools",
-    name="Pools",
-    rule_book=__doc__,
-    samples=Path(__file__).with_suffix(".toml"),
     fight=Fight,
     action=Action,
     moves=moves,
@@ -190,12 +174,6 @@ RULESET = kit.Ruleset(
     act=act,
     tactics=tactics,
     conditions=conditions,
-    meters=meters,
     reward=reward,
     checks=checks,
-    hand=kit.Hand(
-        conditions={"dazed": kit.Condition.flag("dazed")},
-        set_meter={"grit": set_grit},
-        refit=lambda fight, fighter: set_grit(fight, fighter, fighter.grit),
-    ),
 )

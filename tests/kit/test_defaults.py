@@ -10,6 +10,7 @@ from affray.engine.effort import Effort
 from affray.engine.job import Job
 from affray.engine.odds import work_out
 from affray.errors import BadRules
+from affray.plugins.catalogue import rulesets
 from affray.referee.hand.fighters import give, set_stats
 from affray.referee.view import for_players, lines_of, view_of
 from affray.rulesets import d20
@@ -57,6 +58,16 @@ def test_the_tutorial_starts_with_a_whole_system_in_thirty_lines_and_one_class()
     first = re.search(r"```python.*?\n(.*?)```", (PROJECT / "docs/tutorial.md").read_text("utf-8"), re.S)[1]
     assert len(first.splitlines()) <= 30
     assert (first.count("class "), first.count("RULESET =")) == (1, 1)
+
+
+def test_all_that_the_page_on_tactics_says_is_on_a_fighter_is_there():
+    for section in (PROJECT / "docs/tactics.md").read_text("utf-8").split("\n## ")[1:]:
+        [ruleset] = [each for each in rulesets() if section.startswith(each.name)]
+        names = re.findall(
+            r"`(\w+)", " ".join(re.findall(r"^\| (`.*?) \|", section.split("on a fighter")[1], re.M))
+        )
+        assert names
+        assert set(names) <= {*dir(ruleset.fighter), *ruleset.fighter.__dataclass_fields__}
 
 
 def test_its_file_gives_a_ruleset_its_id_name_rule_book_and_sample():
@@ -113,8 +124,8 @@ def test_rolls_outside_an_action_are_told_too_each_on_its_own_line():
 
 def test_an_answer_is_told_unless_the_rule_tells_of_it_and_an_enemys_only_to_the_gm():
     fight = doing("fight.ask_whether(actor, 'push'); fight.ask(target, 'stance', ('low', 'high'))").do("go")
-    assert fight.told.endswith("Ash answers push: yes. Ogre answers stance: low.")
-    assert as_players_see(fight).endswith("Ash answers push: yes.")
+    assert fight.told.endswith('Ash answers "push": yes. Ogre answers "stance": low.')
+    assert as_players_see(fight).endswith('Ash answers "push": yes.')
     assert "answers" not in doing("fight.ask_whether(actor, 'push'); fight.tell('It pushes.')").do("go").told
 
 
@@ -159,6 +170,7 @@ def lay_on_hands(fight, actor, ally):
 def flurry(fight, actor, target):
     if fight.ask(target, "stance", ["stand", "duck"]) == "stand":
         attack(fight, actor, target)
+    actor.mana = fight.ask(actor, "mana to keep", range(actor.mana + 1), default=actor.mana)
     fight.tell("Once" if target.in_fight else f"{target} is down" + "!")
 """
 
@@ -179,7 +191,9 @@ def test_all_of_it_compiles_and_best_play_names_answers_that_are_words():
     encounter = read_encounter(rules(code, "actions=[lay_on_hands, flurry], tactics=mine"))
     odds = work_out(encounter.played_by({"heroes": "best"}), Effort(method="exact", habits=True), 1, Job())
     assert odds.outcomes["victory"] == pytest.approx(1)
-    assert {"stance: duck", "stance: stand", "flurry"} <= {use.move for use in odds.habits.moves}
+    assert {"stance: duck", "stance: stand", "mana to keep: 2", "flurry"} <= {
+        use.move for use in odds.habits.moves
+    }
 
 
 @pytest.mark.parametrize(

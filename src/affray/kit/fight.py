@@ -1,6 +1,6 @@
 """The state of a fight, and what rules can ask of it. A ruleset subclasses `Fight`."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from enum import auto
 from typing import TYPE_CHECKING, Any, Generic, Protocol, TypeVar
@@ -167,14 +167,14 @@ class Fight(Generic[F]):
         return self.runner.grade_of_margin(dice, theirs, marks)
 
     def ask(
-        self, who: F, why: Choice | str, answers: Sequence[Answer], default: Answer | None = None
+        self, who: F, why: Choice | str, answers: Iterable[Answer], default: Answer | None = None
     ) -> Answer:
         """The one that `who` picks of some words, Choices, numbers or fighters. Standard tactics pick the
         `default`, or else the first. Nobody is asked where there is only one."""
-        usual = 0
-        for number, answer in enumerate(answers):
+        offered, usual = list(answers), 0
+        for number, answer in enumerate(offered):
             usual = number if answer == default else usual
-        return answers[self.runner.decide(who, why, answers, usual) if len(answers) > 1 else 0]
+        return offered[self.runner.decide(who, why, offered, usual) if len(offered) > 1 else 0]
 
     def ask_whether(self, who: F, why: Choice | str, default: bool = True) -> bool:
         return self.ask(who, why, (True, False), bool(default))

@@ -225,7 +225,7 @@ class Referee(KeepsResults):
     def tell_rolls(self) -> None:
         """Those that no event has told of, after any such answer. What they needed may be an enemy's figure."""
         if answered := self._untold_answer:
-            self._untold_answer, template = None, "{who} answers {why}: {answer}."
+            self._untold_answer, template = None, '{who} answers "{why}": {answer}.'
             template = template if answered["who"].is_hero else f"[{template}]"
             self._add("Answered", then(template) if self._action else template, False, answered, ())
         fight = self.game.fight
