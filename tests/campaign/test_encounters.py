@@ -194,8 +194,8 @@ def test_format_1_encounters_take_the_names_that_they_showed_and_undo_reaches_pa
             old.execute("INSERT INTO holdings VALUES (?, ?)", (key, json.dumps(value)))
             entry = old.execute(
                 "INSERT INTO entries (fight, parent, command, transfers)"
-                " SELECT 0, head, '{}', ? FROM fights WHERE id = 0",
-                [json.dumps([[key, None, value]])],
+                " SELECT 0, head, ?, ? FROM fights WHERE id = 0",
+                [json.dumps({"name": "party", "details": {}}), json.dumps([[key, None, value]])],
             )
             old.execute("UPDATE fights SET head = ? WHERE id = 0", [entry.lastrowid])
 

@@ -139,7 +139,9 @@ class CampaignAgainstModel(RuleBasedStateMachine):
         heroes, over = self.campaign.party.heroes(), self.game.is_finished
         assert self.campaign.party.purse == (self.game.fight.gold if over else 0)
         assert [(hero.fight, hero.wounds) for hero in heroes] == [
-            (None, fighter.sheet.hp - fighter.hp) if over else (1, 0) for fighter in self.game.fight.heroes
+            (None, fighter.sheet.hp - fighter.hp) if over else (1, 0)
+            for fighter in self.game.fight.heroes
+            if not fighter.is_summoned
         ]
 
     @invariant()

@@ -182,7 +182,7 @@ def replay(encounter, adviser, seed, most_steps=400):
     for step in range(most_steps):
         if game.actor is None:
             break
-        move, target = adviser.choose(game.fight, game.round, seed + step, Job())
+        (move, target), _ = adviser.choose(game.fight, game.round, seed + step, Job())
         game = steps.take_step(game, steps.act(move=move.name, target=target and target.name), dice).game
     return game.fight.outcome
 

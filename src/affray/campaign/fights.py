@@ -4,10 +4,11 @@ import hashlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from affray.campaign.heroes import transfers_for, transfers_on_abandoning
 from affray.campaign.history import History, answers_in, command_of
+from affray.campaign.positions import Moment, Position, Unfinished
 from affray.campaign.store import Store, from_json, to_json
 from affray.dice.stream import Stream, seeded
 from affray.encounters.encounter import Encounter
@@ -33,30 +34,6 @@ def adventure_key(fight: int) -> str:
 
 def sequel_key(fight: int) -> str:
     return f"sequel/{fight}"
-
-
-class Moment(NamedTuple):
-    entry: int
-    round: int
-
-
-class Position(NamedTuple):
-    """A game as it is stored, which is cheap to hand to another process."""
-
-    set_up: str
-    state: str
-
-    def game(self) -> Game:
-        return restore(SetUp.from_json(from_json(self.set_up)), from_json(self.state))
-
-
-class Unfinished(NamedTuple):
-    """A step that waits, with all that is needed to run it again as far as it got."""
-
-    before: Position
-    command: Command
-    rolls: list[Roll]
-    answers: list[Answered]
 
 
 class SavedFight:

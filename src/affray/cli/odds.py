@@ -130,8 +130,6 @@ def odds_of_open_fight(
     fight: "FightInPlay", tactics: dict[str, str], effort: "Effort", threads: int, as_json: bool
 ) -> None:
     from affray.engine.job import run_with_progress
-    from affray.kit.levels import STANDARD
-    from affray.play.advice import learned_not_solved, levels_in_words
     from affray.play.forecast import chance_to_survive, odds_from, position_of
     from affray.play.settings import levels_named
 
@@ -145,11 +143,7 @@ def odds_of_open_fight(
     wanted = fight.awaited and {"roll": "a roll", "answer": "an answer"}.get(fight.awaited.kind)
     when = f"from before the step that waits for {wanted}" if wanted else "from where it stands"
     say(f"Fight {fight.id}: {fight.name} ({fight.ruleset.name}), {when}", "bold")
-    if levels != STANDARD:
-        say(f"{levels_in_words(levels).capitalize()}.")
     show_odds(result.odds)
-    if result.odds.learned_from:
-        say(learned_not_solved(result.odds.learned_from), "dim")
     if actor := result.actor:
         best = result.best
         rows = [

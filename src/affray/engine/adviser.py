@@ -39,12 +39,11 @@ class Adviser:
         self._trained: tuple[object, Training] | None = None
         self._lock = Lock()
 
-    def choose(self, fight: Fight[Any], rounds: int, seed: int, job: Job) -> Option:
-        """For whoever is to act, in round `rounds`. The fight is not changed, and `seed` gives any chance."""
-        return self.advise(fight, rounds, seed, job)[0]
+    def choose(self, fight: Fight[Any], rounds: int, seed: int, job: Job) -> tuple[Option, int | None]:
+        """For whoever is to act, in round `rounds`. The fight is not changed, and `seed` gives any chance.
 
-    def advise(self, fight: Fight[Any], rounds: int, seed: int, job: Job) -> tuple[Option, int | None]:
-        """What it chooses and, if that is best play that was not solved, from how many fights it was learned."""
+        With it comes how many fights it was learned from, if it is best play that was not solved.
+        """
         played, options = with_careless_sides(fight, self.levels), legal_options(fight)
         if self.levels.of(fight.actor.side) is Level.BEST:
             if solver := self.solve(played, job):

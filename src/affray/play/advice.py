@@ -5,12 +5,12 @@ from collections.abc import Hashable, Iterator, Sequence
 from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from affray.campaign.fights import Position, Unfinished
+from affray.campaign.positions import Position, Unfinished
 from affray.dice.stream import Stream
 from affray.engine.job import Job, run_with_progress
 from affray.errors import BadRules
 from affray.kit import Choice, Fighter
-from affray.kit.levels import Level, Levels
+from affray.kit.levels import Levels
 from affray.referee import steps
 from affray.referee.game import Game
 from affray.referee.questions import in_words
@@ -84,17 +84,12 @@ def seed_for(game: Game, stream: Stream) -> int:
     return hash((stream.position, game.round, game.fight.turn)) % 2**63
 
 
-def levels_in_words(levels: Levels) -> str:
-    manners = {Level.CARELESS: "careless", Level.STANDARD: "on standard tactics", Level.BEST: "at their best"}
-    return f"with the heroes {manners[levels.heroes]} and the enemies {manners[levels.enemies]}"
-
-
 def learned_not_solved(fights: int) -> str:
-    return f"Best play here is learned from {fights:,} fights, not solved: the true best is at least as good."
+    return f"Best play here is learned from {fights:,} fights, not solved, so it may fall short of the true best."
 
 
 def action_for(game: Game, adviser: "Adviser", seed: int, job: Job) -> tuple[steps.Command, int | None]:
-    (move, target), learned_from = adviser.advise(game.fight, game.round, seed, job)
+    (move, target), learned_from = adviser.choose(game.fight, game.round, seed, job)
     return steps.act(move=move.name, target=target and target.name), learned_from
 
 

@@ -13,10 +13,10 @@ from affray.errors import BadInput, BadRules, Illegal, Stale
 from affray.kit import Fighter, Form, Ruleset, Side
 from affray.kit.levels import Level, Levels
 from affray.play.advice import Advice, Assumptions, Consultation, learned_not_solved, seed_for, work_out
+from affray.play.house_rules import differences_from_usual
 from affray.play.seats import GM, Seat
 from affray.play.settings import FIGHT_AT_THE_TABLE, Order, Settings
 from affray.play.views import Awaited, SeatView, Views, awaited_in
-from affray.plugins.manual import as_toml
 from affray.referee import steps
 from affray.referee.choices import as_if_turn_of, choose
 from affray.referee.game import Game
@@ -178,19 +178,7 @@ class FightInPlay:
             return []
         party, ruleset = self.campaign.party, self.ruleset
         if self._kept_rules[0] != (campaigns := party.house_rules(ruleset)):
-            own = self.house_rules.model_dump(mode="json")
-            try:
-                usual = party.rules(ruleset).model_dump(mode="json")
-            except BadInput:
-                usual = own
-            differing = [
-                key
-                if isinstance(value, dict)
-                else f"{key} = {as_toml(value)} (elsewhere {as_toml(usual[key])})"
-                for key, value in own.items()
-                if value != usual[key]
-            ]
-            self._kept_rules = campaigns, differing
+            self._kept_rules = campaigns, differences_from_usual(party, ruleset, self.house_rules)
         return self._kept_rules[1]
 
     # What it is told.

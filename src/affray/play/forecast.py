@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import replace
 from typing import Any, NamedTuple
 
-from affray.campaign.fights import Moment, Position
+from affray.campaign.positions import Moment, Position
 from affray.engine.effort import Effort
 from affray.engine.estimate import STAGES, Estimate
 from affray.engine.job import Job

@@ -38,7 +38,7 @@ def faces(throw: Throw, most: int) -> list[Node]:
 def _face(pool: Pool, face: int, kind: str) -> list[Node]:
     if pool.is_pair_of_d10 or pool.is_d66:
         return [
-            node(f"span.die.{'d6' if pool.is_d66 else 'd10'}.{colour}{kind}", str(digit))
+            node(f"span.die.d6{kind}" if pool.is_d66 else f"span.die.d10.{colour}{kind}", str(digit))
             for colour, digit in zip(("red", "white"), divmod(face, 10), strict=True)
         ]
     if pool.is_fate:

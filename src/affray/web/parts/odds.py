@@ -4,8 +4,8 @@ from collections.abc import Mapping
 
 from affray.chances import percent, plus_or_minus
 from affray.engine.results import Odds, margin_of
-from affray.kit.levels import STANDARD
-from affray.play.advice import learned_not_solved, levels_in_words
+from affray.kit.levels import STANDARD, Level, Levels
+from affray.play.advice import learned_not_solved
 from affray.play.forecast import RunningForecast, best_option, chance_to_survive
 from affray.web.live import Node, node
 from affray.web.parts.order import gauge
@@ -39,6 +39,11 @@ def losses(odds: Odds) -> list[Node]:
         gauge(f"Fight {number}", percent(stage.lost), stage.lost, "outcome") for number, stage in stages
     ]
     return [node("p.note", "Where parties are lost:"), *gauges] if gauges else []
+
+
+def levels_in_words(levels: Levels) -> str:
+    manners = {Level.CARELESS: "careless", Level.STANDARD: "on standard tactics", Level.BEST: "at their best"}
+    return f"with the heroes {manners[levels.heroes]} and the enemies {manners[levels.enemies]}"
 
 
 def assumptions(forecast: RunningForecast, is_in_mid_step: bool) -> str:
