@@ -60,10 +60,16 @@ def install(target: str) -> None:
     receipt.write_bytes(wanted)
 
 
+def what_is_needed(command: str, *arguments: str) -> str:
+    if command != "affray":
+        return ".[dev]"
+    return ".[discord]" if "discord" in arguments else "."
+
+
 def main(command: str = "affray", *arguments: str) -> int:
     if sys.version_info < (3, 11):  # noqa: UP036
         sys.exit("Affray needs Python 3.11 or later.")
-    install("." if command == "affray" else ".[dev]")
+    install(what_is_needed(command, *arguments))
     program = shutil.which(command, path=PROGRAMS)
     if program is None:
         sys.exit(f"There is no command {command!r} here. Try: python3 run.py affray {command}")

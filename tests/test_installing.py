@@ -33,9 +33,8 @@ def test_all_that_is_imported_is_declared_and_nothing_else():
         distribution(providers.get(module, [module])[0])
         for module in (modules | LOADED_BY_NAME) - {"affray", *sys.stdlib_module_names}
     }
-    assert used == set(
-        map(distribution, project["dependencies"] + project["optional-dependencies"]["cluster"])
-    )
+    extras = project["optional-dependencies"]
+    assert used == set(map(distribution, project["dependencies"] + extras["cluster"] + extras["discord"]))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """A person playing a saved fight at the prompt."""
 
-import shlex
 from collections.abc import Mapping
 from contextlib import suppress
 
@@ -17,7 +16,7 @@ from affray.cli.display import (
 )
 from affray.cli.output import complain, say, say_table
 from affray.cli.prompts import Prompts
-from affray.errors import AffrayError, BadInput, CannotStore, Illegal
+from affray.errors import AffrayError, CannotStore, Illegal
 from affray.kit import Side
 from affray.kit.levels import Level
 from affray.play.answers import Answer, LeaveAnswer, TakeBackAnswer
@@ -27,6 +26,7 @@ from affray.play.seats import GM
 from affray.play.settings import levels_named
 from affray.play.undoing import Redo, Undo
 from affray.play.views import Awaited
+from affray.play.words import split_words
 from affray.referee.questions import Question
 from affray.spelling import listing
 
@@ -154,18 +154,8 @@ class FightPrompt:
         return True
 
     def use_hand(self, words: str) -> None:
-        splitter = shlex.shlex(words, posix=True)
-        splitter.whitespace_split, splitter.commenters, splitter.quotes = (
-            True,
-            "",
-            '"',
-        )  # names have apostrophes
-        try:
-            arguments = list(splitter)
-        except ValueError:
-            raise BadInput("a quotation mark is not closed") from None
         with suppress(SystemExit):
-            gm.app(arguments or ["--help"], prog_name="gm", obj=self.fight)
+            gm.app(split_words(words) or ["--help"], prog_name="gm", obj=self.fight)
 
     def show_help(self) -> None:
         shown = self.fight.view(GM)

@@ -12,6 +12,7 @@ from affray.cli import (
     bestiary,
     campaign,
     designing,
+    discord,
     gm,
     lab,
     odds,
@@ -37,7 +38,20 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
-for commands in (serve, play, odds, lab, suggest, tournament, roll, rules, rosters, designing, posts):
+for commands in (
+    serve,
+    discord,
+    play,
+    odds,
+    lab,
+    suggest,
+    tournament,
+    roll,
+    rules,
+    rosters,
+    designing,
+    posts,
+):
     app.add_typer(commands.app)
 app.add_typer(gm.app, name="gm")
 app.add_typer(party.app, name="party")

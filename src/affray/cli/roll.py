@@ -1,4 +1,3 @@
-import re
 from typing import Annotated
 
 import typer
@@ -11,8 +10,7 @@ from affray.dice.notation import parse
 from affray.dice.stream import Stream, fresh_seed, seeded
 from affray.dice.throw import ShownDie, Throw
 from affray.dice.typed import split_rolls, typed_throw
-from affray.errors import BadInput
-from affray.spelling import suggestion
+from affray.play.rolls import is_not_dice, lone_test_named
 
 SMALLEST_CHANCE_LISTED = 5e-6
 MOST_ROWS = 200
@@ -45,7 +43,7 @@ def roll(
     `affray rules` lists the tests.
     """
     stream = seeded(fresh_seed() if seed is None else seed)
-    if re.fullmatch(r"(?!-?[dw]f|(?:max|min)$)[a-z_-]{3,}", words[0], re.IGNORECASE):
+    if is_not_dice(words[0]):
         roll_test(words, stream, None if dice is None else split_rolls(dice), odds, as_json, campaign)
         return
     expression = parse(" ".join(words))
@@ -102,14 +100,8 @@ def roll_test(
     from affray.encounters.files import mistakes_in
     from affray.encounters.settings import read_settings
     from affray.engine.lone import roll_lone_test
-    from affray.plugins.catalogue import lone_tests
 
-    offered = lone_tests()
-    if words[0].casefold() not in offered:
-        raise BadInput(
-            f"{words[0]!r} is neither dice, such as 2d6+1, nor a test: {suggestion(words[0], offered)}"
-        )
-    ruleset, test = offered[words[0].casefold()]
+    ruleset, test = lone_test_named(words[0])
     with open_campaign(campaign) as opened:
         house_rules = opened.party.house_rules(ruleset)
     with mistakes_in(words[0]):

@@ -38,6 +38,11 @@ def rule_files() -> list[Path]:
     return [*remembered().values(), *_given()]
 
 
+def stamps_of_rules() -> list[object]:
+    """They change when a ruleset's file is edited."""
+    return [path.exists() and (path, path.stat().st_mtime_ns) for path in rule_files()]
+
+
 def ruleset_ids() -> list[str]:
     return list(dict.fromkeys([*installed(), *remembered(), *(ruleset.id for ruleset in given_rulesets())]))
 

@@ -16,7 +16,7 @@ from affray.play.fight import FightInPlay
 from affray.play.forecast import Forecast, RunningForecast, forecast_fight
 from affray.play.seats import GM
 from affray.play.worker import Failure, Worker
-from affray.plugins.catalogue import rule_files
+from affray.plugins.catalogue import stamps_of_rules
 from affray.referee.trial import try_out
 from affray.web.listener import Listener
 from affray.web.seats import Seats
@@ -42,7 +42,7 @@ class TableServer:
         self.play.have_rolled_for(seats.rolled_for)
         self._consulting = Consulting(worker)
         self._forecasts: dict[int, RunningForecast] = {}
-        self._data_version, self._rule_stamps = None, _stamps_of_rules()
+        self._data_version, self._rule_stamps = None, stamps_of_rules()
         self.access = CampaignAccess(campaign.store)
         worker.on_death = partial(self.tell_gms, "The process for odds stopped, and is being started again.")
         lab_worker.on_death = partial(self.tell_gms, "The lab's process stopped, and is being started again.")
@@ -126,7 +126,7 @@ class TableServer:
             self.redraw()
 
     async def _look_for_edited_rules(self) -> None:
-        stamps = await asyncio.to_thread(_stamps_of_rules)
+        stamps = await asyncio.to_thread(stamps_of_rules)
         if stamps != self._rule_stamps:
             self._rule_stamps = stamps
             self._reopen_pages()
@@ -149,7 +149,3 @@ class TableServer:
         except AffrayError as error:
             await self.change(fight.stop_tactics)
             self.tell_gms(f"No side plays itself now: {error}")
-
-
-def _stamps_of_rules() -> list[object]:
-    return [path.exists() and (path, path.stat().st_mtime_ns) for path in rule_files()]

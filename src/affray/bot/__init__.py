@@ -1,0 +1,1 @@
+"""The Discord bot. Like any front end, it only parses, calls and shows."""
