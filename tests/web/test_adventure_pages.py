@@ -41,4 +41,3 @@ def test_an_adventure_is_built_on_the_page_and_played_step_by_step(table):
     expect(gm.get_by_role("link", name="Go on")).to_have_count(1)
     press(gm, "Lab: New adventure")
     expect(gm.get_by_role("heading", name="Where parties are lost")).to_be_visible()
-    gm.screenshot(path="/tmp/advs/lab.png", full_page=True)
