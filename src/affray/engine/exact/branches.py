@@ -16,18 +16,17 @@ class Branches(Native):
     ends: Weighted
     hp_used: Words
     """For each, the HP bits that it read or wrote, or ALL_HP if those are all that can vary."""
-    least_chance: float
     run: int
     """How many there have been, in all steps."""
     recent: Numbers
 
     def __init__(self) -> None:
         self.ends, self.hp_used = Weighted(), np.zeros(1024, np.int64)
-        self.least_chance, self.run, self.recent = 1.0, 0, np.zeros(MERGE_SLOTS, np.int32)
+        self.run, self.recent = 0, np.zeros(MERGE_SLOTS, np.int32)
 
     def add(self, key: int, chance: float, hp_used: int) -> None:
         ends, like = self.ends, self.recent[key % MERGE_SLOTS]
-        self.least_chance, self.run = min(self.least_chance, chance), self.run + 1
+        self.run += 1
         if like < ends.size and ends.keys[like] == key and self.hp_used[like] == hp_used:
             ends.chances[like] += chance
             return

@@ -15,7 +15,7 @@ from affray.engine.tables import NumberTable
 
 GROUPS = (1 << SPARE_BITS) - 1
 LEAST_CHANCE = 1e-11
-"""A step with a rarer branch is not remembered, since a sum of chances could not show it to be missing."""
+"""A step with a rarer group is not remembered, since a sum of chances could not show it to be missing."""
 
 
 class Memo(Native):
@@ -52,7 +52,7 @@ class Memo(Native):
         ends = self.branches.ends
         for branch in range(self.run_step(key)):
             found.add(ends.keys[branch], chance * ends.chances[branch])
-        if self.branches.least_chance >= LEAST_CHANCE and self.has_groups_for_all(row):
+        if self.has_groups_for_all(row):
             self.remember(key, row)
 
     def key_in(self, group: int, row: int, key: int) -> int:
@@ -69,8 +69,17 @@ class Memo(Native):
             groups[row], groups[row + 1 + group] = max(groups[row], group + 1), hp_used
         return True
 
+    def chance_of(self, hp_used: int) -> float:
+        ends, chance = self.branches.ends, 0.0
+        for branch in range(ends.size):
+            chance += ends.chances[branch] * (self.branches.hp_used[branch] == hp_used)
+        return chance
+
     def remember(self, key: int, row: int) -> None:
         ends = self.branches.ends
+        for group in range(self.groups[row]):
+            if 0 < self.chance_of(self.groups[row + 1 + group]) < LEAST_CHANCE:
+                return
         for group in range(self.groups[row]):
             if self.known.get(self.key_in(group, row, key)) == NONE:
                 for branch in range(ends.size):

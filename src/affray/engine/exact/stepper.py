@@ -91,7 +91,7 @@ class Stepper(Native):
     def run(self, key: int) -> int:
         """Fill `branches`. With NONE, its one branch is the fight as it was given."""
         branches, runner, first = self.branches, runner_of(self.fight), self.branches.run
-        branches.ends.size, branches.least_chance, self.start = 0, 1.0, key
+        branches.ends.size, self.start = 0, key
         if key != NONE:
             self.load(key)
         while True:
