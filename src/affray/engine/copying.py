@@ -1,8 +1,11 @@
 """Copies of a fight in plain Python."""
 
+from collections.abc import Callable, Iterable
 from copy import deepcopy
 from dataclasses import fields, is_dataclass
 from functools import cache
+from itertools import chain, compress
+from operator import attrgetter, is_not
 from typing import Any
 
 from affray.kit import Fight, Form
@@ -27,6 +30,7 @@ class Snapshot:
     def __init__(self, fight: Fight[Any]) -> None:
         self.numbers: dict[int, int] = {}
         self.contents: list[tuple[Any, Any]] = []
+        self.readers: list[Callable[[Any], Iterable[Any]]] = []
         self.outline: list[Any] = []
         self._note(fight)
 
@@ -34,15 +38,27 @@ class Snapshot:
         """Equal for equal states."""
         return tuple(self.outline)
 
+    def held_now(self) -> list[Any]:
+        """All that those objects hold at this moment, in one row. It is far quicker than a new snapshot."""
+        held: list[Any] = []
+        for (holder, _), read in zip(self.contents, self.readers, strict=True):
+            held += read(holder)
+            held.append(holder)
+        return held
+
+    def has_the_objects_of(self, other: "Snapshot") -> bool:
+        return self.numbers == other.numbers
+
     def restore(self) -> None:
-        for holder, content in self.contents:
+        for (holder, content), read in zip(self.contents, self.readers, strict=True):
             if isinstance(holder, list):
                 holder[:] = content
-            elif isinstance(holder, dict | set):
+            elif isinstance(holder, (dict, set)):
                 holder.clear()
                 holder.update(content)
             else:
-                for name, held in zip(_state_in(holder.__class__), content, strict=True):
+                changed = map(is_not, read(holder), content)
+                for name, held in compress(zip(_state_in(holder.__class__), content, strict=True), changed):
                     setattr(holder, name, held)
 
     def _note(self, value: Any) -> None:
@@ -57,12 +73,13 @@ class Snapshot:
         elif isinstance(value, list | dict | set):
             self.numbers[id(value)] = len(self.contents)
             self.contents.append((value, value.copy()))
+            self.readers.append(_keys_and_values if isinstance(value, dict) else iter)
             outline += (kind, frozenset(value) if isinstance(value, set) else len(value))
             self._note_all(value.items() if isinstance(value, dict) else () if kind is set else value)
         elif is_dataclass(value) and not _is_frozen(value):
             self.numbers[id(value)] = len(self.contents)
-            content = [getattr(value, name) for name in _state_in(value.__class__)]
-            self.contents.append((value, content))
+            self.readers.append(read := _reader_of(value.__class__))
+            self.contents.append((value, content := read(value)))
             outline.append(kind)
             self._note_all(content)
         else:
@@ -95,6 +112,16 @@ class _ByValue:
 def _state_in(cls: type) -> list[str]:
     outside = ("ruleset", "runner") if issubclass(cls, Fight) else ()
     return [field.name for field in fields(cls) if field.name not in outside]
+
+
+@cache
+def _reader_of(cls: type) -> Callable[[Any], Iterable[Any]]:
+    names = _state_in(cls)
+    return attrgetter(*names) if len(names) > 1 else lambda value: [getattr(value, name) for name in names]
+
+
+def _keys_and_values(mapping: dict[Any, Any]) -> Iterable[Any]:
+    return chain(mapping, mapping.values())
 
 
 def _is_frozen(value: Any) -> bool:

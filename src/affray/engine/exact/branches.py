@@ -2,9 +2,7 @@
 
 import numpy as np
 
-from affray.engine.exact.keys import (
-    Weighted,
-)
+from affray.engine.exact.keys import Weighted
 from affray.engine.native import Native, Numbers, Words, enlarged, in_python
 
 MERGE_SLOTS = 1021
