@@ -13,6 +13,7 @@ import pytest
 import affray.rulesets.seppia
 from affray.engine.compiler.fingerprint import Survey
 from affray.engine.compiler.program import Program
+from affray.engine.simulator import Worker
 from support import edit
 
 SCRIPT = """
@@ -123,3 +124,11 @@ def test_the_fingerprint_follows_a_change_wherever_the_rules_can_reach_it(code):
 
 def test_the_fingerprint_leaves_out_a_keys_validators_which_are_never_compiled():
     assert Survey([Annotated[int, lambda text: int(text)]]).code == []
+
+
+def test_a_rule_that_shares_a_word_with_the_engine_does_not_lead_the_fingerprint_into_the_compiler():
+    def rule(pattern):
+        return pattern.compile
+
+    files = {Path(code.co_filename) for code in Survey([Worker, rule]).code}
+    assert {file.name for file in files if {"numba", "llvmlite"} & set(file.parts)} == set()

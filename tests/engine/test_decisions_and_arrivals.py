@@ -23,7 +23,7 @@ def tricks(heroes=(ASH,), enemies=(OGRE,), change=("", "")):
     return read_encounter({"ruleset": "tricks", "heroes": heroes, "enemies": enemies})
 
 
-def by_recurrence(ash_picks, ogre_picks):
+def by_recurrence(ash_picks, ogre_picks, ash_sees_the_roll=True):
     """Ash's chance in the duel, from the rule book and nothing of Affray's. Each picks among the values of
     its answers to Ash, the usual one first."""
 
@@ -31,7 +31,7 @@ def by_recurrence(ash_picks, ogre_picks):
     def value(hp, tokens, turn):
         if min(hp) <= 0:
             return float(hp[1] <= 0 and (hp[0] > 0 or turn == 0))  # a riposte lands before its own blow
-        picks, total = (ash_picks, ogre_picks)[1 - turn], 0
+        picks, by_damage = (ash_picks, ogre_picks)[1 - turn], []
 
         def after(to_attacker, to_defender, spent):
             lost = (to_attacker, to_defender) if turn == 0 else (to_defender, to_attacker)
@@ -39,12 +39,14 @@ def by_recurrence(ash_picks, ogre_picks):
             return value((hp[0] - lost[0], hp[1] - lost[1]), left, 1 - turn)
 
         for damage in (1, 2, 3, 4):
-            taken = after(0, damage, 0)
+            answers = [after(0, damage, 0)]
             if tokens[1 - turn]:
                 parried = picks([after(0, 0, 1), after(1, damage // 2, 1)])
-                taken = picks([(parried + after(0, damage - 1, 1)) / 2, taken])
-            total += taken / 4
-        return total
+                answers.insert(0, (parried + after(0, damage - 1, 1)) / 2)
+            by_damage.append(answers)
+        if turn == 1 and not ash_sees_the_roll:
+            return picks([sum(values) / 4 for values in zip(*by_damage, strict=True)])
+        return sum(map(picks, by_damage)) / 4
 
     return value((ASH["hp"], OGRE["hp"]), (ASH["tokens"], OGRE["tokens"]), 0)
 
@@ -75,7 +77,8 @@ def test_reactions_are_learned_from_the_roll_that_they_answer_and_counted_among_
     encounter, habits = tricks().played_by({"heroes": "best"}), {}
     for method in ("exact", "simulate"):
         odds = work_out(encounter, Effort(method=method, learning=0.3, habits=True), 1, Job())
-        assert victory(odds) == pytest.approx(by_recurrence(max, usual), abs=0.008)
+        blind, best = by_recurrence(max, usual, ash_sees_the_roll=False), by_recurrence(max, usual)
+        assert (blind + best) / 2 < victory(odds) <= best + odds.margin + 1e-9
         habits[method] = {(use.place, use.move): use.uses for use in odds.habits.moves}
     assert habits["exact"][1, "defence: parry"] == pytest.approx(1)
     assert habits["exact"][0, "defence: take it"] > 0.3
