@@ -141,6 +141,13 @@ def test_any_value_under_any_key_is_read_or_refused(sample, data):
     assert read_encounter(encounter.as_tables()).as_tables() == encounter.as_tables()
 
 
+@pytest.mark.parametrize("changes", [{"derived": {}}, {"derived": {"hp": {"base": 9}}}, {"classes": {}}])
+def test_a_table_of_changes_is_the_same_when_it_is_written_and_read_again(changes):
+    encounter = read_encounter({"ruleset": "ubber", "house_rules": changes, "enemies": [{"name": "Ogre"}]})
+    again = read_encounter(encounter.as_tables())
+    assert (again.rules, again.as_tables()) == (encounter.rules, encounter.as_tables())
+
+
 @settings(max_examples=300)
 @given(st.sampled_from(SAMPLES), st.data())
 def test_a_damaged_file_is_read_or_refused(sample, data):

@@ -229,7 +229,7 @@ def changes_to(defaults: Mapping[Any, object]) -> BeforeValidator:
         rows = fold_keys(defaults)
         for key, row in fold_keys(table).items():
             if isinstance(usual := rows.get(key), Form) and isinstance(row, Mapping):
-                row = usual.model_dump() | fold_keys(row)
+                row = usual.model_dump(exclude_unset=True) | fold_keys(row)
             rows[key] = row
         return rows
 
