@@ -56,6 +56,7 @@ def application(server: TableServer) -> tuple[FastAPI, Gate]:
     app.add_exception_handler(Exception, nothing_to_see)
     app.add_static_files("/static", STATIC, max_cache_age=0)
     app.on_startup(lambda: background_tasks.create(server.poll()))
+    app.on_startup(lambda: background_tasks.create(server.watch_rules()))
     styles = (f'<link rel="stylesheet" href="/static/{path.name}">' for path in sorted(STATIC.glob("*.css")))
     ui.add_head_html("".join(styles) + '<script defer src="/static/keys.js"></script>', shared=True)
     outer = FastAPI(openapi_url=None)

@@ -30,7 +30,7 @@ def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_l
             return
         bound = bind(port, seats.port)
         seats.port = bound.getsockname()[1]
-        seats.replace(GM) if new_link else seats.save()
+        seats.save(new_gm_link=new_link)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # to stop as tidily as for Ctrl-C
         with Worker(niceness=5) as worker, Worker(niceness=15) as lab_worker, suppress(KeyboardInterrupt):
             worker.start()

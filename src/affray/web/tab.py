@@ -32,7 +32,7 @@ class Tab:
         self._drawings: list[Callable[[], None]] = []
         self._commands: deque[float] = deque(maxlen=limits.COMMANDS_A_SECOND)
         server.tabs.append(self)
-        self.client.on_delete(self._leave)
+        self.client.on_delete(self.leave)
 
     @property
     def is_welcome(self) -> bool:
@@ -73,7 +73,7 @@ class Tab:
 
     def start_again(self) -> None:
         """Nothing more is sent to this page, or taken from it, and the browser asks for a new one."""
-        self._leave()
+        self.leave()
         with self.client:
             self.client.content.clear()
             ui.navigate.reload()
@@ -142,7 +142,7 @@ class Tab:
             raise Illegal(f"that is past the limit of {limits.COMMANDS_A_SECOND} commands a second")
         self._commands.append(now)
 
-    def _leave(self) -> None:
+    def leave(self) -> None:
         if self in self.server.tabs:
             self.server.tabs.remove(self)
             for worker in (self.server.worker, self.server.lab_worker):

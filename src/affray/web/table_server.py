@@ -16,7 +16,7 @@ from affray.play.fight import FightInPlay
 from affray.play.forecast import Forecast, RunningForecast, forecast_fight
 from affray.play.seats import GM
 from affray.play.worker import Failure, Worker
-from affray.plugins.catalogue import stamps_of_rules
+from affray.plugins.catalogue import hold_rules, load_rules, rulesets, stamps_of_rules
 from affray.referee.trial import try_out
 from affray.web.listener import Listener
 from affray.web.seats import Seats
@@ -37,12 +37,14 @@ class TableServer:
         self.campaign, self.seats, self.worker = campaign, seats, worker
         self.lab_worker = lab_worker
         """Apart from the other and humbler, so that a long sweep does not hold up a fight's odds."""
+        hold_rules(loaded := load_rules())
+        rulesets()  # imports the installed ones, before there is an event loop to hold up
         self.tabs: list[Tab] = []
         self.play = CampaignInPlay(campaign)
         self.play.have_rolled_for(seats.rolled_for)
         self._consulting = Consulting(worker)
         self._forecasts: dict[int, RunningForecast] = {}
-        self._data_version, self._rule_stamps = None, stamps_of_rules()
+        self._data_version, self._rule_stamps = None, loaded.stamps
         self.access = CampaignAccess(campaign.store)
         worker.on_death = partial(self.tell_gms, "The process for odds stopped, and is being started again.")
         lab_worker.on_death = partial(self.tell_gms, "The lab's process stopped, and is being started again.")
@@ -109,10 +111,19 @@ class TableServer:
                 await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
                 with suppress(AffrayError):
                     await self.access.read(self._look_for_changes)
-                    await self._look_for_edited_rules()
             with suppress(AffrayError):
                 for fight in await self.access.read(self._ready_to_play):
                     await self._play_automatic_turn(fight)
+
+    async def watch_rules(self) -> None:
+        """An edited file is run on a thread, and the table goes on by its old rules meanwhile."""
+        while True:
+            await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+            with suppress(AffrayError):
+                if await asyncio.to_thread(stamps_of_rules) != self._rule_stamps:
+                    hold_rules(loaded := await asyncio.to_thread(load_rules))
+                    self._rule_stamps = loaded.stamps
+                    self._reopen_pages()
 
     def tell_gms(self, sentence: str, kind: str | None = "warning") -> None:
         for tab in self.tabs:
@@ -124,12 +135,6 @@ class TableServer:
         if version != self._data_version:
             self._data_version = version
             self.redraw()
-
-    async def _look_for_edited_rules(self) -> None:
-        stamps = await asyncio.to_thread(stamps_of_rules)
-        if stamps != self._rule_stamps:
-            self._rule_stamps = stamps
-            self._reopen_pages()
 
     def _reopen_pages(self) -> None:
         self.play.forget_rules()

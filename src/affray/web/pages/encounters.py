@@ -21,8 +21,7 @@ from affray.engine.results import Odds
 from affray.errors import AffrayError
 from affray.kit import Ruleset, Sheet
 from affray.lab.forecast import Forecast, forecast_sources
-from affray.plugins.catalogue import rule_files, rulesets
-from affray.plugins.rule_files import load_ruleset
+from affray.plugins.catalogue import mistakes_in_rules, rulesets
 from affray.web.controls import full_sentence
 from affray.web.live import Live, Node, node
 from affray.web.pages import builder, lab, roster, tools
@@ -84,11 +83,8 @@ class EncountersPage:
         self.odds: dict[str, Odds] = {}
         """By the digest of what they were worked out from."""
         self.ranges = Ranges(tab, ROUGHLY, tab.reads(self.draw))
-        for path in rule_files():
-            try:
-                load_ruleset(path)
-            except AffrayError as error:
-                text("p.panel.mistake", str(error))
+        for mistake in mistakes_in_rules():
+            text("p.panel.mistake", mistake)
         with box(".row.heading"):
             text("h1.grow", "Choose a fight")
             for ruleset in rulesets():

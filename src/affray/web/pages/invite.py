@@ -1,5 +1,7 @@
 """Links for the players."""
 
+import asyncio
+
 import segno
 
 from affray.play.seats import GM, SPECTATOR
@@ -15,6 +17,8 @@ async def invite(tab: Tab) -> None:
         await server.listener.share(True)
 
     heroes = await server.access.read(server.play.hero_seats)
+    await seats.invite([*heroes, SPECTATOR])
+    replacing_own = asyncio.Lock()
 
     def card(seat: str, name: str) -> Node:
         link = f"http://{address.value}:{server.listener.port}{seats.link(seat)}"
@@ -30,22 +34,24 @@ async def invite(tab: Tab) -> None:
     def draw() -> None:
         cards.show(card(seat, name) for seat, name in (heroes | {SPECTATOR: "Shared screen"}).items())
 
-    def replace(seat: str) -> str:
-        seats.replace(seat)
+    async def replace(seat: str) -> str:
+        await seats.replace(seat)
         draw()
         return "The old link no longer works."
 
-    def replace_own() -> None:
-        seats.replace(GM)
-        server.tabs.remove(tab)
-        tab.go_to()
+    async def replace_own() -> None:
+        async with replacing_own:
+            if tab.is_welcome:  # or a double tap would replace the link that this tab is going to
+                await seats.replace(GM)
+                tab.leave()
+                tab.go_to()
 
     async def stop() -> str:
         await server.listener.share(False)
         opened.close()
         return "The table is on this computer only again."
 
-    addresses = local_addresses()
+    addresses = await asyncio.to_thread(local_addresses)
     with dialog("Invite players", "broad") as opened:
         text("p", "The table is open to this network. Each player scans a code, on the same Wi-Fi as you.")
         if not addresses:
