@@ -1,6 +1,7 @@
 import json
 import shutil
 import sqlite3
+import subprocess
 from contextlib import closing
 from pathlib import Path
 
@@ -15,7 +16,7 @@ from affray.play.commands import Act
 from affray.play.posts import write_post
 from affray.play.seats import GM
 from affray.referee import hand, steps
-from support import seppia, source
+from support import AFFRAY, seppia, source
 
 FORMATS = Path(__file__).with_name("formats")
 
@@ -57,6 +58,20 @@ def test_a_campaign_of_format_1_opens_whole_and_goes_on(campaign_path):
                     steps.auto() if fight.game.actor else hand.reveal()
                 )
         assert all(hero.fight is None for hero in campaign.party.heroes())
+
+
+def test_an_upgrade_is_told_of_once_with_where_the_copy_is_and_json_stays_clean(campaign_path):
+    shutil.copy(FORMATS / "1.db", campaign_path)
+    backup, first, second = (
+        subprocess.run([AFFRAY, *command], capture_output=True, encoding="utf-8", check=True)
+        for command in (["backup", "old.db"], ["party", "--json"], ["party", "--json"])
+    )
+    [copy] = campaign_path.parent.glob("campaign-format-1-*.db")
+    [told] = first.stderr.splitlines()
+    assert told.startswith(f"affray: {campaign_path} has been upgraded")
+    assert told.endswith(str(copy))
+    assert (backup.stderr, second.stderr) == ("", "")
+    assert json.loads(first.stdout) == json.loads(second.stdout)
 
 
 def test_format_1s_choices_of_dice_and_its_last_post_carry_over(campaign_path):

@@ -118,7 +118,8 @@ def _checked_copy(path: Path, folder: Path) -> Path:
         if not _has_sound_pages(copied) or copied.execute("PRAGMA foreign_key_check").fetchone():
             raise Damaged("its pages are garbled")
     # Opening an older format migrates it, and a backup keeps the format that it had.
-    _read_everything(Path(shutil.copyfile(copy, folder / "trial.db")))
+    _bring_up_to_date(trial := Path(shutil.copyfile(copy, folder / "trial.db")))
+    _read_everything(trial)
     return copy
 
 

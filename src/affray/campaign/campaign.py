@@ -1,6 +1,7 @@
 """A campaign: its fights, its party, and the encounters that it can start."""
 
 import os
+import warnings
 from datetime import datetime
 from pathlib import Path
 from typing import NamedTuple, Self
@@ -50,6 +51,12 @@ class FightSummary(NamedTuple):
 class Campaign:
     def __init__(self, path: str | os.PathLike[str] | None = None, create: bool = True) -> None:
         self.store = Store(Path(path) if path else usual_path(), create)
+        if copy := self.store.copy_before_upgrade:
+            warnings.warn(
+                f"{self.store.path} has been upgraded to a newer format, which an older Affray cannot open."
+                f" A copy of it as it was is in {copy}",
+                stacklevel=2,
+            )
         self.party = Party(self.store)
         self.encounters = Encounters(self.party)
         self.bestiary = self.encounters.bestiary

@@ -56,6 +56,8 @@ class Store:
 
     def __init__(self, path: Path, create: bool = True) -> None:
         self.path = path
+        self.copy_before_upgrade: Path | None = None
+        """Where the file is kept as it was, if opening it brought it to the newest format."""
         with explained(self.path):
             if create:
                 path.parent.mkdir(parents=True, exist_ok=True)
@@ -100,8 +102,9 @@ class Store:
         if version == len(MIGRATIONS):
             return
         if version:
+            self.copy_before_upgrade = beside(self.path, f"format-{version}")
             with explained(self.path):
-                copy_pages(self.connection, beside(self.path, f"format-{version}"))
+                copy_pages(self.connection, self.copy_before_upgrade)
         with self.transaction():
             for migration in MIGRATIONS[format_of(self.connection, self.path) :]:
                 for change in migration:
