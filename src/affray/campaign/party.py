@@ -22,7 +22,7 @@ from affray.referee.choices import pick
 from affray.referee.game import Game
 from affray.referee.log import Sentence
 from affray.referee.steps import Command
-from affray.referee.view import Line
+from affray.referee.view import Line, wounds_of
 from affray.spelling import listing, plain_characters, quoted
 
 FOR_AN_ENCOUNTER_TO_SAY = ("count", "secret", "arrives_in_round")
@@ -78,6 +78,21 @@ class Party:
             return self.sheet_of(hero), None
         except AffrayError as error:
             return Sheet(name=hero.name, hp=hero.sheet.get("hp", hero.wounds + 1)), str(error).splitlines()[0]
+
+    def wounds_in_words(self, hero: Hero, hp: int | None = None, sheet: Sheet | None = None) -> str | None:
+        """What stands in place of its HP, as on its card in a fight, if its ruleset has words for that."""
+        try:
+            ruleset, sheet = ruleset_named(hero.ruleset), sheet or self.sheet_of(hero)
+            hp = hero.hp_out_of(sheet.hp) if hp is None else hp
+            status = Status.STANDING if hp else Status.DEFEATED
+            if not ruleset.wounds:
+                return None
+            return wounds_of(
+                ruleset,
+                ruleset.fighter(name=hero.name, side=Side.HEROES, place=0, sheet=sheet, hp=hp, status=status),
+            )
+        except AffrayError:
+            return None
 
     @property
     def purse(self) -> int:

@@ -45,11 +45,12 @@ def party(context: typer.Context, as_json: AsJson = False, campaign: CampaignFil
         ]
         say_json({"gold": party.purse, "heroes": listed})
         return
+    wounds = {hero.key: party.wounds_in_words(hero) for hero, _ in heroes}
     rows = [
         (
             hero.name,
             hero.ruleset,
-            f"{hero.hp_out_of(sheet.hp)}/{sheet.hp}",
+            wounds[hero.key] or f"{hero.hp_out_of(sheet.hp)}/{sheet.hp}",
             hero.why_it_sits_out or "ready",
             ", ".join(
                 f"{key} {as_toml(value)}" for key, value in hero.sheet.items() if key not in ("name", "hp")
@@ -58,7 +59,8 @@ def party(context: typer.Context, as_json: AsJson = False, campaign: CampaignFil
         for hero, sheet in heroes
     ]
     if rows:
-        say_table([("Hero", "Ruleset", "HP", "State", "Sheet"), *rows], right=[2])
+        health = "Health" if any(wounds.values()) else "HP"
+        say_table([("Hero", "Ruleset", health, "State", "Sheet"), *rows], right=[2])
     else:
         say("No heroes yet. Add those of an encounter with `affray party add FILE`.")
     say(f"Purse: {party.purse:,} gold.")

@@ -17,11 +17,10 @@ from affray.web.forms import Editor
 from affray.web.live import Live, Node, node
 from affray.web.pages import roster
 from affray.web.pages.encounters import fight_card
-from affray.web.pages.seat import sheet_node
+from affray.web.pages.seat import health_gauge, sheet_node
 from affray.web.parts.actions import action
 from affray.web.parts.files import upload_button
 from affray.web.parts.log import log_lines
-from affray.web.parts.order import gauge
 from affray.web.tab import Tab
 from affray.web.undoing import undoable
 from affray.web.widgets import box, button, field, panel, text
@@ -87,7 +86,7 @@ def hero_card(tab: Tab, hero: Hero) -> Node:
 
     party = tab.campaign.party
     sheet, problem = party.sheet_to_show(hero)
-    hp, system = hero.hp_out_of(sheet.hp), {ruleset.id: ruleset.name for ruleset in rulesets()}
+    system = {ruleset.id: ruleset.name for ruleset in rulesets()}
     return node(
         ".card.heroes",
         node("h3", hero.name),
@@ -97,7 +96,7 @@ def hero_card(tab: Tab, hero: Hero) -> Node:
             f" · {hero.why_it_sits_out or 'ready'}",
         ),
         node("p.mistake", problem),
-        gauge("HP", f"{hp}/{sheet.hp}", hp / sheet.hp, "health"),
+        health_gauge(party, hero, sheet),
         node(".grow", sheet_node(_worth_showing(sheet))),
         node(
             ".row.actions",
@@ -143,14 +142,15 @@ class HeroDialog(FormDialog[Hero | None]):
                 self.table["left"] = read_typed(typed)
             self.on_change()
 
+        health, most = ("Health", "Max health") if self.ruleset.wounds else ("HP", "Max HP")
         if self.subject:
             with box(".row"):
-                self.left = field("HP", as_typed(self.table.get("left")), on_change=set_left).classes(
+                self.left = field(health, as_typed(self.table.get("left")), on_change=set_left).classes(
                     "hp-left"
                 )
                 self.left.without_auto_validation()
                 self.out_of = text("span.note")
-        labels = {"hp": "Max HP"} if self.subject else {}
+        labels = {"hp": most if self.subject else health}
         self.editor = Editor(
             self.ruleset.sheet, self.table["sheet"], self.on_change, FOR_AN_ENCOUNTER_TO_SAY, labels=labels
         )
@@ -162,8 +162,9 @@ class HeroDialog(FormDialog[Hero | None]):
         )
         if self.subject and isinstance(sheet, Sheet):
             self.left.props["placeholder"] = str(self.subject.hp_out_of(sheet.hp))
-            self.out_of.text = f"left, out of {sheet.hp}"
             fits = left is None or left in range(sheet.hp + 1)
+            wounds = fits and self.party.wounds_in_words(self.subject, left, sheet)
+            self.out_of.text = f"left, out of {sheet.hp}" + f": {wounds}" * bool(wounds)
             mark(self.left, {} if fits else {(): f"should be from 0 to {sheet.hp}"})
 
     def save(self) -> str:

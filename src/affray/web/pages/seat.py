@@ -7,6 +7,8 @@ from typing import Any
 from nicegui import background_tasks
 
 from affray.campaign.heroes import Hero
+from affray.campaign.party import Party
+from affray.kit import Sheet
 from affray.play.commands import Act, CancelOrders, GiveOrder, Pick, SetOwnDice, SitDown
 from affray.play.fight import FightInPlay
 from affray.play.seats import SPECTATOR
@@ -27,6 +29,11 @@ LINES_SHOWN = 25
 
 def page(tab: Tab) -> None:
     SeatPage(tab)
+
+
+def health_gauge(party: Party, hero: Hero, sheet: Sheet) -> Node:
+    hp, wounds = hero.hp_out_of(sheet.hp), party.wounds_in_words(hero)
+    return gauge("Health" if wounds else "HP", wounds or f"{hp}/{sheet.hp}", hp / sheet.hp, "health")
 
 
 def sheet_node(sheet: Mapping[str, Any]) -> Node:
@@ -196,9 +203,8 @@ class SeatPage:
         if not (hero := self.member()):
             return []
         sheet = self.server.campaign.party.sheet_to_show(hero)[0]
-        hp = hero.hp_out_of(sheet.hp)
         return [
             node("h2", hero.name),
-            gauge("HP", f"{hp}/{sheet.hp}", hp / sheet.hp, "health"),
+            health_gauge(self.server.campaign.party, hero, sheet),
             sheet_node(sheet.model_dump(mode="json")),
         ]
