@@ -304,3 +304,27 @@ def test_names_and_narration_are_text_and_never_markup(table, campaign):
     party = table.gm("party")
     expect(party.locator("h3").first).to_have_text(name)
     assert [page.locator("#bad").count() for page in (gm, phone, party)] == [0, 0, 0]
+
+
+def test_saving_asks_first_if_the_encounter_was_renamed_or_forgotten_elsewhere(table, campaign):
+    encounters = campaign.encounters
+    encounters.save(source(ubber(), "Den"))
+    gm = table.gm()
+    press(gm, "Edit: Den")
+    gm.locator(".card.enemies").first.get_by_label("STR", exact=True).fill("3")
+    encounters.rename(encounters.pick("Den"), "Cave")
+    encounters.rename(encounters.pick("Cave"), "Lair")
+    expect(gm.get_by_text("Den has been renamed to Lair elsewhere since")).to_be_visible()
+    press(gm, "Save")
+    press(gm, "Replace it")
+    expect(gm.get_by_label("Name", exact=True).first).to_have_value("Lair")
+    [saved] = encounters.saved()
+    assert (saved.title, encounters.read(saved).enemies[0].strength) == ("Lair", 3)
+
+    encounters.forget("Lair")
+    press(gm, "Save")
+    expect(gm.get_by_role("button", name="Save it again")).to_be_visible()
+    assert encounters.saved() == []
+    press(gm, "Save it again")
+    expect(gm.get_by_text("has been forgotten")).to_have_count(0)
+    assert [each.title for each in encounters.saved()] == ["Lair"]

@@ -148,6 +148,13 @@ class Drafts:
             told = self.encounters.replace(other, draft.source())
             return self._as_saved(draft, self.encounters.saved_as(draft.name)), told
 
+    def save_over_renamed(self, draft: Draft, renamed: Source) -> tuple[Draft, str]:
+        """In place of what its original has become. That keeps its name, unless the draft has a new one."""
+        with self.store.transaction():
+            if not draft.is_renamed:
+                draft = self.write(draft, draft.tables | {"name": renamed.title})
+            return self.save_over(draft, renamed)
+
     def discard(self, draft: Draft) -> Change:
         with self.store.transaction():
             self._require_unchanged(draft)

@@ -8,6 +8,7 @@ from typing import Any
 from affray import limits
 from affray.campaign.bestiary import Bestiary, with_each_fighter
 from affray.campaign.heroes import Hero
+from affray.campaign.holdings import Transfer
 from affray.campaign.party import Change, Party
 from affray.campaign.saved import Saved, all_saved, encounter_key, saved_as, storing, unused_name
 from affray.encounters.adventure import Adventure
@@ -62,6 +63,21 @@ class Encounters:
     def saved_as(self, name: str) -> Source | None:
         saved = saved_as(self.holdings, name)
         return saved and saved.source
+
+    def became_of(self, old: Source) -> Source | None:
+        """A saved encounter as it now is, under whatever name it has been given, unless it is forgotten."""
+        if same_name := self.saved_as(old.title):
+            return same_name
+        first = encounter_key(old.title)
+        key: str | None = first
+        for transfers in self.party.history.live_transfers():
+            match transfers:
+                case [Transfer(gone, _, None), Transfer(new, None, _)] if gone in (key, first):
+                    key = new
+                case [Transfer(gone, _, None)] if gone in (key, first):
+                    key = None
+        stored = key and self.holdings.get(key)
+        return Saved(*stored).source if stored else None
 
     def samples(self) -> list[Source]:
         """The title of each is its name, unless it cannot be read."""

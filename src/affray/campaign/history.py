@@ -81,6 +81,11 @@ class History:
         asked = from_json(entry["command"]).get("asked")
         return asked and self.entry(asked)
 
+    def live_transfers(self) -> list[list[Transfer]]:
+        """Of each entry that has not been undone, the oldest first."""
+        sql = "SELECT transfers FROM entries WHERE fight = ? AND status = 'live' ORDER BY id"
+        return list(map(transfers_of, self.store.rows(sql, self.fight)))
+
     def next_to_redo(self) -> Any:
         head = self.head()
         if head and head["waiting"]:

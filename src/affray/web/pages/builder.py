@@ -125,12 +125,23 @@ class Builder:
         draft = self.draft
         notes = [sentence(note) for note in draft.notes]
         if draft.original and self.drafts.is_outdated(draft):
-            notes.append(f"{draft.original.title} has been changed elsewhere since this was opened.")
+            notes.append(f"{self.what_became_of(draft.original)} since this was opened.")
         self.warnings.show(node("p.panel.warning", note) for note in notes)
         self.state.text = (
             "Kept as a draft until you save." if draft.has_changes else "Saved." * draft.replaces
         )
         self.discard.visible = draft.has_changes
+
+    def what_became_of(self, original: Source) -> str:
+        now = self.campaign.encounters.became_of(original)
+        what = (
+            "forgotten"
+            if not now
+            else "changed"
+            if now.title == original.title
+            else f"renamed to {now.title}"
+        )
+        return f"{original.title} has been {what} elsewhere"
 
     def forecast(self, lack: str | None) -> None:
         encounters, source, digest = self.campaign.encounters, self.draft.to_try(), None
@@ -258,7 +269,11 @@ class Builder:
             )
             choices["Replace it"] = lambda: drafts.save_over(draft, namesake)
         elif original and drafts.is_outdated(draft):
-            return self.saved(drafts.save_as_new(draft), then)
+            question = self.what_became_of(original)
+            if now := self.campaign.encounters.became_of(original):
+                choices["Replace it"] = lambda: drafts.save_over_renamed(draft, now)
+            else:
+                choices = {"Save it again": choices["Keep both"]}
         elif original and draft.is_renamed:
             question = f"Rename {original.title} to {name}, or keep both?"
             choices["Rename it"] = lambda: drafts.save(draft)
