@@ -123,6 +123,22 @@ def test_a_hero_is_in_one_open_fight_at_most_and_is_not_changed_from_outside_it(
         fight.redo()
 
 
+def test_heroes_in_an_open_fight_are_weighed_as_they_went_in_and_start_no_other(campaign, party):
+    party.edit("Bryn", {"hp": 70})
+    before = campaign.load(FOR_THE_PARTY)
+    campaign.start(FOR_THE_PARTY).do(hand.damage(who="Bryn", amount=30))
+    for weighed in (campaign.load(FOR_THE_PARTY), campaign.encounters.party_alone(SEPPIA)):
+        assert (weighed.heroes, weighed.party) == (before.heroes, before.party)
+    with pytest.raises(BadInput, match="none of the party can fight"):
+        campaign.start(FOR_THE_PARTY)
+    party.add(SEPPIA, [party.hero("Ash").sheet | {"name": "Cole"}])
+    assert [hero.name for hero in campaign.load(FOR_THE_PARTY).heroes] == ["Ash", "Bryn", "Cole"]
+    assert campaign.encounters.party_notes(SEPPIA) == [
+        "Ash and Bryn are counted as before fight 1, and can start no other until it ends"
+    ]
+    assert [hero.name for hero in campaign.start(FOR_THE_PARTY).game.fight.heroes] == ["Cole"]
+
+
 def test_a_one_off_touches_the_party_only_when_its_heroes_are_enrolled_once(campaign):
     fight = campaign.start(source(seppia([{"exp": 95}], [{"hp": 1}])), own_dice=True)
     with pytest.raises(Illegal, match="not over yet"):

@@ -1,3 +1,5 @@
+import json
+import subprocess
 from random import Random
 
 import pytest
@@ -9,8 +11,8 @@ from affray.errors import BadInput
 from affray.lab.sampling import walk_to_zero
 from affray.lab.suggest import suggestion_summary, suggestions_summary
 from affray.plugins.catalogue import ruleset_named
+from support import AFFRAY, affray_json, ubber
 from support import affray as command
-from support import affray_json, ubber
 
 SEPPIA = ruleset_named("seppia")
 
@@ -130,4 +132,9 @@ def test_the_command_writes_and_starts_the_fight_that_it_shows(stocked):
     assert [(one.name, one.count, one.hp) for one in affray.load("f.toml").enemies] == [
         (one["name"], one["count"], one["hp"]) for one in found[1]["enemies"]
     ]
-    assert "none of the party can fight" in command("suggest", status=2)
+    assert "none of the party can fight" in command("suggest", "--start", status=2)
+    weighed = subprocess.run(
+        [AFFRAY, "odds", "f.toml", "--party", "--json", "--fights", "100"], capture_output=True, text=True
+    )
+    assert "counted as before fight 1" in weighed.stderr
+    assert json.loads(weighed.stdout)["outcomes"]["victory"] > 0

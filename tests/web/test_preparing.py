@@ -328,3 +328,18 @@ def test_saving_asks_first_if_the_encounter_was_renamed_or_forgotten_elsewhere(t
     press(gm, "Save it again")
     expect(gm.get_by_text("has been forgotten")).to_have_count(0)
     assert [each.title for each in encounters.saved()] == ["Lair"]
+
+
+def test_the_builder_and_the_lab_weigh_a_party_that_is_in_an_open_fight(table, campaign):
+    campaign.party.add(SEPPIA, seppia()["heroes"])
+    campaign.encounters.save(den := source(seppia([]), "Den"))
+    campaign.start(den)
+    gm = table.gm()
+    press(gm, "Edit: Den")
+    expect(gm.locator(".odds").first).to_contain_text("% victory")
+    expect(gm.locator("aside").get_by_text("Ash is counted as before fight 1")).to_be_visible()
+    gm.goto(table.link)
+    gm.wait_for_function("window.did_handshake")
+    press(gm, "Lab: Den")
+    gm.wait_for_url("**/lab**")
+    expect(gm.get_by_text("Ash is counted as before fight 1")).to_be_visible()

@@ -81,7 +81,7 @@ def start(
         fight.do(GM, SetLevel(Side.ENEMIES, None if enemies == "me" else Level.named(enemies)))
         return _bring_here(visit, fight, usual)
 
-    return After(partial(try_out, visit.play.campaign.load(where, party)), begin)
+    return After(partial(try_out, visit.play.campaign.load(where, party, to_start=True)), begin)
 
 
 @command

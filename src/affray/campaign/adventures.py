@@ -118,7 +118,7 @@ class Adventures:
         if own is None:
             if stage.follows_rest:
                 self._rest_party(adventure)
-            encounter = self.encounters.with_party(adventure.encounter_at(stage.step, []))
+            encounter = self.encounters.with_party(adventure.encounter_at(stage.step, []), to_start=True)
         else:
             own = stage.party_on_arrival(own)
             encounter = adventure.encounter_for(stage, own)

@@ -69,13 +69,18 @@ class Campaign:
     def __exit__(self, *exception: object) -> None:
         self.store.close()
 
-    def load(self, where: str | os.PathLike[str] | Source, party: bool = False) -> Encounter:
-        """A file, else a saved encounter, else a sample, as it would be fought in this campaign."""
+    def load(
+        self, where: str | os.PathLike[str] | Source, party: bool = False, to_start: bool = False
+    ) -> Encounter:
+        """A file, else a saved encounter, else a sample, as it would be fought in this campaign.
+
+        Heroes who are in an open fight count as they went into it, unless this is `to_start` another.
+        """
         if isinstance(where, Source):
             with mistakes_in(where.title):
-                return self.encounters.prepare(self.encounters.for_party(where) if party else where)
+                return self.encounters.prepare(self.encounters.for_party(where) if party else where, to_start)
         with mistakes_in(where):
-            return self.encounters.prepare(self.encounters.source(where, party))
+            return self.encounters.prepare(self.encounters.source(where, party), to_start)
 
     def start(
         self,
@@ -87,7 +92,7 @@ class Campaign:
     ) -> SavedFight:
         own_dice = own_dice if isinstance(own_dice, OwnDice) else OwnDice(everyone=own_dice)
         with self.store.transaction():  # so that the party cannot change between being read and being taken
-            try_out(encounter := self.load(where, party))
+            try_out(encounter := self.load(where, party, to_start=True))
             seed = fresh_seed() if seed is None else seed
             if isinstance(encounter, Adventure):
                 return self.adventures.start(encounter, seed, own_dice, answerer)

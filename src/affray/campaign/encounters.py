@@ -1,6 +1,7 @@
 """The encounters that a campaign can start: its saved ones, files and samples, under its house rules."""
 
 import os
+from collections import defaultdict
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -29,7 +30,7 @@ from affray.errors import AffrayError, BadInput, Illegal, Stale
 from affray.kit import Ruleset
 from affray.plugins.catalogue import samples
 from affray.referee.choices import pick
-from affray.spelling import fold_name, quoted, suggestion
+from affray.spelling import fold_name, listing, quoted, suggestion
 
 
 class NoHeroes(BadInput):
@@ -94,19 +95,30 @@ class Encounters:
         house_rules = house_rules_over(ruleset, self.party.house_rules(ruleset), outline.house_rules)
         return read_outline(ruleset, outline.model_copy(update={"house_rules": house_rules}), source.title)
 
-    def prepare(self, source: Source) -> Encounter:
+    def prepare(self, source: Source, to_start: bool = False) -> Encounter:
         """As `read` gives it and, if it has no heroes, with the party."""
         encounter = self.read(source)
-        return encounter if encounter.heroes else self.with_party(encounter)
+        return encounter if encounter.heroes else self.with_party(encounter, to_start)
 
-    def party_alone(self, ruleset: Ruleset) -> Encounter:
+    def party_alone(self, ruleset: Ruleset, to_start: bool = False) -> Encounter:
         """The party as it would now fight, with no enemy yet."""
         scene = read_form(ruleset.scene, {}, "scene")
-        return self.with_party(Encounter(ruleset, "The party", "", self.party.rules(ruleset), scene, (), ()))
+        empty = Encounter(ruleset, "The party", "", self.party.rules(ruleset), scene, (), ())
+        return self.with_party(empty, to_start)
 
-    def sitting_out(self, ruleset: Ruleset) -> list[str]:
-        """A clause for each of the party's heroes that cannot fight now."""
-        return [f"{hero.name} is {why}" for hero in self._heroes(ruleset) if (why := hero.why_it_sits_out)]
+    def party_notes(self, ruleset: Ruleset, to_start: bool = False) -> list[str]:
+        """Clauses on the heroes that cannot start a fight now, and on what `with_party` makes of them."""
+        notes, by_fight = [], defaultdict(list)
+        for hero in self._heroes(ruleset):
+            if hero.fight is not None and not to_start:
+                by_fight[hero.fight].append(hero.name)
+            elif why := hero.why_it_sits_out:
+                notes.append(f"{hero.name} is {why}")
+        return notes + [
+            f"{listing(names, 'and')} {'are' if names[1:] else 'is'} counted as before fight {fight},"
+            " and can start no other until it ends"
+            for fight, names in by_fight.items()
+        ]
 
     def digest(self, source: Source) -> str:
         """Of all that its odds depend on in this campaign or, if it cannot be fought, of why not."""
@@ -203,13 +215,14 @@ class Encounters:
         by_name = {source.title: source for source in self.saved()}
         return self._saved_called(typed) or by_name[pick(typed, by_name, "saved encounter")]
 
-    def with_party(self, encounter: Encounter) -> Encounter:
-        heroes = self._heroes(encounter.ruleset)
+    def with_party(self, encounter: Encounter, to_start: bool = False) -> Encounter:
+        """Heroes who are in an open fight count as they went into it, unless this is `to_start` another."""
+        heroes = [hero if to_start else hero.as_it_went_in() for hero in self._heroes(encounter.ruleset)]
         steps = encounter.steps if isinstance(encounter, Adventure) else ()
         will_rest = any(not step.encounter for step in steps)
         ready = [hero for hero in heroes if not (hero.rested() if will_rest else hero).why_it_sits_out]
         if not ready or (all(hero.defeated for hero in ready) and steps[0].encounter):
-            why = "; ".join(self.sitting_out(encounter.ruleset))
+            why = "; ".join(self.party_notes(encounter.ruleset, to_start))
             lack = (
                 f"none of the party can fight: {why}"
                 if why

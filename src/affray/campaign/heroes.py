@@ -46,6 +46,10 @@ class Hero:
     def hp_out_of(self, maximum: int) -> int:
         return hp_left(Health(self.wounds, self.defeated), maximum)
 
+    def as_it_went_in(self) -> "Hero":
+        """An open fight changes nothing else of a hero until it ends."""
+        return replace(self, fight=None)
+
     def rested(self) -> "Hero":
         return replace(self, **RESTED._asdict())
 

@@ -9,6 +9,7 @@ import typer
 from affray.cli.files import require_free, write
 from affray.cli.options import AsJson, CampaignFile, Force, Settings, open_campaign
 from affray.cli.output import say, say_json, say_table
+from affray.cli.party import say_party_notes
 from affray.cli.rosters import Columns, Encoding, ListFile, SkipBad, Worksheet, read_list
 from affray.errors import Ambiguous, BadInput
 
@@ -271,16 +272,11 @@ def as_listed(system: "Ruleset", monster: "Monster") -> dict[str, Any]:
     }
 
 
-def say_who_sits_out(campaign: "Campaign", system: "Ruleset") -> None:
-    for absence in campaign.encounters.sitting_out(system):
-        typer.echo(f"affray: {absence}", err=True)
-
-
 def threats(campaign: "Campaign", system: "Ruleset", monsters: Sequence["Monster"]) -> list["Threat | None"]:
     from affray.cli.progress import progress_shown
 
     party = campaign.encounters.party_alone(system)
-    say_who_sits_out(campaign, system)
+    say_party_notes(campaign, system)
     with progress_shown() as on_progress:
         from affray.engine.job import Job, run_with_progress
         from affray.lab.threat import threats_of

@@ -23,6 +23,7 @@ from affray.cli.options import (
     open_campaign,
 )
 from affray.cli.output import printable, say, say_json, say_summary
+from affray.cli.party import say_party_notes
 from affray.cli.progress import progress_shown
 from affray.errors import BadInput
 
@@ -51,7 +52,10 @@ def _prepared(context: typer.Context, file: str) -> tuple["Source", "Encounter"]
     campaign = context.params["campaign"]
     with open_campaign(campaign and Path(campaign)) as opened, mistakes_in(file):
         source = opened.encounters.source(file, context.params["party"])
-        return source, opened.encounters.prepare(source)
+        encounter = opened.encounters.prepare(source)
+        if encounter.party:
+            say_party_notes(opened, encounter.ruleset)
+        return source, encounter
 
 
 @app.command()

@@ -24,6 +24,7 @@ from affray.cli.options import (
     open_fight,
 )
 from affray.cli.output import bar, say, say_json, say_summary, say_table
+from affray.cli.party import say_party_notes
 from affray.cli.progress import progress_shown
 from affray.errors import BadInput, TooLarge
 
@@ -94,6 +95,8 @@ def odds(
     with progress_shown() as on_progress, with_the_other_method(method):
         with open_campaign(campaign) as opened:
             encounter = opened.load(file, party).played_by(tactics)
+            if encounter.party:
+                say_party_notes(opened, encounter.ruleset)
             house_rules = opened.party.house_rules(encounter.ruleset)
         first_effort = replace(effort, habits=encounter.levels.anyone_is_best and not as_json)
         result = run_with_progress(partial(work_out, encounter, first_effort, threads), on_progress)

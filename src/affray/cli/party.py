@@ -8,6 +8,7 @@ from affray.cli.rosters import Columns, Encoding, ListFile, SkipBad, Worksheet, 
 from affray.errors import BadInput
 
 if TYPE_CHECKING:
+    from affray.campaign.campaign import Campaign
     from affray.campaign.party import Party
     from affray.kit import Ruleset
 
@@ -208,3 +209,8 @@ def amount_of(gold: str) -> int:
     if (amount := read_gold(gold)) < 0:
         raise BadInput("give the gold without a sign: `spend` takes it away, and `gain` adds it")
     return amount
+
+
+def say_party_notes(campaign: "Campaign", system: "Ruleset", to_start: bool = False) -> None:
+    for note in campaign.encounters.party_notes(system, to_start):
+        typer.echo(f"affray: {note}", err=True)

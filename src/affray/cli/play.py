@@ -59,7 +59,9 @@ def play(
         in_play = open_for_play(campaign)
         play_at_the_prompt(in_play, fight_named(in_play, fight), tactics, levels, typed)
     elif auto:
-        play_by_tactics(open_campaign(campaign).load(file, party).played_by(levels), seed, typed)
+        play_by_tactics(
+            open_campaign(campaign).load(file, party, to_start=True).played_by(levels), seed, typed
+        )
     else:
         in_play = open_for_play(campaign, create=True)
         resumed = offer_to_resume(in_play, file) if seed is None else None

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from affray.cli.bestiary import System, say_who_sits_out, system_meant
+from affray.cli.bestiary import System, system_meant
 from affray.cli.files import ChartFile, require_chart, require_free, write, write_chart
 from affray.cli.lab import at_work
 from affray.cli.levels import EnemiesLevel, HeroesLevel
@@ -21,6 +21,7 @@ from affray.cli.options import (
     open_for_play,
 )
 from affray.cli.output import printable, say, say_json, say_summary
+from affray.cli.party import say_party_notes
 from affray.errors import BadInput
 
 if TYPE_CHECKING:
@@ -74,7 +75,7 @@ def suggest(
         from affray.lab.suggest import suggest, suggestion_summary, suggestions_summary
 
         with open_campaign(campaign) as opened:
-            basis, monsters = _heroes_and_monsters(opened, file, party, ruleset)
+            basis, monsters = _heroes_and_monsters(opened, file, party, ruleset, to_start=start)
         found = suggest(basis, target, difficulty=difficulty, among=among or [], monsters=monsters, **options)
     if as_json:
         say_json([each.as_json() for each in found])
@@ -100,20 +101,20 @@ def suggest(
 
 
 def _heroes_and_monsters(
-    campaign: "Campaign", file: str | None, with_party: bool, ruleset_id: str | None
+    campaign: "Campaign", file: str | None, with_party: bool, ruleset_id: str | None, to_start: bool
 ) -> tuple["Encounter", list["Monster"]]:
     from affray.campaign.encounters import NoHeroes
     from affray.lab.suggest import with_enemies_of
 
     if file:
-        basis = campaign.load(file, with_party)
+        basis = campaign.load(file, with_party, to_start)
     else:
         try:
             if not campaign.party.heroes():
                 raise NoHeroes("the party is empty")
-            basis = campaign.encounters.party_alone(system_meant(campaign, ruleset_id))
+            basis = campaign.encounters.party_alone(system_meant(campaign, ruleset_id), to_start)
         except NoHeroes as error:
             raise BadInput(f"{error}: see `affray party`, or name an encounter to use its heroes") from None
     if basis.party:
-        say_who_sits_out(campaign, basis.ruleset)
+        say_party_notes(campaign, basis.ruleset, to_start)
     return basis, with_enemies_of(basis, campaign.bestiary.monsters(basis.ruleset))

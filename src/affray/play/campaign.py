@@ -64,7 +64,7 @@ class CampaignInPlay:
         own_dice = OwnDice(everyone=typed)
         with self.campaign.store.transaction():
             asked = [seat for seat in present if self.preferences.get(rolls_own_dice(seat), True)]
-            for hero in self.campaign.load(where, party).heroes if asked else ():
+            for hero in self.campaign.load(where, party, to_start=True).heroes if asked else ():
                 if hero_key(hero.name) in asked:
                     own_dice = own_dice.switch(hero.name, on=True)
             fight = self._in_play(self.campaign.start(where, seed, own_dice, party, by_asking))

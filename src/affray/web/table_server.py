@@ -55,7 +55,9 @@ class TableServer:
 
     async def start(self, source: Source) -> int:
         """A designer's new rules take a while to try out, and the table goes on meanwhile."""
-        await asyncio.to_thread(try_out, await self.access.read(partial(self.campaign.load, source)))
+        await asyncio.to_thread(
+            try_out, await self.access.read(partial(self.campaign.load, source, to_start=True))
+        )
         return await self.change(lambda: self.play.start(source, present={tab.seat for tab in self.tabs}).id)
 
     def go_on(self, won: FightInPlay) -> int:

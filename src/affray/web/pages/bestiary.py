@@ -98,7 +98,7 @@ class BestiaryPage:
             return
         self.party_digest = digest_of(party)
         heroes = listing((hero.name for hero in party.heroes), "and")
-        absent = "".join(f" {clause}." for clause in encounters.sitting_out(self.ruleset))
+        absent = "".join(f" {clause}." for clause in encounters.party_notes(self.ruleset))
         self.about_threat.text = (
             f"An even fight is how many of it bring {heroes}, as they stand and by standard tactics,"
             f" nearest to a 50% chance of victory.{absent}"

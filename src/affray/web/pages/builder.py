@@ -151,7 +151,7 @@ class Builder:
                 self.encounter = encounter = encounters.prepare(source)
                 digest = digest_of(encounter)
                 remarks += ["Secret enemies are left out."] * bool(encounter.secret)
-                absent = encounters.sitting_out(encounter.ruleset) if encounter.party else []
+                absent = encounters.party_notes(encounter.ruleset) if encounter.party else []
                 self.remarks.show(
                     [node("p.note", " ".join(remarks)), *(node("p.warning", f"{each}.") for each in absent)]
                 )

@@ -258,7 +258,7 @@ def _read_card(encounters: Encounters, source: Source, is_saved: bool) -> Card:
         if encounter.heroes:
             with suppress(AffrayError):
                 with_party = lineup(encounters.for_party(source))
-        notes = encounters.sitting_out(encounter.ruleset) if with_party or not encounter.heroes else []
+        notes = encounters.party_notes(encounter.ruleset) if with_party or not encounter.heroes else []
     except NoHeroes as error:
         notes = [error.why]
     except AffrayError as error:

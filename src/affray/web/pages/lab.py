@@ -3,6 +3,7 @@
 from nicegui import background_tasks, ui
 
 from affray.errors import AffrayError
+from affray.plugins.catalogue import rulesets
 from affray.web.lab.context import Ask, Context
 from affray.web.lab.fields import Fields
 from affray.web.lab.results import Results
@@ -120,7 +121,9 @@ class LabPage:
         view, tool, memory = self.view, TOOLS[self.view.tool], self.lab.forms[self.view]
         subjects = dict.fromkeys([view.subject, memory.get(OTHER_SUBJECT, view.subject)])
         digests = self.subjects.digests(subjects, self.with_party)
-        if self.form_drawn_from == (drawn_from := (view, self.with_party, digests, self.subjects.titles)):
+        notes = {system.id: self.subjects.encounters.party_notes(system) for system in rulesets()}
+        drawn_from = (view, self.with_party, digests, self.subjects.titles, notes)
+        if self.form_drawn_from == drawn_from:
             return
         self.form_drawn_from, self.ask = drawn_from, None
         with self.form.clear():
@@ -132,6 +135,10 @@ class LabPage:
             submit, redraw = self.tab.does(self.run), self.tab.reads(lambda *_: self.draw())
             if tool.help:
                 text("p.note.help", tool.help)
+            for system, clauses in notes.items():
+                if view.tool == "suggest" or (encounter.party and system == encounter.ruleset.id):
+                    for clause in clauses:
+                        text("p.warning", f"{clause}.")
             fields = Fields(memory, submit)
             self.ask = tool.form(
                 Context(fields, self.subjects, view.subject, encounter, self.with_party, redraw)
