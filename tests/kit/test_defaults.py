@@ -227,3 +227,23 @@ def test_a_sneak_that_arrives_later_tries_to_hide_only_then_and_before_players_h
     fight = Scripted(ubber(enemies=[{}, {"sneaking": True, "sneak": 5, "arrives_in_round": 2}]))
     assert ("Imp" in as_players_see(fight.do("wait").do("wait", perception))) == is_seen
     assert fight["Imp"].hidden != is_seen
+
+
+def test_reserves_with_a_count_of_0_are_none():
+    wolves = "actions=[attack], reserves=lambda sheet: [dict(name='Wolf', mana=0, count=sheet.mana)]"
+    fight = Scripted(rules(fields=wolves, enemies=[{"mana": 0}]))
+    assert (fight["Ash"].reserves_left, fight["Ogre"].reserves_left) == (2, 0)
+
+
+@pytest.mark.parametrize(
+    ("given", "complaint"),
+    [
+        ("[dict(name='Wolf', gard=1)]", "`reserves` gave for Ash: unknown key 'gard': did you mean guard"),
+        ("[dict(name='Wolf', hp=0)]", "`reserves` gave for Ash: hp: should be at least 1, not 0"),
+        ("dict(name='Wolf')", "`reserves` gave one sheet by itself for Ash: give a list"),
+        ("None", "`reserves` gave nothing for Ash: give a list"),
+    ],
+)
+def test_a_mistake_in_reserves_is_worded_as_one_in_a_file_is(given, complaint):
+    with pytest.raises(BadRules, match=complaint):
+        Scripted(rules(fields=f"actions=[attack], reserves=lambda sheet: {given}"))

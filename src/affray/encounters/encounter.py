@@ -7,7 +7,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from affray import limits
-from affray.errors import BadInput
+from affray.errors import BadInput, BadRules
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side, Status
 from affray.kit.fight import Runner
 from affray.kit.levels import STANDARD, Level, Levels
@@ -96,12 +96,8 @@ def reserves_for(
     """New fighters: those that the rules can bring in for the `summoners`, and for those in turn."""
     reserves, waiting = list[Fighter](), list(summoners)
     for summoner in waiting:  # which grows meanwhile
-        context = {"rules": rules, "side": summoner.side}
         with traced(ruleset):
-            sheets = [
-                ruleset.sheet.model_validate(each, context=context)
-                for each in ruleset.reserves(summoner.sheet)
-            ]
+            sheets = _reserve_sheets(ruleset, rules, summoner)
         summoner.reserves = tuple(
             ruleset.fighter(
                 name=sheet.name,
@@ -126,6 +122,22 @@ def reserves_for(
     for reserve, name in zip(reserves, numbered([one.name for one in reserves], taken), strict=True):
         reserve.name = name
     return reserves
+
+
+def _reserve_sheets(ruleset: Ruleset, rules: Form, summoner: Fighter) -> list[Sheet]:
+    """A file may not have a count of 0, but rules that work one out mean none by it."""
+    from affray.encounters.reading import read_form  # which imports this module
+
+    tables = ruleset.reserves(summoner.sheet)
+    if tables is None or isinstance(tables, Mapping):
+        given = "nothing" if tables is None else "one sheet by itself"
+        raise BadRules(f"`reserves` gave {given} for {summoner.sheet.name}: give a list, which may be empty")
+    place = f"the sheet that `reserves` gave for {summoner.sheet.name}"
+    wanted = [each for each in tables if not (isinstance(each, Mapping) and each.get("count") == 0)]
+    try:
+        return [read_form(ruleset.sheet, each, place, rules=rules, side=summoner.side) for each in wanted]
+    except BadInput as mistake:
+        raise BadRules(str(mistake)) from None
 
 
 def assemble(
