@@ -209,6 +209,12 @@ def test_real_dice_are_given_at_once_or_in_turn(campaign, typed):
     assert fight.game.fight.enemies[0].hp == 50 - 16 - fight.game.fight.heroes[0].sheet.strength
 
 
+def test_a_real_die_that_explodes_is_said_to_want_another_throw(campaign):
+    fight = campaign.start(source(ubber([knows(damage="1d6!")])))
+    with pytest.raises(BadInput, match="too few dice: another throw is wanted too, Ash's 1d6 for damage"):
+        fight.do(steps.act(move="Move"), ["6"])
+
+
 def test_a_real_die_stops_exploding_where_the_solver_does():
     fight = Scripted(ubber([knows(damage="1d6!")], [{"hp": 500}])).do("move", " 6" * (DEPTH + 1))
     assert fight["Ogre"].hp == 500 - 6 * (DEPTH + 1) - fight["Ash"].sheet.strength

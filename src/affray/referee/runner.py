@@ -115,7 +115,8 @@ class Referee(KeepsResults):
     def _new_roll(self, request: Request) -> Roll:
         if self.offered is not None:
             if not self.offered:
-                raise BadInput(f"too few dice: roll {len(self.rolls) + 1} is wanted too, {request}")
+                wanted = "another throw" if request.given else f"roll {len(self.rolls) + 1}"
+                raise BadInput(f"too few dice: {wanted} is wanted too, {request}")
             return typed_roll(request, self.offered.popleft())
         if self.spare:
             try:
