@@ -74,6 +74,14 @@ def test_odds_at_some_levels_works_out_only_those():
     assert result == affray.odds(encounter, tactics=HEROES | {"enemies": "careless"}).as_json()
     printed = command("odds", "bridge-duel", "--heroes", "best", "--enemies", "best")
     assert ("They use flee more" in printed, "The range" in printed) == (True, False)
+    assert "against 69.9% and 30.1% if they alone keep to standard tactics" in printed
+
+
+def test_good_play_names_no_first_target_that_standard_tactics_take_out_as_often():
+    abilities = [{"name": "Knife", "damage": 3}, {"name": "Sword", "damage": "1d12"}]
+    foes = [{"hp": 1} | knows(damage=4), {"hp": 14} | knows(damage=2)]
+    printed = command("odds", written(ubber([{"hp": 8, "speed": 20, "abilities": abilities}], foes)))
+    assert ("At their best, the heroes" in printed, "They take out" in printed) == (True, False)
 
 
 def test_an_open_fights_odds_can_assume_a_level():

@@ -174,3 +174,9 @@ def test_a_key_that_takes_words_is_swept_through_all_of_them():
 def test_an_owner_that_is_not_there_is_named_as_the_mistake():
     with pytest.raises(BadInput, match="nothing here is called 'Gard 2': did you mean Guard 2"):
         find_parameter(read_encounter(TWINS), "Gard 2.hp")
+
+
+@pytest.mark.parametrize("name", ["Skeleton.hp", "skeleton 2.might"])
+def test_a_summoned_fighter_is_varied_through_its_summoner(name):
+    with pytest.raises(BadInput, match=r"is summoned.*vary a key of the summoner"):
+        find_parameter(affray.load("barrow-caller"), name)

@@ -19,6 +19,7 @@ MOVES_TOLD = 4
 USES_WORTH_TELLING = 0.15
 TIMES_AS_OFTEN = 1.4
 SELDOM = 0.005
+SHIFT_WORTH_TELLING = 0.05
 
 
 def uses_by_move(encounter: Encounter, odds: Odds, side: Side) -> dict[str, dict[str, float]]:
@@ -83,7 +84,10 @@ def _record(best: Odds, usual: Odds, side: Side) -> str:
 
     (wins, losses), (usual_wins, usual_losses) = chances(best), chances(usual)
     if both_are_best(best):
-        return f"win {wins} of {unit_of(best)} and lose {losses}, against {usual_wins} and {usual_losses} by standard tactics"
+        return (
+            f"win {wins} of {unit_of(best)} and lose {losses}, "
+            f"against {usual_wins} and {usual_losses} if they alone keep to standard tactics"
+        )
     return f"win {wins} of {unit_of(best)}, against {usual_wins} by standard tactics"
 
 
@@ -101,7 +105,8 @@ def _first_out(encounter: Encounter, side: Side, usual: Odds, best: Odds) -> Ite
     entrants = entrants_of(encounter)
     usually, at_best = by_sheet(usual), by_sheet(best)
     usual_first, first = (max(chances, key=chances.__getitem__) for chances in (usually, at_best))
-    if len(at_best) > 1 and at_best[first] > SELDOM:
+    has_shifted = abs(at_best[first] - usually[first]) > SHIFT_WORTH_TELLING
+    if len(at_best) > 1 and at_best[first] > SELDOM and has_shifted:
         if first == usual_first or usually[usual_first] < SELDOM:
             otherwise = f"against {percent(usually[first], 0)}"
         else:

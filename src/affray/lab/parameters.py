@@ -10,12 +10,13 @@ from typing import Any, get_args
 from pydantic.fields import FieldInfo
 
 from affray.encounters.encounter import Encounter
+from affray.engine.runner import LabRunner
 from affray.errors import Ambiguous, BadInput
 from affray.kit import Form, look_up
 from affray.kit.forms import bounds
 from affray.lab.owners import Address, Located, Owner, Owners, items_of, owners_in
 from affray.plugins.manual import choices_in
-from affray.spelling import fold_key, listing, quoted, suggestion
+from affray.spelling import fold_key, fold_name, listing, quoted, suggestion
 
 MEANINGS_LISTED = 8
 
@@ -72,7 +73,7 @@ def find_parameter(encounter: Encounter, name: str) -> Parameter:
         choices += [f"{len(distinct) - MEANINGS_LISTED} more"] * (len(distinct) > MEANINGS_LISTED)
         raise Ambiguous(f"{quoted(name)} could mean {listing(choices)}: say which")
     if not distinct:
-        raise mistakes[0] if mistakes else _no_such_owner(name, owners)
+        raise mistakes[0] if mistakes else _no_such_owner(encounter, name, owners)
     return replace(distinct[0], name=name)
 
 
@@ -200,9 +201,24 @@ def _words(encounter: Encounter, field: FieldInfo) -> Sequence[Any]:
     return [False, True] if field.annotation is bool else choices_in(field.annotation)
 
 
-def _no_such_owner(name: str, owners: Owners) -> NoSuchOwner:
-    hint = suggestion(name.partition(".")[0], (owner.label for owner in owners.all))
+def _is_summoned(encounter: Encounter, name: str) -> bool:
+    try:
+        fighters = encounter.new_fight(LabRunner()).fighters
+    except BadInput:  # it has no heroes yet, or is an adventure with too many enemies for one fight
+        return False
+    names = (each for one in fighters if one.is_summoned for each in (one.name, one.sheet.name))
+    return fold_name(name) in map(fold_name, names)
+
+
+def _no_such_owner(encounter: Encounter, name: str, owners: Owners) -> NoSuchOwner:
+    owner_named = name.partition(".")[0]
+    if _is_summoned(encounter.as_one_fight(), owner_named):
+        return NoSuchOwner(
+            f"{quoted(owner_named)} is summoned, and the rules make its sheet from its summoner's: "
+            "vary a key of the summoner"
+        )
+    hint = suggestion(owner_named, (owner.label for owner in owners.all))
     if "." in name.strip("."):
-        return NoSuchOwner(f"nothing here is called {quoted(name.partition('.')[0])}: {hint}")
+        return NoSuchOwner(f"nothing here is called {quoted(owner_named)}: {hint}")
     example = f"{owners.sheets[-1].label}.hp"
     return NoSuchOwner(f"{quoted(name)} should be an owner and a key, such as {example}: {hint}")
