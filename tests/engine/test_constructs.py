@@ -98,7 +98,7 @@ class Blow(NamedTuple):
     colour: Colour = Colour.RED
 
 
-RULESET = replace(ruleset_named("seppia"), fight=Fight)
+RULESET = replace(ruleset_named("seppia"), fight=Fight, sheet=kit.Sheet, scene=kit.Form)
 NO_BLOW = Blow(0)
 NOBODY = 999
 LADDER = [0, 2, 5]

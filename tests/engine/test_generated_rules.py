@@ -53,7 +53,7 @@ def either(first, second=None):
 
 
 BONUS = {Mood.CALM: 2, Mood.WILD: -1}
-RULESET = replace(ruleset_named("seppia"), fight=Fight)
+RULESET = replace(ruleset_named("seppia"), fight=Fight, sheet=kit.Sheet, house_rules=kit.Form, scene=kit.Form)
 
 LEAVES = {
     "whole": "a.whole; b.whole; b.hp; whole; whole; roll(fight); 0; 1; 2; -3; 7; a.flag; b.mood",
