@@ -68,6 +68,25 @@ def test_going_on_twice_starts_one_fight_and_the_victory_can_then_not_be_undone(
     assert second.levels == {Side.ENEMIES: Level.CARELESS}
     with pytest.raises(Illegal, match="has gone on to fight 2"):
         first.do(GM, Undo())
+    with pytest.raises(Illegal, match="cannot go back to the one before"):
+        second.do(GM, Undo())
+
+
+@pytest.mark.parametrize("named", ["The guard room", "guard-room"])
+def test_a_step_follows_its_saved_encounter_to_a_new_name_and_not_a_sample_of_the_old_one(campaign, named):
+    encounters = campaign.encounters
+    own = {"ruleset": "seppia", "name": "The guard room", "enemies": [RAT]}
+    encounters.save(Source("guard-room", as_text(own)))
+    written = day({"encounter": named}, REST, {"encounter": "bridge-duel"})
+    written = written._replace(text="# Mine\n" + written.text)
+    encounters.save(written)
+    encounters.rename(encounters.pick("The guard room"), "Cellar")
+    assert [sheet.name for sheet in campaign.load("A day").enemies] == ["Rat", "Toll Keeper"]
+    assert encounters.pick("A day").text.startswith("# Mine")
+    assert encounters.forget("Cellar") == "Forgot the encounter Cellar, which is a step of A day."
+    campaign.party.undo()
+    campaign.party.undo()
+    assert encounters.pick("A day") == written
 
 
 def test_an_adventures_own_heroes_are_enrolled_with_the_fallen_and_all_their_gold(campaign):

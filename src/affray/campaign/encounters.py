@@ -2,6 +2,7 @@
 
 import os
 from collections import defaultdict
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
@@ -182,7 +183,10 @@ class Encounters:
             return kept, self.save(kept)
 
     def replace(self, old: Source, new: Source) -> str:
-        """`new` takes the place of the saved encounter `old`, under whatever name it has."""
+        """`new` takes the place of the saved encounter `old`, under whatever name it has.
+
+        Saved adventures that have it as a step follow it to that name.
+        """
         with self.store.transaction():
             before, name = self._unchanged(old), read_name(self.read(new).name)
             if (name, new.text) == old:
@@ -197,6 +201,7 @@ class Encounters:
                 [
                     self.holdings.becoming(encounter_key(before.name), None),
                     storing(self.holdings, Saved(name, new.text)),
+                    *(storing(self.holdings, each) for each in self._adventures_with(before, called=name)),
                 ],
             )
 
@@ -205,9 +210,12 @@ class Encounters:
 
     def forget(self, which: Source | str) -> Change:
         with self.store.transaction():
-            name = self._unchanged(self.pick(which) if isinstance(which, str) else which).name
+            saved = self._unchanged(self.pick(which) if isinstance(which, str) else which)
+            users = [adventure.name for adventure in self._adventures_with(saved, called=saved.name)]
+            missed = f", which is a step of {listing(users, 'and')}" if users else ""
             return self.party.record(
-                f"Forgot the encounter {name}.", [self.holdings.becoming(encounter_key(name), None)]
+                f"Forgot the encounter {saved.name}{missed}.",
+                [self.holdings.becoming(encounter_key(saved.name), None)],
             )
 
     def pick(self, typed: str) -> Source:
@@ -269,6 +277,23 @@ class Encounters:
             hint = suggestion(name, [*(source.title for source in self.saved()), *samples()])
             raise BadInput(f"there is no file, saved encounter or sample {quoted(name)}: {hint}")
         return by_name[fold_name(name)].named_tables
+
+    def _adventures_with(self, encounter: Saved, called: str) -> Iterator[Saved]:
+        """The saved ones that have it as a step, as they would be if those steps named it `called`."""
+        for saved in all_saved(self.holdings):
+            try:
+                tables = saved.source.tables
+            except BadInput:  # one that can no longer be read must not keep any from being forgotten
+                continue
+            steps = [
+                step
+                for step in tables.get("steps", ())
+                if "encounter" in step and self._saved_called(str(step["encounter"])) == encounter.source
+            ]
+            for step in steps:
+                step["encounter"] = called
+            if steps:
+                yield saved._replace(text=saved.source.holding(tables).text)
 
     def _names_in_party(self) -> list[str]:
         return [hero.name for hero in self.party.heroes()]

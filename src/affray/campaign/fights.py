@@ -173,6 +173,11 @@ class SavedFight:
     def undo(self) -> list[Line]:
         self.require_playable()
         if not self.can_undo:
+            progress = self.history.holdings.get(adventure_key(self.id))
+            if progress and progress["stage"]:
+                raise Illegal(
+                    "there is nothing to undo in this fight, and an adventure cannot go back to the one before"
+                )
             raise Illegal("there is nothing to undo")
         with self._changing():
             if self.history.holdings.get(enrolment_key(self.id)):
