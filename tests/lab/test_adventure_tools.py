@@ -37,6 +37,11 @@ def test_a_name_in_several_steps_is_told_apart_by_its_step_or_means_them_all(kee
     )
 
 
+def test_naming_a_rest_is_told_that_it_is_one(keep):
+    with pytest.raises(BadInput, match="step 2 is a rest"):
+        find_parameter(keep, "Step 2.repeat")
+
+
 def test_a_sweep_has_each_cells_fights(keep):
     cells = affray.sweep(keep, ["step 1.repeat=1..3"], fights=2_000)
     assert [len(cell.stages) for cell in cells] == [2, 3, 4]

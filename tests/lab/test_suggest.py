@@ -1,5 +1,6 @@
 import json
 import subprocess
+from pathlib import Path
 from random import Random
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 import affray
 from affray.campaign.bestiary import Monster
 from affray.encounters.reading import read_encounter
+from affray.encounters.writing import as_text
 from affray.errors import BadInput
 from affray.lab.sampling import walk_to_zero
 from affray.lab.suggest import suggestion_summary, suggestions_summary
@@ -138,3 +140,10 @@ def test_the_command_writes_and_starts_the_fight_that_it_shows(stocked):
     )
     assert "counted as before fight 1" in weighed.stderr
     assert json.loads(weighed.stdout)["outcomes"]["victory"] > 0
+
+
+def test_heroes_of_one_name_are_called_what_they_are_in_the_fight():
+    twin = {"name": "Twin", "count": 2, "hp": 40, "attack": 16, "defence": 6, "speed": 9}
+    rat = {"name": "Rat", "hp": 9, "attack": 12, "defence": 2, "speed": 8}
+    Path("twins.toml").write_text(as_text({"ruleset": "seppia", "heroes": [twin], "enemies": [rat]}))
+    assert "For Twin 1 and Twin 2" in command("suggest", "twins.toml", "--from", "Rat")

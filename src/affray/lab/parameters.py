@@ -9,6 +9,7 @@ from typing import Any, get_args
 
 from pydantic.fields import FieldInfo
 
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.engine.runner import LabRunner
 from affray.errors import Ambiguous, BadInput
@@ -212,6 +213,9 @@ def _is_summoned(encounter: Encounter, name: str) -> bool:
 
 def _no_such_owner(encounter: Encounter, name: str, owners: Owners) -> NoSuchOwner:
     owner_named = name.partition(".")[0]
+    for number, step in enumerate(encounter.steps if isinstance(encounter, Adventure) else (), 1):
+        if not step.encounter and fold_name(owner_named) == fold_name(f"step {number}"):
+            return NoSuchOwner(f"step {number} is a rest, with nothing to change: rests count as steps")
     if _is_summoned(encounter.as_one_fight(), owner_named):
         return NoSuchOwner(
             f"{quoted(owner_named)} is summoned, and the rules make its sheet from its summoner's: "

@@ -11,7 +11,7 @@ from affray.campaign.campaign import Campaign
 from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
 from affray.campaign.selection import chosen_from
 from affray.chances import percent
-from affray.encounters.encounter import Encounter
+from affray.encounters.encounter import Encounter, numbered
 from affray.encounters.files import Source
 from affray.encounters.writing import as_text
 from affray.engine.job import Job
@@ -248,7 +248,8 @@ def suggestion_summary(one: Suggestion, number: int, with_range: bool = True) ->
 def suggestions_summary(suggestions: Sequence[Suggestion]) -> Summary:
     """What holds for all of them."""
     first = suggestions[0]
-    heroes = listing((hero.name for hero in first.encounter.heroes), "and")
+    names = [sheet.name for sheet in first.encounter.heroes for _ in range(sheet.count)]
+    heroes = listing(numbered(names), "and")
     notes = basis_notes([one.odds for one in suggestions])
     notes.append("Best play in a range is learned briefly: the true range is at least as wide.")
     if first.reached:
