@@ -40,6 +40,13 @@ def test_one_press_starts_a_suggested_fight_and_a_tournament_ranks_its_entrants(
     press(gm, "Play the tournament")
     expect(result).to_contain_text("Never worth buying in these duels: wis")
     expect(result.locator("img")).to_have_count(2)
+
+    search(gm, "Encounter", "bridge", "Duel on the bridge")
+    entry(gm, "Points to spend").fill("2")
+    entry(gm, "On").fill("attack, hp")
+    search(gm, "The points", "add", "add to the stats")
+    press(gm, "Play the tournament")
+    expect(result).to_contain_text("The strongest builds for 2 more points")
     search(gm, "Entrants", "party", "The party (Seppia)")
     for label, typed in (("Monsters", "chief"), ("Points to spend", ""), ("On", "")):
         entry(gm, label).fill(typed)

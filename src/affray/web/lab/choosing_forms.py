@@ -15,6 +15,7 @@ from affray.web.lab.subjects import Subjects, campaign_key
 from affray.web.widgets import text
 
 THE_ENCOUNTER, BY_TARGET = "encounter", "target"
+INSTEAD, ON_TOP = "instead", "on top"
 
 
 def suggest_form(context: Context) -> Ask:
@@ -56,16 +57,15 @@ def tournament_form(context: Context) -> Ask:
 
     def ask(subjects: Subjects) -> Question:
         entrants, key = entrants_in(subjects)
-        asked = {"spend": _whole(points.value, "the points to spend"), "on": stats.value}
+        spend = _whole(points.value, "the points to spend")
+        asked = {"spend": spend, "on": stats.value, "on_top": spend is not None and way.value == ON_TOP}
         arena = PortableEncounter.of(entrants.arena.played_by(subjects.levels))
         arguments = arena, entrants.sheets, entrants.notes, asked
         return Question(choosing_tasks.playing_tournament, (), arguments, (key,))
 
     def show_stats() -> None:
         ruleset = ruleset_named(who.value.partition("/")[2] or context.encounter.ruleset.id)
-        for_sale.text = (
-            f"Points can buy {', '.join(stats_for_sale(ruleset))}. They replace what the sheets say."
-        )
+        for_sale.text = f"Points can buy {', '.join(stats_for_sale(ruleset))}."
         among.visible = who.value != THE_ENCOUNTER
 
     fields = context.fields
@@ -77,6 +77,8 @@ def tournament_form(context: Context) -> Ask:
     among = fields.entry("Monsters").props('placeholder="names and tags"')
     points = fields.entry("Points to spend").classes("narrow")
     stats = fields.entry("On").props('placeholder="stats, with commas between"').classes("grow")
+    ways = {INSTEAD: "replace the stats", ON_TOP: "add to the stats"}
+    way = fields.choice("The points", ways, INSTEAD).bind_visibility_from(points, "value", bool)
     for_sale = text("p.note.help.last").bind_visibility_from(points, "value", bool)
     who.on_value_change(show_stats)
     show_stats()
