@@ -238,7 +238,11 @@ class Stepper(Native):
 
     @in_python
     def refuse(self) -> None:
-        raise TooLarge("one turn of this fight can go too many ways to be solved exactly")
+        cause = ", as when a rule rolls again and again with no bound"
+        raise TooLarge(
+            "one turn of this fight can go too many ways to be solved exactly"
+            + cause * runner_of(self.fight).too_many_forks
+        )
 
     @in_python
     def keep_fled_hp(self) -> None:
