@@ -9,7 +9,7 @@ import affray
 from affray.campaign.bestiary import Monster
 from affray.engine.job import Job, in_background
 from affray.engine.odds import cores
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.engine.simulator import Simulation
 from affray.lab.changes import varied
 
@@ -20,7 +20,7 @@ def sweep_and_tune() -> None:
     encounter = affray.load(PARTY)
     vary = {"Guard.attack": range(8, 28), "Guard.hp": range(38, 58)}
     fights = [
-        varied(encounter, {"Guard.attack": attack, "Guard.hp": hp}).new_fight(LabRunner())
+        varied(encounter, {"Guard.attack": attack, "Guard.hp": hp}).new_fight(OddsRunner())
         for attack in vary["Guard.attack"]
         for hp in vary["Guard.hp"]
     ]

@@ -8,7 +8,7 @@ from measure import ENCOUNTERS, report, side_by_side
 import affray
 from affray.encounters.adventure import Adventure
 from affray.encounters.reading import read_encounter
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit.turns import by_tactics, play_step
 
 RUNS = 100_000
@@ -16,7 +16,7 @@ RUNS = 100_000
 
 def play_plain(encounter: affray.Encounter, fights: int) -> None:
     """The simulator's own fights, with the same dice and no log, but not compiled."""
-    runner = LabRunner()
+    runner = OddsRunner()
     for number in range(fights):
         runner.start(0, number)
         fight = encounter.new_fight(runner)

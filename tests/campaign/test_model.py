@@ -12,7 +12,7 @@ from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, pr
 
 from affray import Campaign
 from affray.dice.stream import seeded
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.errors import AffrayError, BadInput, Illegal
 from affray.kit import Status
 from affray.plugins.catalogue import ruleset_named
@@ -146,7 +146,7 @@ class CampaignAgainstModel(RuleBasedStateMachine):
 
     @invariant()
     def the_rules_can_go_on_from_here(self):
-        fight = replace(self.game.fight, runner=LabRunner())
+        fight = replace(self.game.fight, runner=OddsRunner())
         assert sorted(fighter.place for fighter in fight.order) == list(range(len(fight.fighters)))
         for fighter in fight.fighters:
             assert 0 <= fighter.hp <= fighter.sheet.hp

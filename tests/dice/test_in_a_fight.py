@@ -12,7 +12,7 @@ from affray import limits
 from affray.dice import D6, D10, FATE, LOWEST, Dice, Table
 from affray.dice.stream import seeded
 from affray.encounters.reading import read_encounter
-from affray.engine.runner import LabRunner, each_branch
+from affray.engine.runner import OddsRunner, each_branch
 from affray.errors import BadInput, BadRules
 from affray.kit import Outcome
 from affray.referee import hand, steps
@@ -81,13 +81,13 @@ def test_rules_build_pools_that_explode_and_keep():
     ten_again = Dice(3, 10, explodes=True)
     assert_same_chances(branches(lambda runner: runner.successes(ten_again, 8)), ORACLE["3d10!>=8"])
     with pytest.raises(BadRules, match=r"4d6k3 .* is no pool"):
-        LabRunner().successes(Dice.parse("4d6k3"), 4)
+        OddsRunner().successes(Dice.parse("4d6k3"), 4)
 
 
 @pytest.mark.parametrize("dice", POOLS, ids=str)
 @pytest.mark.parametrize("asked", ASKED_OF_POOLS)
 def test_the_three_runners_agree_on_pools_and_opposed_rolls(asked, dice):
-    ask, by_hand, sampler = ASKED_OF_POOLS[asked], referee(1), LabRunner(seeded(1).position)
+    ask, by_hand, sampler = ASKED_OF_POOLS[asked], referee(1), OddsRunner(seeded(1).position)
     answers = [ask(by_hand, dice) for _ in range(600)]
     assert answers == [ask(sampler, dice) for _ in answers]
     chances, seen = branches(lambda runner: ask(runner, dice)), Counter(answers)
@@ -117,7 +117,7 @@ def test_a_roll_of_like_dice_is_read_and_written_as_format_1_has_it(ask, keep, s
 def test_a_roll_table_may_be_on_d66():
     table = Table.of_ranges(Dice.parse("d66"), {Outcome.VICTORY: "11-26", Outcome.DEFEAT: "31-66"})
     assert branches(lambda runner: runner.band(table))[Outcome.VICTORY] == pytest.approx(1 / 3)
-    by_hand, sampler = referee(1), LabRunner(seeded(1).position)
+    by_hand, sampler = referee(1), OddsRunner(seeded(1).position)
     assert [by_hand.band(table) for _ in range(40)] == [sampler.band(table) for _ in range(40)]
 
 

@@ -12,7 +12,7 @@ from affray.engine.copying import copy_fight
 from affray.engine.effort import Effort
 from affray.engine.job import Job
 from affray.engine.odds import work_out
-from affray.engine.runner import LabRunner, each_branch
+from affray.engine.runner import OddsRunner, each_branch
 from affray.errors import SlowRules
 from affray.kit import Outcome, Phase
 from affray.kit.turns import by_nobody, by_tactics, play_step
@@ -56,7 +56,7 @@ def searched(encounter, heroes=max):
         waiting.extend((name, after) for _, name, after in found)
         return [(chance, name) for chance, name, _ in found]
 
-    first = encounter.new_fight(LabRunner())
+    first = encounter.new_fight(OddsRunner())
     waiting, choices, values = [(key(first), first)], {}, {}
     while waiting:
         name, fight = waiting.pop()

@@ -17,7 +17,7 @@ from affray.dice import dice as another_module
 from affray.encounters.encounter import assemble
 from affray.engine.compiler.context import GaveUp
 from affray.engine.compiler.program import CannotCompile, Program, fight_in, program_for
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.errors import SlowRules
 from affray.kit import Choice, Side
 from affray.plugins.catalogue import ruleset_named
@@ -118,7 +118,7 @@ def new_fight():
     sheet, sides = kit.Sheet(name="A", hp=9), [Side.HEROES, Side.HEROES, Side.ENEMIES]
     fighters = [Fighter(name="A", side=side, place=n, sheet=sheet, hp=5 + n) for n, side in enumerate(sides)]
     fighters[0].rival, fighters[0].mark, fighters[0].limit = fighters[2], Colour.RED, 0
-    return assemble(RULESET, LabRunner(position=3), Rules(), kit.Form(), fighters)
+    return assemble(RULESET, OddsRunner(position=3), Rules(), kit.Form(), fighters)
 
 
 SAME, REFUSED, RAISES, NOTICED = [], [], [], []

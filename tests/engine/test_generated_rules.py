@@ -16,7 +16,7 @@ from affray.encounters.encounter import assemble
 from affray.engine.compiler.context import GaveUp
 from affray.engine.compiler.packing import Packer, parts_of
 from affray.engine.compiler.program import Program, fight_in
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.plugins.catalogue import ruleset_named
 
 SEED, FUNCTIONS, TRIES = 1, 30, 30
@@ -169,7 +169,7 @@ class Author:
 
     def fight(self):
         fighters = [self.fighter(place, side) for place, side in enumerate(kit.Side)]
-        return assemble(RULESET, LabRunner(self.chance.getrandbits(32)), kit.Form(), kit.Form(), fighters)
+        return assemble(RULESET, OddsRunner(self.chance.getrandbits(32)), kit.Form(), kit.Form(), fighters)
 
 
 def state_of(fight):

@@ -8,7 +8,7 @@ from affray.dice.stream import seeded
 from affray.encounters.reading import read_encounter
 from affray.engine.compiler.program import program_for
 from affray.engine.job import Job
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.engine.simulator import Simulation
 from affray.kit import Phase
 from affray.kit.defaults import do_nothing
@@ -32,15 +32,15 @@ def any_encounter(data, ruleset):
 
 
 def compiled_after(encounter, seed, rounds):
-    simulation = Simulation(encounter.new_fight(LabRunner()), Job(), seed, threads=1, round_limit=rounds)
+    simulation = Simulation(encounter.new_fight(OddsRunner()), Job(), seed, threads=1, round_limit=rounds)
     simulation.play_up_to(1)
     [worker] = simulation.workers
-    runner = worker.heap.block_of(worker.fight.runner, worker.heap.program.of(LabRunner))
+    runner = worker.heap.block_of(worker.fight.runner, worker.heap.program.of(OddsRunner))
     return (state_in(worker.packed), runner.array[runner.start]), simulation.odds()
 
 
 def packed(encounter, fight, stream):
-    return state_in(program_for(encounter.ruleset).pack(replace(fight, runner=LabRunner()))), stream.position
+    return state_in(program_for(encounter.ruleset).pack(replace(fight, runner=OddsRunner()))), stream.position
 
 
 def state_in(packed):

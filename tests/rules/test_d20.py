@@ -4,7 +4,7 @@ import pytest
 import affray
 from affray.dice import Dice
 from affray.encounters.reading import read_encounter
-from affray.engine.runner import LabRunner, each_branch
+from affray.engine.runner import OddsRunner, each_branch
 from affray.errors import BadInput, TooLarge
 from affray.kit import Phase
 from affray.kit.turns import play_step
@@ -208,7 +208,7 @@ def test_a_pool_of_dice_counts_successes_as_icepool_does(number, needed):
         },
         oracle,
     )
-    runner = LabRunner(position=1)
+    runner = OddsRunner(position=1)
     assert sum(runner.successes(Dice(number, 10), needed) for _ in range(2_000)) / 2_000 == pytest.approx(
         oracle.mean(), abs=0.1
     )

@@ -15,7 +15,7 @@ from affray.engine.learning.policy import Policy
 from affray.engine.learning.training import Training, train
 from affray.engine.methods import allowance_for
 from affray.engine.question import Decision
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.engine.simulator import USUAL_FIGHTS, Simulation
 from affray.errors import TooLarge
 from affray.kit import Fight
@@ -49,7 +49,7 @@ class Adviser:
             if solver := self.solve(played, job):
                 return options[solver.first_choice()], None
             return options[self.policy_for(played, job).choose(played, rounds, seed, job)], self.learned_from
-        played = copy_fight(played, runner := LabRunner())
+        played = copy_fight(played, runner := OddsRunner())
         runner.start(wrapping_add(seed, 0), 0)
         with traced(fight.ruleset):
             action = by_tactics(played)

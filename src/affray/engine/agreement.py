@@ -13,7 +13,7 @@ from affray.engine.compiler.program import CannotCompile, Program, fight_in, pro
 from affray.engine.compiler.shapes import Embedded
 from affray.engine.copying import copy_fight
 from affray.engine.job import Job
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.errors import BadRules
 from affray.kit import Fight
 from affray.kit.turns import by_tactics, play_step
@@ -80,7 +80,7 @@ class _Copy:
     """A fight with dice of its own, as objects and as words."""
 
     def __init__(self, program: Program, fight: Fight[Any], number: int) -> None:
-        runner, self.packer, self.forgets = LabRunner(), Heap(program, Job()), number % 2 == 1
+        runner, self.packer, self.forgets = OddsRunner(), Heap(program, Job()), number % 2 == 1
         runner.start(0, number)
         self.fight = copy_fight(fight, runner)
         self.words = program.pack(self.fight, self.packer).words

@@ -9,7 +9,7 @@ from affray.encounters.files import load
 from affray.engine.job import Job
 from affray.engine.odds import cores
 from affray.engine.results import Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Fight
 from affray.kit.levels import STANDARD
 from affray.plugins.catalogue import rulesets
@@ -61,5 +61,5 @@ def warm_up(job: Job) -> Iterator[None]:
     """Have every ruleset's simulator compiled, or loaded, before anyone asks."""
     for ruleset in rulesets():
         for sample in ruleset.sample_files[:1]:
-            Estimate(load(sample).new_fight(LabRunner()), job).refine(1, 1)
+            Estimate(load(sample).new_fight(OddsRunner()), job).refine(1, 1)
             yield

@@ -14,7 +14,7 @@ from affray.engine.effort import Method as Method
 from affray.engine.effort import require_within
 from affray.engine.job import Job, Progress, run_with_progress
 from affray.engine.results import Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Fight
 from affray.kit.levels import STANDARD, Levels
 from affray.kit.tactics import Tactics
@@ -65,7 +65,7 @@ def work_out_untried(
         odds = adventure_odds(encounter, effort, threads, job, standard)
     else:
         odds = work_out_from(
-            encounter.new_fight(LabRunner()), effort, threads, job, encounter.levels, standard
+            encounter.new_fight(OddsRunner()), effort, threads, job, encounter.levels, standard
         )
     return replace(odds, left_out=[sheet.name for sheet in encounter.secret])
 

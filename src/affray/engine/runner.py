@@ -23,7 +23,7 @@ FORKS_IN_A_STEP = 256
 
 
 @dataclass(eq=False)
-class LabRunner(Stream, Native):
+class OddsRunner(Stream, Native):
     """When `branching`, a step is run once for each way that its rolls can go."""
 
     branching: bool = False
@@ -217,17 +217,17 @@ class LabRunner(Stream, Native):
         return fork >= self.forced
 
 
-def runner_of(fight: Any) -> LabRunner:
-    runner: LabRunner = fight.runner
+def runner_of(fight: Any) -> OddsRunner:
+    runner: OddsRunner = fight.runner
     return runner
 
 
-def branching_runner() -> LabRunner:
-    return LabRunner(branching=True, way=[0] * FORKS_IN_A_STEP)
+def branching_runner() -> OddsRunner:
+    return OddsRunner(branching=True, way=[0] * FORKS_IN_A_STEP)
 
 
 def each_branch(
-    step: Callable[[LabRunner], Result], runner: LabRunner | None = None
+    step: Callable[[OddsRunner], Result], runner: OddsRunner | None = None
 ) -> Iterator[tuple[float, Result]]:
     """In plain Python: what `step` gives for each way that its rolls can go, and how likely that is."""
     runner = runner or branching_runner()

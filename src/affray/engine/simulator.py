@@ -20,7 +20,7 @@ from affray.engine.copying import Snapshot, copy_fight
 from affray.engine.job import Job, in_background
 from affray.engine.native import Native, Procedure, Words
 from affray.engine.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
-from affray.engine.runner import LabRunner, runner_of
+from affray.engine.runner import OddsRunner, runner_of
 from affray.engine.tally import Tally
 from affray.errors import AffrayError
 from affray.kit import Fight, Outcome, Phase
@@ -60,7 +60,7 @@ class Worker(Native):
     """In an adventure: from a fight's number, to bring that run's party in, and from its rounds, to take it out."""
 
     def __init__(self, fight: Fight[Any], job: Job, seed: int, round_limit: int) -> None:
-        self.fight, self.tally = copy_fight(fight, LabRunner()), Tally(len(fight.fighters))
+        self.fight, self.tally = copy_fight(fight, OddsRunner()), Tally(len(fight.fighters))
         self.lengths, self.seed = np.zeros(round_limit + 1, np.int64), wrapping_add(seed, 0)
         self.next, self.end, self.rounds, self.steps = 0, 0, -1, 0
         self.has_party, self.enter, self.leave = False, int, int
@@ -243,7 +243,7 @@ class Simulation(Sampling):
 
     def _find_the_line(self, number: int) -> None:
         """Play that fight again in plain Python."""
-        runner = LabRunner()
+        runner = OddsRunner()
         runner.start(wrapping_add(self.seed, 0), number)
         fight = copy_fight(self.fight, runner)
         with traced(fight.ruleset, how_to_see_it(seed_for_one_fight(self.seed, number))):

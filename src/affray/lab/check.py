@@ -8,7 +8,7 @@ from affray.chances import percent
 from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Finding
 from affray.kit.levels import Level
 from affray.lab import play_checks
@@ -115,7 +115,7 @@ def _unused_abilities(evidence: Evidence) -> Iterator[Finding]:
 def _rulesets_own(evidence: Evidence) -> list[Finding]:
     """A ruleset's checks tell sheets apart by name, so each is given one of its own."""
     encounter = evidence.encounter
-    fight = encounter.new_fight(LabRunner())
+    fight = encounter.new_fight(OddsRunner())
     titled = zip(encounter.heroes + encounter.enemies, sheet_titles(encounter), strict=False)
     sheets = [sheet.model_copy(update={"name": title}) for sheet, title in titled for _ in range(sheet.count)]
     written = (fighter for fighter in fight.fighters if not fighter.is_summoned)

@@ -4,7 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from affray.encounters.encounter import Encounter
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Side
 from affray.lab.owners import sheet_titles
 
@@ -21,7 +21,7 @@ def entrants_of(encounter: Encounter) -> list[Entrant]:
     written = (title for sheet, title in sheets for _ in range(sheet.count))
     titled = [
         (f"summoned {fighter.sheet.name}" if fighter.is_summoned else next(written), fighter.side)
-        for fighter in encounter.new_fight(LabRunner()).fighters
+        for fighter in encounter.new_fight(OddsRunner()).fighters
     ]
     counts = Counter(titled)
     return [Entrant(*each, counts[each] > 1) for each in titled]

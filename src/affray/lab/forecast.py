@@ -16,7 +16,7 @@ from affray.engine.estimate import STAGES, Estimate
 from affray.engine.job import Job
 from affray.engine.odds import cores, work_out_untried
 from affray.engine.results import Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.errors import AffrayError
 from affray.lab.executor import Executor
 from affray.lab.portable import PortableEncounter
@@ -108,6 +108,6 @@ def _rough_then_fine(encounter: Encounter, job: Job) -> Iterator[Odds]:
         for is_brief in (True, False):
             yield work_out_untried(encounter, Effort(is_brief=is_brief), max(1, cores() - 1), job)
     else:
-        estimate = Estimate(encounter.new_fight(LabRunner()), job)
+        estimate = Estimate(encounter.new_fight(OddsRunner()), job)
         yield estimate.refine(*STAGES[0])
         yield estimate.solve() or estimate.refine(*STAGES[-1])

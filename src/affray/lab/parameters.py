@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 
 from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.errors import Ambiguous, BadInput
 from affray.kit import Form, look_up
 from affray.kit.forms import bounds
@@ -204,7 +204,7 @@ def _words(encounter: Encounter, field: FieldInfo) -> Sequence[Any]:
 
 def _is_summoned(encounter: Encounter, name: str) -> bool:
     try:
-        fighters = encounter.new_fight(LabRunner()).fighters
+        fighters = encounter.new_fight(OddsRunner()).fighters
     except BadInput:  # it has no heroes yet, or is an adventure with too many enemies for one fight
         return False
     names = (each for one in fighters if one.is_summoned for each in (one.name, one.sheet.name))

@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from affray.chances import percent
 from affray.encounters.encounter import Encounter
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Aim, Finding, Move, Side
 from affray.kit.levels import STANDARD
 from affray.lab.entrants import entrants_of
@@ -105,7 +105,7 @@ def worthless_moves(evidence: Evidence) -> Iterator[Finding]:
 
 def _moves_by_place(encounter: Encounter) -> list[list[Move]]:
     with traced(encounter.ruleset):
-        return [[*encounter.ruleset.moves(fighter)] for fighter in encounter.new_fight(LabRunner()).fighters]
+        return [[*encounter.ruleset.moves(fighter)] for fighter in encounter.new_fight(OddsRunner()).fighters]
 
 
 def doomed_heroes(evidence: Evidence) -> Iterator[Finding]:

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, Unpack
 
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Finding
 from affray.kit.levels import STANDARD
 from affray.lab import charts
@@ -115,7 +115,7 @@ def _lengths(executor: Executor, encounter: Encounter, odds: Odds) -> list[int]:
     from affray.engine.simulator import Simulation
 
     played, effort, job = encounter.played_by(executor.tactics), executor.effort, executor.job
-    fight = with_careless_sides(played.new_fight(LabRunner()), played.levels)
+    fight = with_careless_sides(played.new_fight(OddsRunner()), played.levels)
     simulate: Callable[..., Simulation] = Simulation
     if played.levels.anyone_is_best:
         simulate = train(fight, played.levels, effort.seed, effort.round_limit, job).policy.simulation

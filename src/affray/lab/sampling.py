@@ -8,7 +8,7 @@ from affray.engine.effort import Effort
 from affray.engine.job import Item, Job, Result, each_on_threads
 from affray.engine.odds import work_out
 from affray.engine.results import Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Side
 from affray.kit.levels import Level
 from affray.referee.trial import try_out
@@ -33,7 +33,7 @@ def sampled_odds(encounter: Encounter, precision: Precision, seed: int, job: Job
         effort = Effort(method="simulate", seed=seed, round_limit=ROUNDS, **precision._asdict())
         return work_out(encounter, effort, 1, Job(job))
     try_out(encounter)
-    fight = with_careless_sides(encounter.new_fight(LabRunner()), encounter.levels)
+    fight = with_careless_sides(encounter.new_fight(OddsRunner()), encounter.levels)
     simulation = Simulation(fight, Job(job), seed, 1, ROUNDS)
     simulation.play(None, precision.fights * WORK_FOR_A_FIGHT // simulation.slowness, precision.fights)
     return simulation.odds()

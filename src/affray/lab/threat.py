@@ -14,7 +14,7 @@ from affray.encounters.reading import read_sheet, require_known_favourites
 from affray.engine.estimate import Estimate
 from affray.engine.job import Job
 from affray.engine.results import Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.errors import BadInput
 from affray.kit import Sheet, Side
 from affray.lab.sampling import walk_to_zero
@@ -97,7 +97,7 @@ def threat_of(monster: Sheet, party: Encounter, job: Job) -> Threat:
     def estimate(number: int) -> Estimate:
         encounter = replace(party, enemies=(monster.model_copy(update={"count": number}),))
         try_out(encounter)
-        return Estimate(encounter.new_fight(LabRunner()), job)
+        return Estimate(encounter.new_fight(OddsRunner()), job)
 
     def victory(number: int, effort: tuple[int, int] = CLOSELY) -> float:
         return estimate(number).refine(*effort).outcomes["victory"] if number else 1.0

@@ -10,7 +10,7 @@ from affray.engine.effort import Effort
 from affray.engine.job import Job
 from affray.engine.odds import work_out
 from affray.engine.results import Habits, Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Side
 
 WORTH_FROM = 0.15
@@ -48,7 +48,7 @@ def trick_of(
     if sign * (victory - without) < max(WORTH_FROM, gain / 2):
         return None
     return Trick(
-        side.key, encounter.new_fight(LabRunner()).fighters[place].sheet.name, move, victory, without
+        side.key, encounter.new_fight(OddsRunner()).fighters[place].sheet.name, move, victory, without
     )
 
 

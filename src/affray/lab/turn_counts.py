@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from affray import limits
 from affray.encounters.encounter import Encounter, numbered
 from affray.engine.job import Job
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Aim, Fight, Fighter, Phase, Side
 from affray.kit.turns import by_nobody, by_tactics, play_step
 from affray.lab.entrants import entrants_of
@@ -37,7 +37,7 @@ def count_turns(encounter: Encounter, seed: int, job: Job) -> TurnCounts:
     """A side at its best plays standard tactics here."""
     from affray.engine.careless import with_careless_sides  # imports Numba, which takes a moment
 
-    runner, fights = LabRunner(), 0
+    runner, fights = OddsRunner(), 0
     fighters, entrants = encounter.new_fight(runner).fighters, entrants_of(encounter)
     by_entrant = {
         entrant: SheetCounts(entrant.title, entrant.side, _own_moves(encounter, fighter))

@@ -19,7 +19,7 @@ from affray.engine.job import Job
 from affray.engine.learning.observation import fields_in
 from affray.engine.learning.policy import Policy, PolicyWorker
 from affray.engine.native import Words
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.engine.simulator import PLAIN_IS_SLOWER, WORK_IN_A_CALL, Worker, work_of_a_step
 from affray.kit import Fight, Outcome
 from affray.plugins.tracing import traced
@@ -82,7 +82,7 @@ class Journey:
         with traced(adventure.ruleset):
             for hero in self.parties.able_to_fight(run):
                 party.append(self.parties.adventurer(hero * self.parties.room + run, numbers))
-            fight = adventure.encounter_for(adventure.stages[stage], party).new_fight(LabRunner())
+            fight = adventure.encounter_for(adventure.stages[stage], party).new_fight(OddsRunner())
         return with_careless_sides(fight, adventure.levels)
 
     def kind_of_fight(self, stage: int, run: int, fight: Fight[Any]) -> object:

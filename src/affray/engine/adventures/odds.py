@@ -18,7 +18,7 @@ from affray.engine.job import Job, in_background
 from affray.engine.learning.training import FEW_FIGHTS, payoff_of
 from affray.engine.methods import BRIEF_WORK
 from affray.engine.results import Odds
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.engine.simulator import USUAL_WORK, Sampling
 from affray.errors import AffrayError, TooLarge
 from affray.kit.defaults import do_nothing
@@ -38,7 +38,7 @@ def adventure_odds(
     """`standard` saves working out again the odds that learned tactics must beat."""
     if effort.method == "exact":
         raise TooLarge("an adventure cannot be solved exactly")
-    check_both_ways(adventure.encounter_at(adventure.stages[0].step).new_fight(LabRunner()), job)
+    check_both_ways(adventure.encounter_at(adventure.stages[0].step).new_fight(OddsRunner()), job)
     bound = numbers_that_matter_to_setting_up(adventure.ruleset)
 
     def with_these(compiled: Compiled) -> Odds:

@@ -34,7 +34,7 @@ from affray.engine.compiler.raising import raised_sheet
 from affray.engine.compiler.rewriting import rewritten
 from affray.engine.compiler.shapes import Shapes, is_named_tuple
 from affray.engine.native import InPython
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.errors import BadRules, SlowRules
 from affray.kit import Fight, Fighter, Form, Ruleset
 from affray.kit.fight import Action, Runner
@@ -59,7 +59,7 @@ class Program(Shapes):
     def __init__(self, ruleset: Ruleset | None) -> None:
         super().__init__(
             {
-                Runner: LabRunner,
+                Runner: OddsRunner,
                 Ruleset: ruleset,
                 Action: ruleset and ruleset.action,
                 Fighter: ruleset and ruleset.fighter,
@@ -78,7 +78,7 @@ class Program(Shapes):
             **{instruction.function: instruction for instruction in INSTRUCTIONS},
             # These two do nothing in the lab, and would be compiled again for each event and each roll.
             Fight.tell: Inline(Fight.tell, types.none, do_nothing),
-            LabRunner.announce: Inline(LabRunner.announce, types.none, do_nothing),
+            OddsRunner.announce: Inline(OddsRunner.announce, types.none, do_nothing),
         }
         self._obstacles: list[Obstacle] = []
         self._is_plain = self.is_compared = False
@@ -241,4 +241,4 @@ def program_for(ruleset: Ruleset | None) -> Program:
 
 
 def _roots_of(ruleset: Ruleset) -> list[object]:
-    return [ruleset.fight, ruleset.action, LabRunner, play_step, by_tactics, ruleset.forget]
+    return [ruleset.fight, ruleset.action, OddsRunner, play_step, by_tactics, ruleset.forget]

@@ -4,7 +4,7 @@ import math
 from typing import Any
 
 from affray.engine.copying import Snapshot, copy_fight
-from affray.engine.runner import LabRunner
+from affray.engine.runner import OddsRunner
 from affray.kit import Fight
 from affray.kit.turns import by_tactics, play_step
 from affray.plugins.tracing import traced
@@ -24,7 +24,7 @@ def is_plainly_too_large(fight: Fight[Any]) -> bool:
     """
     if hp_combinations(fight) <= HOPELESS:
         return False
-    played = copy_fight(fight, runner := LabRunner())
+    played = copy_fight(fight, runner := OddsRunner())
     start, grains = Snapshot(played), [0] * len(fight.fighters)
     first_hp = [fighter.hp for fighter in fight.fighters]
     with traced(fight.ruleset):
