@@ -159,6 +159,7 @@ def test_a_replaced_link_stops_working_on_a_page_that_is_open(table, campaign):
 def test_commands_past_the_rate_limit_are_refused_and_those_up_to_it_are_not(monkeypatch):
     now = SimpleNamespace(monotonic=lambda: 5.0)
     monkeypatch.setattr("affray.web.tab.time", now)
+    monkeypatch.setattr("affray.web.tab.ui", MagicMock())
     tab = Tab(MagicMock(), "secret")
     for _ in range(limits.COMMANDS_A_SECOND):
         tab._admit()
