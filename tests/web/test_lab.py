@@ -16,6 +16,7 @@ TWO_AT_ONCE = seppia(
 def search(page, label, typed, choice):
     page.get_by_role("combobox", name=label, exact=True).fill(typed)
     page.get_by_role("option", name=choice, exact=True).click()
+    expect(page.get_by_role("listbox")).to_have_count(0)  # as it closes, it takes the focus back
 
 
 def entry(page, label):
