@@ -14,9 +14,12 @@ TWO_AT_ONCE = seppia(
 
 
 def search(page, label, typed, choice):
+    replaced = label == "Encounter" and page.locator(".tool-form > *").first.element_handle()
     page.get_by_role("combobox", name=label, exact=True).fill(typed)
     page.get_by_role("option", name=choice, exact=True).click()
     expect(page.get_by_role("listbox")).to_have_count(0)  # as it closes, it takes the focus back
+    if replaced:  # each encounter has a form of its own, and typing must wait for it
+        replaced.wait_for_element_state("hidden")
 
 
 def entry(page, label):

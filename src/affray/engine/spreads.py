@@ -38,13 +38,13 @@ NOTHING_ASKED = Asked(NO_DICE)
 
 def key_of(asked: Asked) -> int:
     """A 64-bit digest, which is quicker to look for."""
-    dice, less = asked.dice, asked.less
-    key = 0
-    for word in (
-        *(dice[0], dice[1], dice.lowest_face, dice.keep, int(dice.explodes), dice.repeats, dice.formula),
-        *(less[0], less[1], less.lowest_face, less.keep, int(less.explodes), less.repeats, less.formula),
-        *(asked.answer.value, asked.needed),
-    ):
+    key = wrapping_add(wrapping_multiply(asked.answer.value, FIRST_MULTIPLIER), asked.needed)
+    return _with_dice(_with_dice(key, asked.dice), asked.less)
+
+
+def _with_dice(key: int, dice: Dice) -> int:
+    number, sides, _, lowest_face, keep, explodes, repeats, formula, _ = dice
+    for word in (number, sides, lowest_face, keep, int(explodes), repeats, formula):
         key = wrapping_add(wrapping_multiply(key, FIRST_MULTIPLIER), word)
     return key
 
