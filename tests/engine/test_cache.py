@@ -12,7 +12,10 @@ import pytest
 
 import affray.rulesets.seppia
 from affray.engine.compiler.fingerprint import Survey
-from affray.engine.compiler.program import Program
+from affray.engine.compiler.heap import Heap
+from affray.engine.compiler.program import Program, program_for
+from affray.engine.job import Job
+from affray.engine.native import Native
 from affray.engine.simulator import Worker
 from support import edit
 
@@ -132,3 +135,14 @@ def test_a_rule_that_shares_a_word_with_the_engine_does_not_lead_the_fingerprint
 
     files = {Path(code.co_filename) for code in Survey([Worker, rule]).code}
     assert {file.name for file in files if {"numba", "llvmlite"} & set(file.parts)} == set()
+
+
+def test_a_change_to_the_engines_own_code_is_compiled_afresh():
+    def answer_of(number):
+        names = {"__name__": "affray.engine.example", "Native": Native, "NUMBER": number}
+        exec("class Example(Native):\n    size: int\n    def answer(self): return NUMBER", names)
+        example = names["Example"]()
+        example.size = 0
+        return Heap(program_for(None), Job()).call(example.answer)
+
+    assert (answer_of(1), answer_of(2)) == (1, 2)

@@ -23,7 +23,12 @@ from pydantic import BaseModel
 from affray.engine.compiler.shapes import fields_of, is_named_tuple
 from affray.engine.native import Native
 
-NEVER_COMPILED = ("affray.engine.compiler.heap", "affray.engine.compiler.program", "numba.", "llvmlite.")
+NEVER_COMPILED = (
+    "affray.engine.compiler.heap.Heap",
+    "affray.engine.compiler.program.",
+    "numba.",
+    "llvmlite.",
+)
 """Any rule that says `compile` would otherwise lead the survey through a Native's method into all of Numba."""
 
 
@@ -72,8 +77,8 @@ class Survey:
     def note(self, value: Any) -> None:
         if isinstance(value, FunctionType | type) or inspect.ismodule(value):
             module = value.__name__ if inspect.ismodule(value) else value.__module__ or ""
-            self.notes.append(f"{module}.{getattr(value, '__qualname__', '')}")
-            if not (is_library(module) or module.startswith(NEVER_COMPILED)) and self.is_new(value):
+            self.notes.append(name := f"{module}.{getattr(value, '__qualname__', '')}")
+            if not (is_library(module) or name.startswith(NEVER_COMPILED)) and self.is_new(value):
                 self.note_definition(value)
         elif isinstance(value, CodeType):
             self.note_code(value)
