@@ -6,7 +6,7 @@ from tempfile import TemporaryDirectory
 from measure import AFFRAY, ENCOUNTERS, process, report, side_by_side
 
 import affray
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.engine.job import Job, in_background
 from affray.engine.odds import cores
 from affray.engine.runner import OddsRunner

@@ -17,7 +17,7 @@ from affray.kit import Phase
 from affray.kit.forms import bounds
 from affray.kit.turns import by_tactics, play_step
 from affray.lab.changes import varied
-from affray.lab.parameters import find_parameter, parameter_names
+from affray.lab.parameters import find_parameter, parameters_in
 from affray.lab.sweep import _axes
 from affray.referee import hand, steps
 from affray.referee.runner import DiceSource, Referee
@@ -98,7 +98,7 @@ def test_the_rounds_of_a_fight(rounds, is_cut_off):
 @pytest.mark.parametrize("sample", ["bridge-duel", "sunken-temple", "dragon-lair"])
 def test_no_number_overflows_with_every_stat_and_house_rule_at_its_largest(sample):
     encounter = library.load(sample)
-    for name in parameter_names(encounter):
+    for name in (parameter.name for parameter in parameters_in(encounter)):
         parameter = find_parameter(encounter, name)
         if type(parameter.value) is int and parameter.field and not name.endswith("count"):
             with suppress(BadInput):  # a stat that comes from this one would be past the limit

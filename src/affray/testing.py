@@ -17,7 +17,8 @@ from typing import Any, NamedTuple
 from affray.dice.stream import seeded
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import find_source, mistakes_in
-from affray.encounters.reading import Outline, read_form, read_outline
+from affray.encounters.forms import read_form
+from affray.encounters.reading import Outline, read_outline
 from affray.encounters.toml_text import read_toml
 from affray.engine.job import Job
 from affray.engine.odds import Effort, work_out_untried

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import affray
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.encounters.files import Source
 from affray.encounters.writing import as_text
 from affray.errors import BadInput, Illegal

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 import affray
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.errors import Ambiguous, BadInput, Illegal, Stale
 from affray.plugins.catalogue import ruleset_named, rulesets
 from support import seppia, source, written

@@ -11,14 +11,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import affray
-from affray.campaign.bestiary import Monster
 from affray.campaign.drafts import Drafts
+from affray.campaign.monsters import Monster
 from affray.encounters.files import Source
 from affray.encounters.settings import read_value
 from affray.encounters.toml_text import read_toml
 from affray.encounters.writing import as_text, rewritten
 from affray.errors import BadInput, Illegal, Stale
-from affray.kit import Side
 from affray.plugins.catalogue import ruleset_named
 from support import RANDOM_ENCOUNTERS, seppia, source, toml_of, ubber, written
 
@@ -102,7 +101,7 @@ def test_the_second_to_write_a_draft_or_the_house_rules_or_a_hero_is_told(campai
     party, draft = campaign.party, drafts.blank(SEPPIA)
     party.add(SEPPIA, seppia()["heroes"])
     ash, undo = party.hero("Ash"), party.next_to_undo()
-    drafts.add_fighters(draft.id, Side.ENEMIES, [{"name": "Rat"}])
+    drafts.write(draft, draft.tables | {"enemies": [{"name": "Rat"}]})
     party.set_house_rules(SEPPIA, {"base_exp": 1}, read={})
     party.edit("Ash", {"name": "Ashe"})
     for late in (

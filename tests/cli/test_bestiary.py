@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 
 from affray import Campaign
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.plugins.catalogue import ruleset_named
 from support import affray, affray_json, knows
 

@@ -11,7 +11,8 @@ from hypothesis import strategies as st
 import affray
 from affray.dice import Dice
 from affray.encounters.files import read_text
-from affray.encounters.reading import read_encounter, read_form
+from affray.encounters.forms import read_form
+from affray.encounters.reading import read_encounter
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput
 from affray.kit import Form

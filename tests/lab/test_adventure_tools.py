@@ -10,7 +10,7 @@ from affray.lab.changes import text_with_values, varied
 from affray.lab.check import findings_from
 from affray.lab.evidence import Evidence
 from affray.lab.executor import execute
-from affray.lab.parameters import find_parameter, parameter_names
+from affray.lab.parameters import find_parameter, parameters_in
 from affray.lab.ranges import TITLES
 from affray.lab.report import Report
 from affray.lab.tune import nearest_values
@@ -26,7 +26,9 @@ def keep():
 def test_a_name_in_several_steps_is_told_apart_by_its_step_or_means_them_all(keep):
     with pytest.raises(Ambiguous, match=r"step 1\.Guard\.hp.* or .*step 3\.Guard\.hp"):
         find_parameter(keep, "Guard.hp")
-    assert {"step 1.Guard.hp", "Warden.attack", "step 1.repeat", "Ash.exp"} <= set(parameter_names(keep))
+    assert {"step 1.Guard.hp", "Warden.attack", "step 1.repeat", "Ash.exp"} <= {
+        each.name for each in parameters_in(keep)
+    }
     values = {"every Guard.speed": 3, "step 1.repeat": 1, "step 3.rules.base_exp": 4, "step 3.Guard.count": 0}
     changed = varied(keep, values)
     assert [(sheet.name, sheet.speed) for sheet in changed.enemies] == [("Guard", 3), ("Warden", 9)]

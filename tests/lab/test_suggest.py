@@ -6,7 +6,7 @@ from random import Random
 import pytest
 
 import affray
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.encounters.reading import read_encounter
 from affray.encounters.writing import as_text
 from affray.errors import BadInput

@@ -6,8 +6,8 @@ import pytest
 import affray
 from affray.encounters.reading import read_encounter
 from affray.errors import AffrayError
+from affray.lab.entrants import entrants_in_campaign, entrants_in_file
 from affray.lab.tournament import tournament_summaries
-from affray.lab.tournament_entrants import entrants_in_campaign, entrants_in_file
 from support import affray_json, seppia, ubber, written
 
 GUARD = {"hp": 20, "attack": 11, "defence": 5, "speed": 8}

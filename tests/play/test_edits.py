@@ -2,7 +2,7 @@ from pathlib import Path
 
 import pytest
 
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.errors import Ambiguous, BadInput, Illegal
 from affray.kit import Side
 from affray.play.commands import Act

@@ -12,7 +12,8 @@ from nicegui.page import page
 from affray import kit
 from affray.campaign.campaign import Campaign
 from affray.encounters.digest import digest_of
-from affray.encounters.reading import read_encounter, read_form
+from affray.encounters.forms import read_form
+from affray.encounters.reading import read_encounter
 from affray.plugins.catalogue import ruleset_named, rulesets
 from affray.web.forms import Editor
 from affray.web.pages.encounters import roughly

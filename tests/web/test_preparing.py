@@ -5,7 +5,7 @@ import pytest
 from playwright.sync_api import expect
 
 import affray
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.plugins.catalogue import ruleset_named
 from browsing import banner_says, pick, press
 from support import knows, seppia, source, ubber, written

@@ -16,7 +16,7 @@ from affray.dice.notation import parse
 from affray.dice.stream import fresh_seed, seeded
 from affray.dice.throw import Throw
 from affray.encounters.files import mistakes_in
-from affray.encounters.reading import read_form
+from affray.encounters.forms import read_form
 from affray.encounters.settings import read_settings
 from affray.engine.lone import roll_lone_test
 from affray.errors import BadInput, Illegal

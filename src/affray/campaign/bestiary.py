@@ -1,95 +1,35 @@
 """The campaign's monsters, for each system, and the enemies of its encounters and of the samples."""
 
-import json
-import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from copy import deepcopy
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from difflib import get_close_matches
-from functools import cached_property, lru_cache
 from typing import Any
 
+from affray.campaign.changes import Change
 from affray.campaign.holdings import Transfer
-from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY, Change, Party
+from affray.campaign.monsters import NAMES_TOLD, Monster, best_matches, read_tags
+from affray.campaign.offered import monsters_on_offer
+from affray.campaign.party import Party
 from affray.campaign.saved import all_saved, storing, unused_name
-from affray.encounters.digest import digest
-from affray.encounters.files import Source, find_source
+from affray.encounters.forms import MISTAKES_SOUGHT, all_mistakes, as_declared
 from affray.encounters.reading import (
     FROM,
-    MISTAKES_SOUGHT,
-    StepOutline,
-    all_mistakes,
-    as_declared,
     name_in_bestiary,
-    names_a_foe,
-    outline_of,
-    read_form,
     read_sheet,
+    with_each_fighter,
+    without_encounter_keys,
 )
-from affray.errors import AffrayError, Ambiguous, BadInput, Illegal, Stale
-from affray.kit import Form, Ruleset, Side
+from affray.errors import Ambiguous, BadInput, Illegal, Stale
+from affray.kit import Ruleset, Side
 from affray.plugins.catalogue import ruleset_ids, ruleset_named
 from affray.referee.choices import pick
 from affray.spelling import fold_key, fold_name, listing, names_meant, quoted, suggestion
 
-NAMES_TOLD = 5
 
-
-@dataclass(frozen=True)
-class Monster:
-    sheet: dict[str, Any]
-    """As it would be written in a file."""
-    tags: tuple[str, ...] = ()
-    notes: str = ""
-    origin: str = ""
-    """The encounter or sample that offers it. Empty for the campaign's own."""
-    shares_its_name: bool = False
-
-    @property
-    def name(self) -> str:
-        """No two in a bestiary have the same."""
-        return f"{self.sheet['name']} ({self.origin})" if self.shares_its_name else str(self.sheet["name"])
-
-    @cached_property
-    def folded_name(self) -> str:
-        return fold_name(self.name)
-
-    @cached_property
-    def folded_words(self) -> str:
-        return "\n".join(map(fold_name, (self.name, *self.tags, self.notes, self.origin)))
-
-    @cached_property
-    def digest(self) -> str:
-        """Of its sheet."""
-        return digest(self.sheet)
-
-    def as_fighter(self) -> dict[str, Any]:
-        """For an encounter. The campaign's own are named, so that a change to one reaches its encounters."""
-        return deepcopy(self.sheet) if self.origin else {FROM: self.name}
-
-
-def best_matches(monsters: Sequence[Monster], typed: str) -> list[Monster]:
-    """Those with each word somewhere: first those whose name begins so, then those whose name has it."""
-    words, whole = [_sought(fold_name(word)) for word in typed.split()], fold_name(typed)
-    found = [monster for monster in monsters if all(word.search(monster.folded_words) for word in words)]
-    return sorted(
-        found, key=lambda each: (not each.folded_name.startswith(whole), whole not in each.folded_name)
-    )
-
-
-def _sought(word: str) -> re.Pattern[str]:
-    """A number is found only whole, so that `CR 1` is neither `CR 1/4` nor `CR 12`."""
-    pattern = re.escape(word)
-    return re.compile(
-        rf"(?<!\d)(?<!\d[/.]){pattern}(?!\d|[/.]\d)" if re.fullmatch(r"\d+(?:[/.]\d+)?", word) else pattern
-    )
-
-
-def read_tags(typed: str | Iterable[str]) -> tuple[str, ...]:
-    tags = (" ".join(tag.split()) for tag in (typed.split(",") if isinstance(typed, str) else typed))
-    return tuple({fold_name(tag): tag for tag in tags if tag}.values())
+class NameTaken(Illegal):
+    """By a monster that would have to be replaced."""
 
 
 class WhichSystem(Ambiguous):
@@ -121,7 +61,9 @@ class Bestiary:
     def monsters(self, ruleset: Ruleset) -> list[Monster]:
         """The campaign's own and those on offer, by name."""
         own = self.own(ruleset)
-        return sorted(own + self._offered(ruleset, own), key=lambda monster: monster.folded_name)
+        return sorted(
+            own + monsters_on_offer(self.party, ruleset, own), key=lambda monster: monster.folded_name
+        )
 
     def search(self, ruleset: Ruleset, typed: str) -> list[Monster]:
         return best_matches(self.monsters(ruleset), typed)
@@ -223,7 +165,10 @@ class Bestiary:
         mistakes: list[str] = []
         for number, monster in enumerate(monsters, 1):
             try:
-                sheet = _sheet_to_keep(ruleset, rules, self.written_out(ruleset, monster.sheet), number)
+                table = self.written_out(ruleset, monster.sheet)
+                sheet = without_encounter_keys(
+                    read_sheet(ruleset, rules, Side.ENEMIES, table, number).stated()
+                )
                 checked.append(Monster(sheet, read_tags(monster.tags), monster.notes.strip()))
             except BadInput as error:
                 mistakes += str(error).splitlines()
@@ -232,27 +177,6 @@ class Bestiary:
         if mistakes:
             raise all_mistakes(mistakes)
         return checked
-
-    def _offered(self, ruleset: Ruleset, own: Sequence[Monster]) -> list[Monster]:
-        """A bare name means the campaign's own, else a sample's, so saving an encounter never changes whom."""
-        house_rules = json.dumps(self.party.house_rules(ruleset))
-
-        def enemies(sources: Iterable[Source]) -> list[Monster]:
-            return [monster for source in sources for monster in _enemies_in(source, ruleset, house_rules)]
-
-        samples = enemies(map(find_source, ruleset.sample_files))
-        saved = enemies(each.source for each in all_saved(self.holdings))
-        by_name: defaultdict[str, list[Monster]] = defaultdict(list)
-        for monster in (*own, *samples, *saved):
-            alike = by_name[monster.folded_name]
-            if not any(other.sheet == monster.sheet or other.origin == monster.origin for other in alike):
-                alike.append(monster)
-        return [
-            replace(monster, shares_its_name=len(alike) > 1 and not (place == 0 and monster in samples))
-            for alike in by_name.values()
-            for place, monster in enumerate(alike)
-            if monster.origin
-        ]
 
     def _changing_uses(
         self,
@@ -277,20 +201,6 @@ class Bestiary:
                 yield Transfer(key, draft, draft | {"tables": tables})
 
 
-class NameTaken(Illegal):
-    """By a monster that would have to be replaced."""
-
-
-def with_each_fighter(
-    tables: Mapping[str, Any], change: Callable[[dict[str, Any]], dict[str, Any]]
-) -> dict[str, Any]:
-    sides = [side.key for side in Side if side.key in tables]
-    steps = (
-        {"steps": [with_each_fighter(step, change) for step in tables["steps"]]} if "steps" in tables else {}
-    )
-    return {**tables, **{side: [change(table) for table in tables[side]] for side in sides}, **steps}
-
-
 def _key(ruleset: Ruleset, name: str) -> str:
     return f"monster/{ruleset.id}/{fold_name(name)}"
 
@@ -309,30 +219,6 @@ def _without_from(table: Mapping[str, Any]) -> dict[str, Any]:
 
 def _over(ruleset: Ruleset, sheet: Mapping[str, Any], table: Mapping[str, Any]) -> dict[str, Any]:
     return deepcopy(dict(sheet)) | as_declared(ruleset.sheet, _without_from(table))
-
-
-def _sheet_to_keep(
-    ruleset: Ruleset, rules: Form, table: Mapping[str, Any], number: int = 1
-) -> dict[str, Any]:
-    stated = read_sheet(ruleset, rules, Side.ENEMIES, table, number).stated()
-    return {key: value for key, value in stated.items() if key not in FOR_AN_ENCOUNTER_TO_SAY}
-
-
-@lru_cache(maxsize=4096)
-def _enemies_in(source: Source, ruleset: Ruleset, house_rules: str) -> tuple[Monster, ...]:
-    """Those that it writes out itself, and that need only the campaign's `house_rules`, given as JSON."""
-    found = []
-    with suppress(AffrayError):
-        its_ruleset, outline = outline_of(source.tables)
-        rules = read_form(ruleset.house_rules, json.loads(house_rules))
-        in_steps = (table for step in outline.steps or () for table in read_form(StepOutline, step).enemies)
-        for table in (*outline.enemies, *in_steps) if its_ruleset.id == ruleset.id else ():
-            with suppress(BadInput):
-                sheet = _sheet_to_keep(ruleset, rules, table)
-                if "prefers" in sheet and names_a_foe(sheet["prefers"]):
-                    del sheet["prefers"]
-                found.append(Monster(sheet, origin=outline.name or source.title))
-    return tuple(found)
 
 
 def _each_with_its_own_name(monsters: Sequence[Monster]) -> Iterator[Monster]:

@@ -6,7 +6,7 @@ import json
 from collections.abc import Sequence
 from typing import Any
 
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.plugins.manual import as_toml
 
 BEGINS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")

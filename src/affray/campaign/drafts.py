@@ -1,17 +1,18 @@
 """Encounters that are being built. They are stored as they are typed, mistakes and all."""
 
 import secrets
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import Any
 
+from affray.campaign.changes import Change
 from affray.campaign.encounters import Encounters
-from affray.campaign.party import Change
 from affray.encounters.files import Source
-from affray.encounters.reading import Outline, as_declared, outline_of
+from affray.encounters.forms import as_declared
+from affray.encounters.reading import Outline, outline_of
 from affray.errors import BadInput, Stale
-from affray.kit import Ruleset, Side
+from affray.kit import Ruleset
 from affray.plugins.catalogue import ruleset_named
 from affray.spelling import fold_name
 
@@ -121,11 +122,6 @@ class Drafts:
                 return draft
             is_as_it_began = draft.began_as and tables == _tables_of(draft.began_as)
             return self._put(draft, tables=tables, has_changes=not is_as_it_began)
-
-    def add_fighters(self, draft_id: str, side: Side, fighters: Iterable[Mapping[str, Any]]) -> Draft:
-        with self.store.transaction():
-            draft = self.get(draft_id)
-            return self.write(draft, draft.tables | {side.key: [*draft.tables.get(side.key, ()), *fighters]})
 
     def is_outdated(self, draft: Draft) -> bool:
         """Whether the saved encounter that it would replace has been changed, renamed or forgotten since."""

@@ -8,21 +8,23 @@ from dataclasses import replace
 from typing import Any
 
 from affray import limits
-from affray.campaign.bestiary import Bestiary, with_each_fighter
+from affray.campaign.bestiary import Bestiary
+from affray.campaign.changes import Change
 from affray.campaign.heroes import Hero
 from affray.campaign.holdings import Transfer
-from affray.campaign.party import Change, Party
+from affray.campaign.party import Party
 from affray.campaign.saved import Saved, all_saved, encounter_key, saved_as, storing, unused_name
 from affray.encounters.adventure import Adventure
 from affray.encounters.digest import digest, digest_of
 from affray.encounters.encounter import Encounter, Member
 from affray.encounters.files import Source, find_source, is_file, mistakes_in, with_files_written_out
+from affray.encounters.forms import read_form
 from affray.encounters.reading import (
     outline_of,
-    read_form,
     read_name,
     read_outline,
     require_known_favourites,
+    with_each_fighter,
     without_absent_favourite,
 )
 from affray.encounters.settings import house_rules_over

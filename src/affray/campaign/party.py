@@ -3,55 +3,32 @@
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Any, NamedTuple
+from typing import Any
 
 from affray import limits
+from affray.campaign.changes import Change, ChangeLog
 from affray.campaign.fights import SavedFight, adventure_key, enrolment_key, sequel_key
 from affray.campaign.heroes import Hero, hero_key
-from affray.campaign.history import BETWEEN_FIGHTS, History, lines_in
-from affray.campaign.holdings import PURSE, Holdings, Transfer
+from affray.campaign.holdings import PURSE, Transfer
 from affray.campaign.saved import unused_name
-from affray.campaign.store import Store
 from affray.encounters.encounter import numbered
-from affray.encounters.reading import read_form, read_sheet
+from affray.encounters.forms import read_form
+from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, read_sheet, without_encounter_keys
 from affray.errors import AffrayError, BadInput, Illegal, Stale
 from affray.kit import Form, Ruleset, Sheet, Side, Status
 from affray.kit.forms import fold_keys
 from affray.plugins.catalogue import ruleset_named
 from affray.referee.choices import pick
 from affray.referee.game import Game
-from affray.referee.log import Sentence
-from affray.referee.steps import Command
-from affray.referee.view import Line, wounds_of
+from affray.referee.view import wounds_of
 from affray.spelling import listing, plain_characters, quoted
 
-FOR_AN_ENCOUNTER_TO_SAY = ("count", "secret", "arrives_in_round")
-"""Keys that no hero of the party has, nor any monster of the bestiary."""
 
-
-class Change(str):
-    """The sentence that tells of a change, with what it takes to reverse that one alone."""
-
-    transfers: Sequence[Transfer] = ()
-
-
-class Step(NamedTuple):
-    """A change between fights that undo or redo would come to next."""
-
-    entry: int
-    told: str
-
-
-class Party:
+class Party(ChangeLog):
     """A method that changes something returns the sentence that it logs.
 
     One that takes a `Hero`, and not its name, refuses if that hero has changed since it was read.
     """
-
-    def __init__(self, store: Store) -> None:
-        self.store = store
-        self.holdings = Holdings(store)
-        self.history = History(store, BETWEEN_FIGHTS)
 
     def heroes(self) -> list[Hero]:
         return sorted(
@@ -176,9 +153,9 @@ class Party:
         """As in a fight, `hp` is what the hero has left, and `max_hp` the sheet's figure."""
         with self.store.transaction():
             old, changes = self._free(self.hero(typed)), fold_keys(changes)
-            if not changes or set(FOR_AN_ENCOUNTER_TO_SAY) & set(changes):
+            if not changes or set(ENCOUNTER_ONLY_KEYS) & set(changes):
                 raise BadInput(
-                    f"give a key of the sheet and its value; {listing(FOR_AN_ENCOUNTER_TO_SAY, 'and')} are not for the party"
+                    f"give a key of the sheet and its value; {listing(ENCOUNTER_ONLY_KEYS, 'and')} are not for the party"
                 )
             told = ", ".join(f"{key.replace('_', ' ')} = {value}" for key, value in changes.items())
             hp = changes.pop("hp", None)
@@ -249,42 +226,6 @@ class Party:
         assert isinstance(change, Change)
         return change
 
-    def log(self, last: int = -1) -> list[Line]:
-        return self.history.lines(last=last)
-
-    def next_to_undo(self) -> Step | None:
-        return _step(self.history.head())
-
-    def next_to_redo(self) -> Step | None:
-        return _step(self.history.next_to_redo())
-
-    def undo(self, shown: Step | None = None) -> list[Line]:
-        """The last change, provided that it is the one `shown`."""
-        with self.store.transaction():
-            _require_still_next(shown, self.next_to_undo())
-            return self.history.undo()
-
-    def redo(self, shown: Step | None = None) -> list[Line]:
-        with self.store.transaction():
-            _require_still_next(shown, self.next_to_redo())
-            return self.history.redo()
-
-    def take_back(self, change: Change) -> str:
-        """Reverse one change, and leave any that have been made since."""
-        with self.store.transaction():
-            try:
-                return self.record(
-                    f"Taken back: {change}", [each.reversed() for each in change.transfers[::-1]]
-                )
-            except Illegal as error:
-                raise Illegal(f"this cannot be undone: {error}") from None
-
-    def record(self, told: str, transfers: Sequence[Transfer]) -> Change:
-        self.history.append(Command("between_fights", {}), [Sentence("Party", 0, told, told)], transfers)
-        change = Change(told)
-        change.transfers = transfers
-        return change
-
     def _with_hp(self, hero: Hero, hp: object) -> Hero:
         sheet = self.sheet_of(hero)
         hero = replace(hero, sheet=sheet.stated())
@@ -312,8 +253,7 @@ class Party:
         transfers = []
         for number, hero in enumerate(heroes, last + 1):
             self._require_new_name(hero)
-            sheet = {key: value for key, value in hero.sheet.items() if key not in FOR_AN_ENCOUNTER_TO_SAY}
-            hero = replace(hero, joined=number, sheet=sheet)
+            hero = replace(hero, joined=number, sheet=without_encounter_keys(hero.sheet))
             try:
                 self.sheet_of(hero)
             except BadInput as error:
@@ -337,14 +277,3 @@ def read_gold(typed: str) -> int:
     if not re.fullmatch(r"[-+]?(?:[0-9]{1,20}|[1-9][0-9]{0,2}(?:[,.'\s][0-9]{3}){1,5})", text):
         raise BadInput(f"the gold should be a whole number, not {quoted(typed)}")
     return int(re.sub(r"[,.'\s]", "", text))
-
-
-def _step(entry: Any) -> Step | None:
-    return entry and Step(
-        entry["id"], " ".join(said.text for line in lines_in(entry) for said in line.sentences)
-    )
-
-
-def _require_still_next(shown: Step | None, step: Step | None) -> None:
-    if shown and shown != step:
-        raise Stale("something else has been changed since this was shown: look again")

@@ -14,8 +14,8 @@ from affray.cli.rosters import Columns, Encoding, ListFile, SkipBad, Worksheet, 
 from affray.errors import Ambiguous, BadInput
 
 if TYPE_CHECKING:
-    from affray.campaign.bestiary import Monster
     from affray.campaign.campaign import Campaign
+    from affray.campaign.monsters import Monster
     from affray.kit import Ruleset
     from affray.lab.threat import Threat
 
@@ -109,7 +109,7 @@ def add(
     campaign: CampaignFile = None,
 ) -> None:
     """Add a monster with its sheet. With from=MONSTER, it starts as a copy of that one."""
-    from affray.campaign.bestiary import Monster
+    from affray.campaign.monsters import Monster
 
     opened = open_campaign(campaign, create=True)
     system = system_meant(opened, ruleset)
@@ -167,7 +167,7 @@ def import_list(
     campaign: CampaignFile = None,
 ) -> None:
     """Add the monsters of a spreadsheet or a list."""
-    from affray.campaign.bestiary import Monster, read_tags
+    from affray.campaign.monsters import Monster, read_tags
     from affray.rosters.reading import Into
 
     opened = open_campaign(campaign, create=True)
@@ -250,8 +250,8 @@ def changed(
     tags: list[str] | None,
     notes: str | None,
 ) -> "Monster":
-    from affray.campaign.bestiary import Monster, read_tags
-    from affray.encounters.reading import as_declared
+    from affray.campaign.monsters import Monster, read_tags
+    from affray.encounters.forms import as_declared
     from affray.encounters.settings import read_settings
 
     return Monster(

@@ -25,8 +25,8 @@ from affray.cli.party import say_party_notes
 from affray.errors import BadInput
 
 if TYPE_CHECKING:
-    from affray.campaign.bestiary import Monster
     from affray.campaign.campaign import Campaign
+    from affray.campaign.monsters import Monster
     from affray.encounters.encounter import Encounter
 
 app = typer.Typer()

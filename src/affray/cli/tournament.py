@@ -26,7 +26,7 @@ from affray.errors import BadInput
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign
-    from affray.lab.tournament_entrants import Entrants
+    from affray.lab.entrants import Entrants
 
 app = typer.Typer()
 
@@ -96,7 +96,7 @@ def tournament(
 
 def _entrants(campaign: "Campaign", context: typer.Context) -> "Entrants":
     from affray.encounters.files import ROSTER_SUFFIXES, is_file
-    from affray.lab.tournament_entrants import Entrants, entrants_in_campaign, entrants_in_file
+    from affray.lab.entrants import Entrants, entrants_in_campaign, entrants_in_file
     from affray.rosters.reading import Into
 
     given = context.params

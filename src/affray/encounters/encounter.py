@@ -7,6 +7,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from affray import limits
+from affray.encounters.forms import read_form
 from affray.errors import BadInput, BadRules
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side, Status
 from affray.kit.fight import Runner
@@ -126,8 +127,6 @@ def reserves_for(
 
 def _reserve_sheets(ruleset: Ruleset, rules: Form, summoner: Fighter) -> list[Sheet]:
     """A file may not have a count of 0, but rules that work one out mean none by it."""
-    from affray.encounters.reading import read_form  # which imports this module
-
     tables = ruleset.reserves(summoner.sheet)
     if tables is None or isinstance(tables, Mapping):
         given = "nothing" if tables is None else "one sheet by itself"

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 from affray import limits
 from affray.encounters.decoding import Undecodable, decode, require_small
 from affray.encounters.encounter import Encounter
-from affray.encounters.reading import Outline, StepOutline, as_declared, read_encounter, read_form, read_name
+from affray.encounters.forms import as_declared, read_form
+from affray.encounters.reading import Outline, StepOutline, read_encounter, read_name
 from affray.encounters.steps import with_encounters_written_out
 from affray.encounters.toml_text import read_toml
 from affray.errors import BadInput

@@ -1,41 +1,20 @@
-"""From a file's tables to an Encounter, or to a message that says where each mistake is."""
+"""From a file's tables to an Encounter."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from typing import Any, TypeVar
-
-from pydantic import ValidationError
-from pydantic_core import ErrorDetails
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
 
 from affray import limits
 from affray.encounters.encounter import Encounter, numbered
+from affray.encounters.forms import MISTAKES_SOUGHT, all_mistakes, as_declared, label_of, read_form, value_at
 from affray.errors import BadInput
 from affray.kit import Form, Name, Positive, Ruleset, Sheet, Side
 from affray.kit.fighter import Preference
-from affray.kit.forms import MISTAKES_SHOWN
 from affray.plugins.catalogue import ruleset_ids, ruleset_named
 from affray.spelling import fold_key, fold_name, listing, quoted, suggestion
 
-AnyForm = TypeVar("AnyForm", bound=Form)
-
-MISTAKES_SOUGHT = 100
 FROM = "from"
-
-_WHAT_IS_RIGHT = {
-    "int": "a whole number",
-    "finite": "a whole number",
-    "bool": "true or false",
-    "string": "text in quotes",
-    "list": "a list, in [square brackets]",
-    "tuple": "a list, in [square brackets]",
-    "dict": "a table of keys, in {curly brackets}",
-    "model": "a table of keys, in {curly brackets}",
-}
-
-
-class BadForm(BadInput):
-    def __init__(self, message: str, by_keys: Mapping[tuple[str | int, ...], str] | None = None) -> None:
-        super().__init__(message)
-        self.by_keys = by_keys or {}
+ENCOUNTER_ONLY_KEYS = ("count", "secret", "arrives_in_round")
+"""Those of a sheet that no hero of the party has, nor any monster of the bestiary."""
 
 
 class Outline(Form):
@@ -67,17 +46,14 @@ def read_name(typed: str) -> str:
     return str(read_form(Outline, {"name": typed}).name)
 
 
-def as_declared(form: type[Form], table: Mapping[str, Any]) -> dict[str, Any]:
-    """The table with each key spelled as `form` declares it. One that it does not know stays as it is."""
-    declared = form.keys_by_fold()
-    spelled = {declared.get(fold_key(key), key): value for key, value in table.items()}
-    return spelled if len(spelled) == len(table) else dict(table)  # reading it will say which is given twice
-
-
 def name_in_bestiary(ruleset: Ruleset, table: Mapping[str, Any]) -> str | None:
     """The monster that a sheet is taken `from`, if any."""
-    name = None if FROM in ruleset.sheet.keys_by_fold() else _value_at(table, FROM)
+    name = None if FROM in ruleset.sheet.keys_by_fold() else value_at(table, FROM)
     return None if name is None else str(name)
+
+
+def without_encounter_keys(sheet: Mapping[str, Any]) -> dict[str, Any]:
+    return {key: value for key, value in sheet.items() if key not in ENCOUNTER_ONLY_KEYS}
 
 
 def names_a_foe(prefers: str) -> bool:
@@ -92,6 +68,16 @@ def without_absent_favourite(
     if names_a_foe(prefers := str(table.get("prefers"))) and fold_name(prefers) not in map(fold_name, foes):
         table.pop("prefers", None)
     return table
+
+
+def with_each_fighter(
+    tables: Mapping[str, Any], change: Callable[[dict[str, Any]], dict[str, Any]]
+) -> dict[str, Any]:
+    sides = [side.key for side in Side if side.key in tables]
+    steps = (
+        {"steps": [with_each_fighter(step, change) for step in tables["steps"]]} if "steps" in tables else {}
+    )
+    return {**tables, **{side: [change(table) for table in tables[side]] for side in sides}, **steps}
 
 
 def read_encounter(tables: Mapping[str, Any], untitled: str = "Encounter") -> Encounter:
@@ -171,54 +157,3 @@ def read_sheet(ruleset: Ruleset, rules: Form, side: Side, table: Mapping[str, An
     if sheet.secret and side is Side.HEROES:
         raise BadInput(f"{place}: secret: only an enemy can be secret")
     return sheet
-
-
-def read_form(form: type[AnyForm], table: Mapping[str, Any], place: str = "", **context: object) -> AnyForm:
-    try:
-        return form.model_validate(table, context=context)
-    except ValidationError as error:
-        mistakes = [(details["loc"], _complaint(details)) for details in error.errors()]
-    lines = [
-        ": ".join(filter(None, [place, *_path(table, keys), line]))
-        for keys, complaint in mistakes
-        for line in complaint.splitlines()
-    ]
-    raise BadForm(str(all_mistakes(lines)), dict(mistakes))
-
-
-def all_mistakes(mistakes: list[str]) -> BadInput:
-    rest = len(mistakes) - MISTAKES_SHOWN
-    return BadInput("\n".join(mistakes[:MISTAKES_SHOWN] + [f"and {rest} more mistakes"] * (rest > 0)))
-
-
-def label_of(table: object, number: int) -> str:
-    name = _value_at(table, "name")
-    return quoted(name) if isinstance(name, str) and name.strip() else f"number {number}"
-
-
-def _value_at(table: object, key: str | int) -> object:
-    if isinstance(table, Mapping):
-        return next((value for written, value in table.items() if fold_key(str(written)) == key), None)
-    return table[key] if isinstance(table, Sequence) and isinstance(key, int) else None
-
-
-def _path(table: object, keys: Sequence[str | int]) -> Iterator[str]:
-    for key in keys:
-        table = _value_at(table, key)
-        if key != "[key]":
-            yield label_of(table, key + 1) if isinstance(key, int) else key
-
-
-def _complaint(details: ErrorDetails) -> str:
-    kind, context, given = details["type"], details.get("ctx", {}), quoted(details["input"])
-    match kind:
-        case "value_error":
-            return str(context["error"])
-        case "missing":
-            return "this key is required"
-        case "greater_than_equal":
-            return f"should be at least {context['ge']:,}, not {given}"
-        case "less_than_equal":
-            return f"should be at most {context['le']:,}, not {given}"
-    right = _WHAT_IS_RIGHT.get(kind.partition("_")[0])
-    return f"should be {right}, not {given}" if right else f"{details['msg']}, not {given}"

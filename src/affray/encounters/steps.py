@@ -8,12 +8,11 @@ from typing import Any
 from affray import limits
 from affray.encounters.adventure import Adventure, Step
 from affray.encounters.encounter import Encounter
+from affray.encounters.forms import all_mistakes, read_form
 from affray.encounters.reading import (
     Outline,
     StepOutline,
-    all_mistakes,
     outline_of,
-    read_form,
     read_outline,
     read_sheet,
     require_known_favourites,

@@ -4,7 +4,8 @@ from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 from affray.dice.stream import Stream
-from affray.encounters.reading import Outline, read_form, read_outline
+from affray.encounters.forms import read_form
+from affray.encounters.reading import Outline, read_outline
 from affray.engine.runner import each_branch
 from affray.kit import LoneTest, Ruleset
 from affray.referee.runner import DiceSource, Referee

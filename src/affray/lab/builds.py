@@ -9,16 +9,16 @@ from statistics import fmean
 from typing import Any, NamedTuple
 
 from affray import limits
-from affray.campaign.bestiary import read_tags
-from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
+from affray.campaign.monsters import read_tags
+from affray.encounters.reading import ENCOUNTER_ONLY_KEYS
 from affray.engine.effort import require_within
 from affray.engine.results import Odds
 from affray.errors import BadInput, TooLarge
 from affray.kit import Ruleset, Side, look_up
 from affray.kit.forms import bounds
+from affray.lab.entrants import Entrants, Table
 from affray.lab.executor import Executor
 from affray.lab.sampling import Precision, in_parallel, sampled_odds, without_best_play
-from affray.lab.tournament_entrants import Entrants, Table
 from affray.spelling import fold_key
 
 Build = tuple[int, ...]
@@ -75,7 +75,7 @@ def stats_for_sale(ruleset: Ruleset) -> list[str]:
     form = ruleset.sheet
     fields = {key: form.model_fields[name] for key, name in form.field_names().items()}
     return [
-        key for key, field in fields.items() if field.annotation is int and key not in FOR_AN_ENCOUNTER_TO_SAY
+        key for key, field in fields.items() if field.annotation is int and key not in ENCOUNTER_ONLY_KEYS
     ]
 
 

@@ -8,8 +8,8 @@ from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.kit import Side
 from affray.kit.levels import Level
-from affray.lab.entrants import Entrant, entrants_of
 from affray.lab.executor import Executor
+from affray.lab.places import TitledSheet, sheets_by_place
 from affray.lab.ranges import Range, best_in
 from affray.lab.summary import Summary, aim_of, both_are_best, lead_over, listed, unit_of
 
@@ -24,10 +24,10 @@ SHIFT_WORTH_TELLING = 0.05
 
 def uses_by_move(encounter: Encounter, odds: Odds, side: Side) -> dict[str, dict[str, float]]:
     """For each of a side's moves, how often in a fight the fighters of each sheet take it."""
-    entrants, uses = entrants_of(encounter), defaultdict[str, dict[str, float]](dict)
+    placed, uses = sheets_by_place(encounter), defaultdict[str, dict[str, float]](dict)
     for use in odds.habits.moves if odds.habits else ():
-        if entrants[use.place].side is side:
-            title = entrants[use.place].title
+        if placed[use.place].side is side:
+            title = placed[use.place].title
             uses[use.move][title] = uses[use.move].get(title, 0) + use.uses
     return dict(uses)
 
@@ -92,17 +92,17 @@ def _record(best: Odds, usual: Odds, side: Side) -> str:
 
 
 def _first_out(encounter: Encounter, side: Side, usual: Odds, best: Odds) -> Iterator[str]:
-    def by_sheet(odds: Odds) -> dict[Entrant, float]:
-        chances = {entrant: 0.0 for entrant in entrants if entrant.side is not side}
-        for entrant, chance in zip(entrants, odds.habits.first_out if odds.habits else (), strict=False):
-            if entrant in chances:
-                chances[entrant] = min(1, chances[entrant] + chance)
+    def by_sheet(odds: Odds) -> dict[TitledSheet, float]:
+        chances = {sheet: 0.0 for sheet in placed if sheet.side is not side}
+        for sheet, chance in zip(placed, odds.habits.first_out if odds.habits else (), strict=False):
+            if sheet in chances:
+                chances[sheet] = min(1, chances[sheet] + chance)
         return chances
 
-    def name(entrant: Entrant) -> str:
-        return f"one {entrant.title}" if entrant.is_one_of_several else entrant.title
+    def name(sheet: TitledSheet) -> str:
+        return f"one {sheet.title}" if sheet.is_one_of_several else sheet.title
 
-    entrants = entrants_of(encounter)
+    placed = sheets_by_place(encounter)
     usually, at_best = by_sheet(usual), by_sheet(best)
     usual_first, first = (max(chances, key=chances.__getitem__) for chances in (usually, at_best))
     has_shifted = abs(at_best[first] - usually[first]) > SHIFT_WORTH_TELLING
@@ -131,7 +131,7 @@ def _changed_moves(encounter: Encounter, side: Side, usual: Odds, best: Odds) ->
         is_more = after[move] > before[move]
         uses = uses_by_move(encounter, best if is_more else usual, side)[move]
         who = [title for title, each in uses.items() if each > sum(uses.values()) / 10]
-        has_several = len({entrant.title for entrant in entrants_of(encounter) if entrant.side is side}) > 1
+        has_several = len({sheet.title for sheet in sheets_by_place(encounter) if sheet.side is side}) > 1
         by = f" ({listed(who)})" if has_several and who else ""
         yield (
             f"They use {move} {'more' if is_more else 'less'}{by}: "

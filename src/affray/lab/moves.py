@@ -10,9 +10,9 @@ from affray.engine.results import Odds
 from affray.kit import Side
 from affray.kit.levels import Level
 from affray.lab.compare import ROUNDING, margin_between
-from affray.lab.entrants import entrants_of
 from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, execute
 from affray.lab.good_play import total_uses
+from affray.lab.places import sheets_by_place
 from affray.lab.summary import (
     Summary,
     aim_of,
@@ -81,7 +81,7 @@ def move_worth(encounter: Encounter, **options: Unpack[Options]) -> list[MoveWor
 
 def without(encounter: Encounter, side: Side, moves: Iterable[str]) -> Encounter:
     """A fighter still takes such a move when the rules leave it no other."""
-    places = [place for place, entrant in enumerate(entrants_of(encounter)) if entrant.side is side]
+    places = [place for place, sheet in enumerate(sheets_by_place(encounter)) if sheet.side is side]
     barred = frozenset((place, move) for move in moves for place in places)
     return replace(encounter, levels=replace(encounter.levels, barred=barred))
 

@@ -88,10 +88,6 @@ def parameters_in(encounter: Encounter) -> Iterator[Parameter]:
                 yield parameter
 
 
-def parameter_names(encounter: Encounter) -> Iterator[str]:
-    return (parameter.name for parameter in parameters_in(encounter))
-
-
 def parameter_of(encounter: Encounter, sheet: Owner, key: str) -> Parameter:
     return _at_keys(encounter, sheet.label, sheet.forms[0], [key])
 

@@ -8,10 +8,10 @@ from affray.encounters.encounter import Encounter
 from affray.engine.runner import OddsRunner
 from affray.kit import Aim, Finding, Move, Side
 from affray.kit.levels import STANDARD
-from affray.lab.entrants import entrants_of
 from affray.lab.evidence import Evidence
 from affray.lab.good_play import gains, total_uses
 from affray.lab.moves import without
+from affray.lab.places import sheets_by_place
 from affray.lab.ranges import best_in
 from affray.lab.summary import aim_of, lead_over, listed, unit_of
 from affray.plugins.tracing import traced
@@ -76,13 +76,13 @@ def worthless_moves(evidence: Evidence) -> Iterator[Finding]:
     like are a matter of character."""
     encounter, usual = evidence.played, evidence.range["standard"]
     usual_uses = {(use.place, use.move): use.uses for use in usual.habits.moves} if usual.habits else {}
-    for place, (entrant, moves) in enumerate(
-        zip(entrants_of(encounter), _moves_by_place(encounter), strict=True)
+    for place, (sheet, moves) in enumerate(
+        zip(sheets_by_place(encounter), _moves_by_place(encounter), strict=True)
     ):
-        best = best_in(evidence.range, entrant.side)
+        best = best_in(evidence.range, sheet.side)
         uses = {use.move: use.uses for use in best.habits.moves if use.place == place} if best.habits else {}
-        is_telling = not best.learned_from or (gains(usual, best, entrant.side) and not best.learned_less)
-        if not is_telling or aim_of(best, entrant.side) < HOPELESS or sum(uses.values()) < 1:
+        is_telling = not best.learned_from or (gains(usual, best, sheet.side) and not best.learned_less)
+        if not is_telling or aim_of(best, sheet.side) < HOPELESS or sum(uses.values()) < 1:
             continue
         idle = [
             move.name
@@ -96,7 +96,7 @@ def worthless_moves(evidence: Evidence) -> Iterator[Finding]:
         if idle:
             yield Finding(
                 "worthless_move",
-                f"For {entrant.title}, {listed(idle)} {'is' if len(idle) == 1 else 'are'} never worth taking: "
+                f"For {sheet.title}, {listed(idle)} {'is' if len(idle) == 1 else 'are'} never worth taking: "
                 f"{'learned' if best.learned_from else 'exact'} best play does without in over "
                 f"{percent(1 - NEVER, 0)} of fights. Make {'it' if len(idle) == 1 else 'each'} stronger, or "
                 "give it something that the other moves lack.",

@@ -4,7 +4,8 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from affray.encounters.encounter import Encounter, Member
-from affray.encounters.reading import outline_of, read_form, read_outline, read_sheet
+from affray.encounters.forms import read_form
+from affray.encounters.reading import outline_of, read_outline, read_sheet
 from affray.kit import Side
 from affray.kit.levels import Levels
 

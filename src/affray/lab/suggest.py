@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from affray import limits
-from affray.campaign.bestiary import Monster
 from affray.campaign.campaign import Campaign
-from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
-from affray.campaign.selection import chosen_from
+from affray.campaign.monsters import Monster, chosen_from
 from affray.chances import percent
 from affray.encounters.encounter import Encounter, numbered
 from affray.encounters.files import Source
+from affray.encounters.reading import without_encounter_keys
 from affray.encounters.writing import as_text
 from affray.engine.job import Job
 from affray.engine.ranges import each_of_range
@@ -151,8 +150,7 @@ def _able_to_fight(party: Encounter, monsters: Sequence[Monster]) -> tuple[list[
     sheets, tags, mistakes = [], [], []
     for monster in monsters:
         try:
-            table = {key: value for key, value in monster.sheet.items() if key not in FOR_AN_ENCOUNTER_TO_SAY}
-            sheets.append(enemy_sheet(table, party))
+            sheets.append(enemy_sheet(without_encounter_keys(monster.sheet), party))
             tags.append(frozenset(filter(None, [*map(str.casefold, monster.tags), monster.origin])))
         except BadInput as mistake:
             mistakes.append(f": {mistake}")

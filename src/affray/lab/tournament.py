@@ -12,9 +12,9 @@ from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
 from affray.lab.builds import Builds, BuildSearch, read_budget, wins_as_enemy
 from affray.lab.compare import ROUNDING
+from affray.lab.entrants import Entrants, entrants_in_file
 from affray.lab.executor import FIGHTS_FOR_ONE_POINT, Executor, Options, execute
 from affray.lab.summary import Summary, basis_notes
-from affray.lab.tournament_entrants import Entrants, entrants_in_file
 from affray.spelling import listing
 
 DRAWS_TOLD_FROM = 0.005

@@ -9,7 +9,7 @@ from affray.engine.job import Job
 from affray.engine.runner import OddsRunner
 from affray.kit import Aim, Fight, Fighter, Phase, Side
 from affray.kit.turns import by_nobody, by_tactics, play_step
-from affray.lab.entrants import entrants_of
+from affray.lab.places import sheets_by_place
 from affray.referee.choices import legal_options
 
 MOST_FIGHTS = 400
@@ -38,12 +38,12 @@ def count_turns(encounter: Encounter, seed: int, job: Job) -> TurnCounts:
     from affray.engine.careless import with_careless_sides  # imports Numba, which takes a moment
 
     runner, fights = OddsRunner(), 0
-    fighters, entrants = encounter.new_fight(runner).fighters, entrants_of(encounter)
-    by_entrant = {
-        entrant: SheetCounts(entrant.title, entrant.side, _own_moves(encounter, fighter))
-        for entrant, fighter in zip(entrants, fighters, strict=True)
+    fighters, placed = encounter.new_fight(runner).fighters, sheets_by_place(encounter)
+    by_sheet = {
+        sheet: SheetCounts(sheet.title, sheet.side, _own_moves(encounter, fighter))
+        for sheet, fighter in zip(placed, fighters, strict=True)
     }
-    sheets = list(by_entrant.values())
+    sheets = list(by_sheet.values())
     while fights < MOST_FIGHTS and sum(counts.turns for counts in sheets) < MOST_TURNS:
         job.report("Counting what each fighter does", fights, MOST_FIGHTS)
         runner.start(seed % 2**63, fights)
@@ -53,7 +53,7 @@ def count_turns(encounter: Encounter, seed: int, job: Job) -> TurnCounts:
             if fight.is_over:
                 break
             if (actor := play_step(fight, by_nobody)).in_fight and not fight.is_over:
-                _finish_turn(fight, by_entrant[entrants[actor.place]])
+                _finish_turn(fight, by_sheet[placed[actor.place]])
     return TurnCounts(fights, sheets)
 
 

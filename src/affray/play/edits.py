@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 from difflib import get_close_matches
 from typing import Any
 
-from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
-from affray.encounters.reading import FROM, name_in_bestiary, read_sheet
+from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, FROM, name_in_bestiary, read_sheet
 from affray.errors import Ambiguous, BadInput, Illegal, Stale
 from affray.kit import Fighter, Sheet, Side
 from affray.kit.forms import fold_keys
@@ -153,7 +152,7 @@ def _named(fight: FightInPlay, name: str) -> Fighter:
 def _like_the_monster(fight: FightInPlay, name: str, table: dict[str, Any]) -> dict[str, Any]:
     """A sheet of one's own making takes nothing from a sample's enemy that happens to have its name."""
     ruleset, bestiary = fight.ruleset, fight.campaign.bestiary
-    gives_a_stat = table.keys() - {"name", *FOR_AN_ENCOUNTER_TO_SAY}
+    gives_a_stat = table.keys() - {"name", *ENCOUNTER_ONLY_KEYS}
     for monster in bestiary.own(ruleset) if gives_a_stat else bestiary.monsters(ruleset):
         if monster.folded_name == fold_name(name):
             return bestiary.written_out(ruleset, table | {FROM: monster.name, "name": monster.sheet["name"]})

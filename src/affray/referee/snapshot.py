@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin
 
 from affray.dice import Dice
 from affray.encounters.encounter import assemble
-from affray.encounters.reading import read_form, read_sheet
+from affray.encounters.forms import read_form
+from affray.encounters.reading import read_sheet
 from affray.errors import BadRules
 from affray.kit import Fight, Fighter, Form, Ruleset, Sheet, Side
 from affray.kit.ruleset import annotations_of

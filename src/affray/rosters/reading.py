@@ -5,7 +5,8 @@ from enum import auto
 from typing import Any, NamedTuple
 
 from affray import limits
-from affray.encounters.reading import Outline, all_mistakes, read_outline
+from affray.encounters.forms import all_mistakes
+from affray.encounters.reading import Outline, read_outline
 from affray.errors import Ambiguous, BadInput
 from affray.kit import Choice, Form, Ruleset, Side
 from affray.rosters.columns import match_columns

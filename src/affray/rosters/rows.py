@@ -4,7 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple
 
-from affray.encounters.reading import BadForm, read_sheet
+from affray.encounters.forms import BadForm
+from affray.encounters.reading import read_sheet
 from affray.errors import BadInput
 from affray.kit import Form, Ruleset, Side
 from affray.rosters.cells import is_blank, read_cell, read_rating, read_text, read_words

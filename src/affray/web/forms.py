@@ -11,7 +11,7 @@ from pydantic.fields import FieldInfo
 
 from affray.dice import Table
 from affray.dice.dice import pool_of
-from affray.encounters.reading import BadForm
+from affray.encounters.forms import BadForm
 from affray.errors import BadInput
 from affray.kit import Form, Ranges
 from affray.plugins.manual import choices_in, default_of, in_words, left_out_means

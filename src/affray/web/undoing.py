@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 
 from nicegui import ui
 
-from affray.campaign.party import Change
+from affray.campaign.changes import Change
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, text
 

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from typing import Any
 
 from affray.dice.notation import IN_A_FIGHT, parse
-from affray.encounters.reading import read_form, read_sheet
+from affray.encounters.forms import read_form
+from affray.encounters.reading import read_sheet
 from affray.errors import BadInput, Illegal
 from affray.kit import Fighter, Status
 from affray.kit.forms import fold_keys

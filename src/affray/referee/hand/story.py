@@ -3,7 +3,7 @@
 from typing import Any
 
 from affray import limits
-from affray.encounters.reading import read_form
+from affray.encounters.forms import read_form
 from affray.errors import BadInput, Illegal
 from affray.kit.forms import fold_keys
 from affray.referee.choices import pick

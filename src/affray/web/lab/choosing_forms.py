@@ -3,9 +3,9 @@
 from affray.errors import BadInput
 from affray.lab.builds import stats_for_sale
 from affray.lab.difficulty import DIFFICULTIES, USUAL_DIFFICULTY
+from affray.lab.entrants import Entrants, entrants_in_campaign
 from affray.lab.portable import PortableEncounter
 from affray.lab.suggest import with_enemies_of
-from affray.lab.tournament_entrants import Entrants, entrants_in_campaign
 from affray.plugins.catalogue import ruleset_ids, ruleset_named
 from affray.spelling import quoted
 from affray.web.lab import choosing_tasks

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Unpack
 
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
+from affray.lab.entrants import Entrants
 from affray.lab.executor import Options
 from affray.lab.portable import PortableEncounter
 from affray.lab.suggest import suggest, suggestion_summary, suggestions_summary
 from affray.lab.tournament import builds_summary, matrix_summary, ranking_summary, tournament
-from affray.lab.tournament_entrants import Entrants
-from affray.web.lab_tasks import Offer, Shown, png_of
+from affray.web.lab.tasks import Offer, Shown, png_of
 
 
 def suggesting(

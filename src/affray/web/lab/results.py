@@ -11,7 +11,7 @@ from affray import limits
 from affray.encounters.files import Source
 from affray.lab.forecast import RangeForecast
 from affray.web.lab.runs import Run
-from affray.web.lab_tasks import Shown
+from affray.web.lab.tasks import Shown
 from affray.web.live import Live, Node, node
 from affray.web.parts.actions import action
 from affray.web.parts.ranges import range_bar

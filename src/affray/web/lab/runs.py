@@ -11,7 +11,7 @@ from affray.encounters.files import Source
 from affray.engine.job import Job, Progress
 from affray.kit.levels import STANDARD
 from affray.lab.portable import PortableEncounter
-from affray.web.lab_tasks import Shown, Task, with_progress
+from affray.web.lab.tasks import Shown, Task, with_progress
 from affray.web.tab import Tab
 from affray.web.table_server import TableServer
 

@@ -1,4 +1,4 @@
-"""The Lab page's tools. A new one is a task in `lab_tasks`, a form here, and a line in `TOOLS`."""
+"""The Lab page's tools. A new one is a task in `tasks`, a form here, and a line in `TOOLS`."""
 
 from collections.abc import Callable
 from typing import NamedTuple
@@ -7,12 +7,12 @@ from affray.errors import AffrayError
 from affray.lab.parameters import Parameter, usual_parameter
 from affray.lab.tune import Goal
 from affray.lab.variations import suggested_values, value_text
-from affray.web import lab_tasks
+from affray.web.lab import tasks
 from affray.web.lab.choosing_forms import suggest_form, tournament_form
 from affray.web.lab.context import Ask, Context
 from affray.web.lab.runs import Question
 from affray.web.lab.subjects import Subjects
-from affray.web.lab_tasks import Task
+from affray.web.lab.tasks import Task
 from affray.web.widgets import text
 
 OTHER_SUBJECT = "With"
@@ -35,7 +35,7 @@ def _sweep_form(context: Context) -> Ask:
     fields, encounter = context.fields, context.encounter
     first = fields.variation(encounter, ("Vary", "Values"), suggested_values, usual_parameter(encounter).name)
     second = fields.variation(encounter, ("And", "Its values"), suggested_values)
-    return lambda _: Question(lab_tasks.sweeping, (context.subject,), (first() + second(),))
+    return lambda _: Question(tasks.sweeping, (context.subject,), (first() + second(),))
 
 
 def _tune_form(context: Context) -> Ask:
@@ -45,7 +45,7 @@ def _tune_form(context: Context) -> Ask:
     def ask(subjects: Subjects) -> Question:
         written = subjects.source(context.subject, context.with_party).text
         arguments = written, target.value, first() + second(), aim.value
-        return Question(lab_tasks.tuning, (context.subject,), arguments)
+        return Question(tasks.tuning, (context.subject,), arguments)
 
     fields, encounter = context.fields, context.encounter
     first = fields.variation(
@@ -62,7 +62,7 @@ def _compare_form(context: Context) -> Ask:
         return "" if parameter.value is None else value_text(parameter.value)
 
     def ask(_: Subjects) -> Question:
-        return Question(lab_tasks.comparing, (context.subject, other.value), (change() if change else [],))
+        return Question(tasks.comparing, (context.subject, other.value), (change() if change else [],))
 
     other, change = context.fields.choice(OTHER_SUBJECT, context.subjects.titles, context.subject), None
     other.classes("subject").on_value_change(context.redraw)
@@ -77,7 +77,7 @@ def _compare_form(context: Context) -> Ask:
 
 
 TOOLS = {
-    "report": Tool("Report", "", _no_form(lab_tasks.reporting)),
+    "report": Tool("Report", "", _no_form(tasks.reporting)),
     "sweep": Tool(
         "Sweep",
         "The odds for each value of one or two things. Write values as 14..20, 10..50..5 or 0,5,15.",
@@ -99,10 +99,10 @@ TOOLS = {
     "moves": Tool(
         "Moves",
         "What each move is worth: how much a side loses when it must play its best without it.",
-        _no_form(lab_tasks.weighing_moves),
+        _no_form(tasks.weighing_moves),
         "Weigh the moves",
     ),
-    "rulings": Tool("Our rulings", "", _no_form(lab_tasks.weighing_rulings)),
+    "rulings": Tool("Our rulings", "", _no_form(tasks.weighing_rulings)),
     "suggest": Tool(
         "Suggest",
         "A few different fights, made from the bestiary. Another seed gives others.",

@@ -6,12 +6,11 @@ from typing import Any
 
 from nicegui import ui
 
-from affray.campaign.bestiary import Monster, best_matches, read_tags
 from affray.campaign.bestiary_files import FORMATS
 from affray.campaign.encounters import NoHeroes
-from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY
+from affray.campaign.monsters import Monster, best_matches, read_tags
 from affray.encounters.digest import digest_of
-from affray.encounters.reading import read_sheet
+from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, read_sheet
 from affray.errors import AffrayError, BadInput
 from affray.kit import Ruleset, Side
 from affray.lab.forecast import Threats, forecast_threats
@@ -233,7 +232,7 @@ class MonsterDialog(FormDialog[Monster | None]):
                 "p.note",
                 f"Saving makes it the bestiary's own. {self.subject.origin} keeps its sheet as it is.",
             )
-        self.editor = Editor(self.ruleset.sheet, self.table["sheet"], self.on_change, FOR_AN_ENCOUNTER_TO_SAY)
+        self.editor = Editor(self.ruleset.sheet, self.table["sheet"], self.on_change, ENCOUNTER_ONLY_KEYS)
         for key, label, props in (("tags", "Tags, with commas between", ""), ("notes", "Notes", "autogrow")):
             entry = field(label, self.table[key]).props(props)
             entry.on_value_change(lambda change, key=key: self.table.update({key: change.value}))

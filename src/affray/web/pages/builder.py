@@ -22,7 +22,7 @@ from affray.lab.forecast import Forecast, forecast_source
 from affray.lab.good_play import range_play_summary
 from affray.lab.summary import learning_notes
 from affray.web.controls import sentence
-from affray.web.lab_tasks import Shown, run_tool, tuning_alone
+from affray.web.lab.tasks import Shown, run_tool, tuning_alone
 from affray.web.live import Live, Node, node
 from affray.web.parts import odds
 from affray.web.parts.encounter_form import EncounterForm

@@ -7,8 +7,8 @@ from typing import Any
 
 from nicegui import ui
 
-from affray.campaign.bestiary import Monster
-from affray.encounters.reading import read_form
+from affray.campaign.monsters import Monster
+from affray.encounters.forms import read_form
 from affray.encounters.settings import read_value
 from affray.errors import BadInput, Illegal, Stale
 from affray.kit import Outcome, Side

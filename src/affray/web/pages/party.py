@@ -4,9 +4,10 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
+from affray.campaign.changes import Step
 from affray.campaign.heroes import Hero
-from affray.campaign.party import FOR_AN_ENCOUNTER_TO_SAY, Step, read_gold
-from affray.encounters.reading import read_sheet
+from affray.campaign.party import read_gold
+from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, read_sheet
 from affray.errors import BadInput
 from affray.kit import Ruleset, Sheet, Side
 from affray.plugins.catalogue import ruleset_named, rulesets
@@ -152,7 +153,7 @@ class HeroDialog(FormDialog[Hero | None]):
                 self.out_of = text("span.note")
         labels = {"hp": most if self.subject else health}
         self.editor = Editor(
-            self.ruleset.sheet, self.table["sheet"], self.on_change, FOR_AN_ENCOUNTER_TO_SAY, labels=labels
+            self.ruleset.sheet, self.table["sheet"], self.on_change, ENCOUNTER_ONLY_KEYS, labels=labels
         )
 
     def check(self) -> None:

@@ -8,7 +8,8 @@ from pathlib import PurePath
 from typing import Any
 
 from affray import limits
-from affray.campaign.bestiary import Monster, NameTaken
+from affray.campaign.bestiary import NameTaken
+from affray.campaign.monsters import Monster
 from affray.encounters.files import ROSTER_SUFFIXES
 from affray.errors import BadInput, Stale
 from affray.kit import Ruleset

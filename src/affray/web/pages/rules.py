@@ -4,7 +4,7 @@ from typing import Any
 
 from nicegui import ui
 
-from affray.encounters.reading import read_form
+from affray.encounters.forms import read_form
 from affray.kit import Ruleset
 from affray.plugins.catalogue import ruleset_named
 from affray.plugins.manual import changes_in_force, in_words, manual, with_changes_marked

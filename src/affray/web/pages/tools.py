@@ -8,7 +8,7 @@ from affray.chances import percent
 from affray.dice.notation import parse
 from affray.dice.stream import fresh_seed, seeded
 from affray.dice.throw import Throw
-from affray.encounters.reading import read_form
+from affray.encounters.forms import read_form
 from affray.engine.lone import roll_lone_test
 from affray.kit import LoneTest, Ruleset
 from affray.play.fight import FightInPlay

@@ -5,7 +5,7 @@ from typing import Any
 
 from pydantic import Field
 
-from affray.encounters.reading import read_form
+from affray.encounters.forms import read_form
 from affray.kit import Form, Name, Ruleset, Side
 from affray.spelling import listing
 from affray.web.forms import Editor

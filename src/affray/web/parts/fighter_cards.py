@@ -6,9 +6,10 @@ from copy import deepcopy
 from functools import partial
 from typing import Any
 
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.campaign.saved import unused_name
-from affray.encounters.reading import BadForm, as_declared, name_in_bestiary, read_sheet
+from affray.encounters.forms import BadForm, as_declared
+from affray.encounters.reading import name_in_bestiary, read_sheet
 from affray.errors import BadInput
 from affray.kit import Form, Ruleset, Sheet, Side
 from affray.spelling import fold_key

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from affray.campaign.bestiary import Monster
+from affray.campaign.monsters import Monster
 from affray.kit import Ruleset
 from affray.plugins.manual import in_brief
 from affray.web.live import Live, node

@@ -4,7 +4,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any
 
-from affray.encounters.reading import read_form
+from affray.encounters.forms import read_form
 from affray.encounters.settings import house_rules_over, merged
 from affray.kit import Form, Ruleset
 from affray.spelling import fold_key, listing

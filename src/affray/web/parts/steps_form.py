@@ -9,7 +9,8 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from affray import limits
-from affray.encounters.reading import StepOutline, outline_of, read_form
+from affray.encounters.forms import read_form
+from affray.encounters.reading import StepOutline, outline_of
 from affray.errors import AffrayError, BadInput
 from affray.kit import Form, Positive, Ruleset, Side
 from affray.web.forms import Editor
