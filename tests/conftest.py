@@ -1,3 +1,4 @@
+import gc
 import os
 from pathlib import Path
 
@@ -5,12 +6,19 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 os.environ.setdefault("NUMBA_CACHE_DIR", str(Path(__file__).parent.parent / ".compiled_cache"))
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)  # or each process that a test starts compiles Affray again
 
 pytest.register_assert_rewrite("support", "scenarios")
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )
 settings.load_profile("seeded")
+
+
+def pytest_runtest_setup():
+    """Compiled kernels are never freed, and the collector would go through them all again and again."""
+    gc.collect()
+    gc.freeze()
 
 
 @pytest.fixture(autouse=True)

@@ -1,7 +1,6 @@
 """Fights with scripted dice, random encounters, and the installed command."""
 
 import json
-import subprocess
 import sysconfig
 from pathlib import Path
 
@@ -18,6 +17,7 @@ from affray.referee.choices import legal_options
 from affray.referee.runner import DiceSource, OwnDice, typed_roll
 from affray.referee.snapshot import state_of
 from affray.referee.view import lines_of
+from forking import Started
 
 PROJECT = Path(__file__).parent.parent
 AFFRAY = str(Path(sysconfig.get_path("scripts"), "affray"))
@@ -142,10 +142,8 @@ def edit(path, old, new):
 
 
 def affray(*arguments, status=0, typing=""):
-    """What the installed command printed: on standard output, or on standard error if it is to fail."""
-    done = subprocess.run(
-        [AFFRAY, *map(str, arguments)], input=typing, capture_output=True, encoding="utf-8", timeout=300
-    )
+    """What the command printed: on standard output, or on standard error if it is to fail."""
+    done = Started("affray", *arguments, typing=typing).finished()
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout + done.stderr
     if typing:

@@ -2,12 +2,11 @@
 
 import re
 import shlex
-import subprocess
-import sys
 from pathlib import Path
 
 import pytest
 
+from forking import Started
 from support import PROJECT, affray
 
 PAGES = [PROJECT / "README.md", *sorted((PROJECT / "docs").glob("*.md"))]
@@ -25,7 +24,8 @@ def test_the_examples_work_and_print_what_the_page_says(page):
                 example.write(f"{text}\n\n")
         elif language == "python":
             Path("example.py").write_text(text, encoding="utf-8")
-            subprocess.run([sys.executable, "-W", "error::UserWarning", "example.py"], check=True)
+            done = Started("example.py").finished()
+            assert done.returncode == 0, done.stderr
         elif language == "sh":
             for command in re.findall(r"^affray (.*)", text, re.M):
                 affray(*shlex.split(command, comments=True))

@@ -39,7 +39,8 @@ def test_long_work_shows_progress_and_ctrl_c_stops_it():
 
 
 def test_a_free_roll_and_its_distribution():
-    assert affray("roll", "4d6k3+2", "--seed", 1) == affray("roll", "4d6k3+2", "--seed", 1)
+    seeded = ["roll", "4d6k3+2", "--seed", "1"]
+    assert affray(*seeded) == subprocess.check_output([AFFRAY, *seeded], encoding="utf-8")
     assert affray("roll", "2d1", "-", "3").endswith("[1, 1] − 3 = -1\n")
     assert "7  16.67%    58.33%" in affray("roll", "2d6", "--odds")
     assert "position 4" in affray("roll", "3d6z", status=2)

@@ -1,13 +1,12 @@
-"""A table run by the installed command, and pages on it in a real browser."""
+"""A table run by the command, and pages on it in a real browser."""
 
 import os
 import shutil
-import subprocess
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect
 
-from support import AFFRAY
+from forking import Started
 
 expect.set_options(timeout=60_000)
 
@@ -23,10 +22,8 @@ class RunningTable:
         self.start()
 
     def start(self, *options):
-        command = [AFFRAY, "serve", "--no-browser", *(options or ["--port", "0"])]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
-        self.link = self.process.stdout.readline().strip()
-        assert self.link, self.process.stderr.read()
+        self.server = Started("affray", "serve", "--no-browser", *(options or ["--port", "0"]))
+        self.process, self.link = self.server.process, self.server.first_line()
         self.port = urlsplit(self.link).port
 
     def restart(self, *pages):
@@ -36,7 +33,7 @@ class RunningTable:
             page.wait_for_function("window.did_handshake")
             page.evaluate("window.fromBeforeTheRestart = true")
         self.process.kill()
-        self.process.communicate()
+        self.server.finished()
         self.start("--campaign", os.environ["AFFRAY_CAMPAIGN"])
         assert self.link == link
         for page in pages:
@@ -46,7 +43,7 @@ class RunningTable:
         for context in self.contexts:
             context.close()
         self.process.terminate()
-        complaints = self.process.communicate(timeout=30)[1]
+        complaints = self.server.finished(timeout=30).stderr
         assert "Traceback" not in complaints, complaints
         assert self.errors == []
 
