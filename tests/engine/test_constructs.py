@@ -506,11 +506,25 @@ def rival_hp(rival=None):
 
 
 @among(SAME)
-def none_where_it_is_not_expected(fight, a, b):
-    return b.mark in (Colour.RED, Colour.BLUE), or_five(b.limit), or_five(2, times=3), rival_hp()
+def none_among_choices(fight, a, b):
+    return b.mark in (Colour.RED, Colour.BLUE)
 
 
-def climb(number):
+def or_nine(number: int):
+    return 9 if number is None else number
+
+
+@among(SAME)
+def none_given_for_a_whole_number(fight, a, b):
+    return or_nine(b.limit), or_nine(a.limit)
+
+
+@among(SAME)
+def defaults_that_are_none_or_given_only_by_keyword(fight, a, b):
+    return or_five(b.limit), or_five(2, times=3), rival_hp()
+
+
+def climb(rival, number):
     while number < 4:
         number += 2
     else:
@@ -526,12 +540,22 @@ def climb_if(is_steep, number):
 
 @among(SAME)
 def functions_that_begin_with_a_loop(fight, a, b):
-    return climb(a.place), climb_if(True, a.hp)
+    return climb(a.rival, a.place)
+
+
+@among(SAME)
+def a_flag_given_to_a_function_that_loops(fight, a, b):
+    return climb_if(True, a.hp), climb_if(a.ready, a.hp)
 
 
 @among(SAME)
 def bits(fight, a, b):
-    return a.debt >> 64 + a.hp, a.hp >> 200, a.place << 99, ~a.debt, a.ready ^ True, a.ready | 2
+    return a.debt >> 64 + a.place, a.hp >> 200, a.place << 99, ~a.debt, a.ready ^ True, a.ready | 2
+
+
+@among(SAME)
+def the_inverse_of_a_flag(fight, a, b):
+    return ~a.ready
 
 
 @among(SAME)
@@ -573,12 +597,12 @@ def a_negative_power(fight, a, b):
 
 @among(NOTICED)
 def a_product_past_64_bits(fight, a, b):
-    return a.hp * 2**62 > 0
+    return a.hp * 2**62 % 7
 
 
 @among(NOTICED)
 def a_shift_past_64_bits(fight, a, b):
-    return a.hp << 62 > 0
+    return a.hp << 61 > 0
 
 
 @among(NOTICED)
@@ -641,12 +665,12 @@ def asking_for_a_type(fight, a, b):
 
 @among(REFUSED)
 def rounding_to_places(fight, a, b):
-    return round(a.share, 2)
+    return round(a.share + 2.425, 2)
 
 
 @among(REFUSED)
 def the_identity_of_a_number(fight, a, b):
-    return (a.ready or 1) is True
+    return (a.hp > 1 or 1) is True
 
 
 @among(REFUSED)
