@@ -1,5 +1,6 @@
 """The expected values come from a solver written apart from this one."""
 
+import gc
 import json
 from dataclasses import replace
 from pathlib import Path
@@ -13,6 +14,7 @@ from affray.dice.stream import seeded
 from affray.encounters.reading import read_encounter
 from affray.engine.adviser import Adviser
 from affray.engine.effort import Effort
+from affray.engine.exact.graph import DecisionProcess
 from affray.engine.exact.solver import Allowance
 from affray.engine.job import Job
 from affray.engine.odds import work_out
@@ -214,3 +216,15 @@ def test_the_referee_accepts_what_any_level_does_in_any_encounter(ruleset, data,
         patch.setattr("affray.engine.adviser.FOR_BEST_PLAY", Allowance(2_000_000, 2_000_000))
         patch.setattr("affray.engine.exact.solver.WORTH_IT_IF_IT_ENDS", 2_000_000)
         replay(encounter, Adviser(Levels(*levels)), 1, most_steps=12)
+
+
+def test_a_solved_fight_is_freed_without_waiting_for_the_garbage_collector():
+    duel = affray.load("bridge-duel")
+    gc.collect()
+    gc.disable()
+    try:
+        before = sum(type(each) is DecisionProcess for each in gc.get_objects())
+        affray.odds(duel, "exact", tactics={"heroes": "best"})
+        assert sum(type(each) is DecisionProcess for each in gc.get_objects()) == before
+    finally:
+        gc.enable()

@@ -7,6 +7,7 @@ fields that it has been seen to read, and its answers are kept where compiled co
 from collections.abc import Iterable, Iterator
 from threading import Lock
 from typing import Any, NamedTuple
+from weakref import proxy
 
 import numpy as np
 
@@ -236,7 +237,8 @@ class Reader:
     """Brings a packed fight's Python objects up to date and, in a `with`, notes which fields are read."""
 
     def __init__(self, heap: Heap, packed: Packed) -> None:
-        self.heap, self.packed, self.fight = heap, packed, packed.state[0].value
+        self.heap = proxy(heap)  # it holds this, and a cycle would keep a solved fight's arrays
+        self.packed, self.fight = packed, packed.state[0].value
         self.words = packed.words[packed.changeable]
         self.parts = [part for part in packed.parts for _ in part.words]
         """Of each changeable word."""

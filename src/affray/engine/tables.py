@@ -7,6 +7,7 @@ from affray.engine.compiler.machine import shift_down
 from affray.engine.native import NONE, Native, Words, enlarged, in_python
 
 FIRST_SIZE = 1 << 10
+NEAR_BITS = 2
 
 
 class NumberTable(Native):
@@ -18,6 +19,9 @@ class NumberTable(Native):
     size: int
 
     def __init__(self) -> None:
+        self.clear()
+
+    def clear(self) -> None:
         self.slots = self.old_slots = np.zeros(2 * FIRST_SIZE, np.int64)
         self.size = 0
 
@@ -37,8 +41,9 @@ class NumberTable(Native):
                     self.slots[slot], self.slots[slot + 1] = self.old_slots[old], self.old_slots[old + 1]
 
     def slot_of(self, key: int) -> int:
-        mixed = wrapping_multiply(key ^ shift_down(key, 29), GOLDEN_GAMMA)
-        slot = (shift_down(mixed, 33) * len(self.slots)) >> 31 & ~1
+        """Keys that differ only in their last bits are often wanted together, so they are kept together."""
+        mixed = wrapping_multiply(key >> NEAR_BITS ^ shift_down(key, 29), GOLDEN_GAMMA)
+        slot = ((shift_down(mixed, 33) * len(self.slots)) >> 31 & ~1) ^ 2 * (key & (1 << NEAR_BITS) - 1)
         while self.slots[slot] != key and self.slots[slot + 1]:
             slot = (slot + 2) & (len(self.slots) - 1)
         return slot

@@ -1,7 +1,7 @@
 """Native objects in memory that compiled code can reach, and calls in both directions."""
 
 import ctypes
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from functools import cache
 from operator import is_not
@@ -59,8 +59,7 @@ class Heap(Packer):
     def call(self, method: Callable[..., Any], *argument: int) -> Any:
         """Run a method of a Native, compiled."""
         kernel, address = self._ready(method, argument)
-        for root in self._roots.values():
-            self._copy_in(root)
+        self._copy_in(*self._roots.values())
         try:
             return kernel(address, *argument)
         except RuntimeError:
@@ -69,8 +68,7 @@ class Heap(Packer):
                 raise
             raise failure from failure.__cause__
         finally:
-            for root in self._roots.values():
-                self._copy_out(root)
+            self._copy_out(*self._roots.values())
 
     def compile(self, method: Procedure, optional: bool = False) -> Procedure:
         """A method of a Native, for other compiled code to call."""
@@ -110,23 +108,21 @@ class Heap(Packer):
             self._place_new_blocks()
         return BYTES * block.address
 
-    def _blocks_within(self, native: Any) -> Iterator[Block]:
-        if block := self._native_blocks.get(id(native)):
-            yield block
-        for held in [
-            held for held in getattr(native, "__dict__", {}).values() if id(held) in self._native_blocks
-        ]:
-            yield from self._blocks_within(held)
+    def _blocks_within(self, natives: Iterable[Any]) -> list[Block]:
+        found, known = list(natives), self._native_blocks
+        for native in found:  # which grows meanwhile
+            found += [held for held in getattr(native, "__dict__", {}).values() if id(held) in known]
+        return [known[each] for each in dict.fromkeys(map(id, found)) if each in known]
 
-    def _copy_in(self, native: Any) -> None:
-        for block in self._blocks_within(native):
+    def _copy_in(self, *natives: Any) -> None:
+        for block in self._blocks_within(natives):
             fields = _fields_of(block)
             if any(map(is_not, fields, self._copied[block])):
                 self.write(block)
                 self._copied[block] = fields
 
-    def _copy_out(self, native: Any) -> None:
-        for block in self._blocks_within(native):
+    def _copy_out(self, *natives: Any) -> None:
+        for block in self._blocks_within(natives):
             now = block.array[block.start : block.start + len(block.words)].tolist()
             if now != block.words:
                 changed = {

@@ -67,6 +67,10 @@ def shift_down(word: int, bits: int) -> int:
     return wrapping_add(word % 2**64 >> bits, 0)
 
 
+def prefetch(array: Any, index: int) -> None:
+    """Start to bring an item into the processor's cache. The index need not be in the array."""
+
+
 def keep_at_hand(fight: Any) -> None:
     """Look up now what it refers to, such as a roll table in its house rules, and not at each use."""
 
@@ -90,6 +94,17 @@ def _keep_at_hand(context: Any, builder: Any, sig: Any, args: Any) -> Any:
     kept = ir.InlineAsm(ir.FunctionType(ir.VoidType(), [WORD]), "", "r", side_effect=True)
     builder.call(
         kept, [reduce(builder.xor, words_of(sig.args[0], args[0], True), WORD(0))], attrs=["readnone"]
+    )
+    return context.get_dummy_value()
+
+
+def _prefetch(context: Any, builder: Any, sig: Any, args: Any) -> Any:
+    address, small = builder.gep(first_item(context, builder, sig, args), [args[1]]), ir.IntType(32)
+    kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, small, small, small])
+    to_read, to_keep, is_data = small(0), small(3), small(1)
+    builder.call(
+        cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0"),
+        [builder.bitcast(address, cgutils.voidptr_t), to_read, to_keep, is_data],
     )
     return context.get_dummy_value()
 
@@ -200,6 +215,7 @@ INSTRUCTIONS = (
     _on_words(bit_length, lambda builder, word: builder.sub(WORD(64), builder.ctlz(word, cgutils.false_bit))),
     Inline(raw, lambda array: types.CPointer(array.dtype), first_item),
     Inline(copy_some, types.none, _copy_some),
+    Inline(prefetch, types.none, _prefetch),
     Inline(keep_at_hand, types.none, _keep_at_hand),
     Inline(words_of, types.CPointer(types.int64), lambda context, builder, sig, args: args[0]),
     Inline(number_of, types.int64, lambda context, builder, sig, args: WORD(number_of(sig.args[0].function))),

@@ -8,7 +8,7 @@ import dataclasses
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from enum import IntEnum
-from functools import cached_property
+from functools import cache, cached_property
 from types import NoneType, UnionType
 from typing import Annotated, Any, NamedTuple, TypeVar, Union, get_args, get_origin
 
@@ -288,6 +288,7 @@ def is_reference(shape: types.Type) -> bool:
     return isinstance(shape, Record | Row)
 
 
+@cache
 def width(shape: types.Type) -> int:
     match shape:
         case Fixed():

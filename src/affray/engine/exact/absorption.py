@@ -7,8 +7,9 @@ reaches it: it is a fight that has ended, or a stalemate.
 import numpy as np
 
 from affray.engine.compiler.heap import Heap
+from affray.engine.compiler.machine import prefetch
 from affray.engine.exact.components import Components
-from affray.engine.exact.graph import Chain
+from affray.engine.exact.graph import EDGES_AHEAD, Chain
 from affray.engine.exact.linear import LARGEST_DENSE, NEARLY_ENDLESS, Elimination, edges_between, solve_sparse
 from affray.engine.native import Flags, Floats, Native, in_python
 from affray.errors import TooLarge
@@ -65,6 +66,7 @@ class Absorption(Native):
         for row in range(size):
             state, leaving = members[first + row], 0.0
             offset = chain.offset[state]
+            prefetch(chain.target, chain.first[state] + EDGES_AHEAD)
             for edge in range(chain.first[state], chain.end[state]):
                 column = components.place[chain.target[edge]] - first
                 if column < 0:

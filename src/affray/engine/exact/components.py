@@ -2,7 +2,8 @@
 
 import numpy as np
 
-from affray.engine.exact.graph import Chain
+from affray.engine.compiler.machine import prefetch
+from affray.engine.exact.graph import EDGES_AHEAD, Chain
 from affray.engine.native import NONE, Native, Numbers
 
 
@@ -30,6 +31,7 @@ class Components(Native):
         chain, low, path, states = self.chain, self.place, self.path, len(self.place)
         visited = waiting = placed = 0
         for root in range(states - 1, -1, -1):
+            prefetch(chain.target, chain.first[root] - EDGES_AHEAD)
             top, entering = -3, root if low[root] == 0 else NONE
             while entering != NONE or top >= 0:
                 if entering != NONE:

@@ -74,6 +74,7 @@ class Explorer(Native):
                 return False
             self.expand(states.take())
         self.process.renumber_targets(states.slots)
+        states.keep_only_keys()
         return True
 
     def expand(self, state: int) -> None:

@@ -6,6 +6,8 @@ from affray.engine.native import NONE, Floats, Native, Numbers, enlarged, in_pyt
 from affray.engine.tables import NumberTable
 
 FIRST_ROOM = 1 << 15
+EDGES_AHEAD = 512
+"""A pass over the states skips about too much for the processor to see which edges come next."""
 AMPLE_EDGES = 1 << 25
 """Room that is never written to costs nothing, and copying edges to more room costs much."""
 

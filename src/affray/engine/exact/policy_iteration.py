@@ -7,8 +7,9 @@ So it never comes to wait for ever where it could have won, which value iteratio
 
 import numpy as np
 
+from affray.engine.compiler.machine import prefetch
 from affray.engine.exact.components import Components
-from affray.engine.exact.graph import DecisionProcess
+from affray.engine.exact.graph import EDGES_AHEAD, DecisionProcess
 from affray.engine.exact.keys import Weighted
 from affray.engine.exact.linear import LARGEST_DENSE, NEARLY_ENDLESS, Elimination, edges_between, solve_sparse
 from affray.engine.native import Floats, Native, Numbers, enlarged, in_python
@@ -73,6 +74,7 @@ class PolicyIteration(Native):
             self.chosen[row] = choices
             for choice in range(process.first_choice[state], process.first_choice[state + 1]):
                 gain, leaving, offset = 0.0, 0.0, process.offset[choice]
+                prefetch(process.target, process.first_edge[choice] - EDGES_AHEAD)
                 for edge in range(process.first_edge[choice], process.first_edge[choice + 1]):
                     value, chance = self.values[process.target[edge]], process.chance[edge + offset]
                     if value == value:

@@ -125,7 +125,7 @@ class Solver:
         if process.choices > process.states:
             self.policy, value = self._best_policy()
         chain = process.following(self.policy) if value is not None else process.with_every_choice()
-        self.odds = self._odds_of(absorb(chain, begins_round, self.heap))
+        self.odds = self._odds_of(absorb(chain, begins_round, self._new_heap()))
         payoff = sum(self.levels.payoff(each) * self.odds.outcomes[each.key] for each in Outcome)
         if value is not None and abs(payoff - value) > 1e-8:
             raise TooLarge(NEARLY_ENDLESS)
@@ -167,13 +167,17 @@ class Solver:
             + self.stepper.bytes_of_contexts()
         )
 
+    def _new_heap(self) -> Heap:
+        """A heap keeps all that was ever in it, and each pass needs the memory of the last."""
+        return Heap(program_for(None), self.job)
+
     def _best_policy(self) -> tuple[Numbers, float]:
         payoffs = np.array([0, *map(self.levels.payoff, Outcome)], np.float64)
         values, is_over = np.full(len(self.keys), np.nan), kind_of(self.keys) == Kind.OVER
         values[is_over] = payoffs[self.explorer.contexts.outcome[context_of(self.keys[is_over])]]
         is_game = self.levels.heroes is self.levels.enemies
         iteration = PolicyIteration(self.explorer.process, values, is_game)
-        self.heap.call(iteration.solve)
+        self._new_heap().call(iteration.solve)
         return iteration.policy, float(values[0])
 
     def _odds_of(self, absorption: Absorption) -> Odds:
@@ -205,9 +209,10 @@ class Solver:
         )
         if not rewards.size:
             return np.zeros(size)
-        taken, keys = np.zeros(self.explorer.process.choices), rewards.keys[: rewards.size]
-        taken[self.policy] = visits
-        amounts = rewards.chances[: rewards.size] * taken[keys >> COUNTER_BITS]
+        keys = rewards.keys[: rewards.size]
+        choices = (keys >> COUNTER_BITS).astype(np.int32)
+        states = np.searchsorted(self.policy[:-1], choices)
+        amounts = rewards.chances[: rewards.size] * visits[states] * (self.policy[states] == choices)
         return np.asarray(np.bincount(keys & (1 << COUNTER_BITS) - 1, amounts, size), np.float64)
 
     def first_choice(self) -> int:

@@ -7,7 +7,8 @@ from affray.engine.exact.keys import ALL_HP, HpBits
 from affray.engine.native import NONE, Native, Numbers, Words, enlarged, in_python
 from affray.engine.tables import NumberTable
 
-PAGE = 16
+PAGE_BITS = 4
+PAGE = 1 << PAGE_BITS
 BUCKET_BITS = 16
 
 
@@ -42,10 +43,10 @@ class StateTable(Native):
         self.bucket = len(self.buckets) - 1
 
     def slot_of(self, key: int) -> int:
-        page = self.pages.get(key & -PAGE)
+        page = self.pages.get(key >> PAGE_BITS)
         if page == NONE:
             page = self.pages.size
-            self.pages.put(key & -PAGE, page)
+            self.pages.put(key >> PAGE_BITS, page)
             if page == len(self.first_keys):
                 self.add_pages()
             self.first_keys[page] = key & -PAGE
@@ -71,6 +72,11 @@ class StateTable(Native):
     def share_done(self) -> float:
         """A guess, from how far the HP has come down."""
         return float(1 - self.bucket / (((self.keys[0] & ALL_HP) >> self.shift) + 1))
+
+    @in_python
+    def keep_only_keys(self) -> None:
+        self.slots, self.first_keys = np.zeros(0, np.int32), np.zeros(0, np.int64)
+        self.pages.clear()
 
     @in_python
     def add_pages(self) -> None:
