@@ -73,7 +73,7 @@ def test_checks_name_the_step_and_the_report_shows_where_parties_are_lost(keep):
     findings = dict(execute(lambda executor: findings_from(Evidence(executor, grim, odds, found)), {}, None))
     assert findings["slog"].startswith("Step ")
     assert "of parties reach fight" in findings["seldom_reached"]
-    assert [row[0] for row in stages_summary(odds).rows[-2:]] == ["rest", "5. Guard, Warden"]
+    assert [row[0] for row in stages_summary(odds, grim.ruleset).rows[-2:]] == ["rest", "5. Guard, Warden"]
     assert "where parties are lost" in Report(grim, odds, found).html()
 
 

@@ -253,7 +253,7 @@ def test_the_lab_counts_summoned_fighters_apart_and_weighs_answers_as_moves():
         finding.message.split(" nearly")[0] for finding in report.findings if finding.kind == "doomed_hero"
     ]
     assert (doomed, report.odds.fighters[2].falls > 0.95) == (["Slime"], True)
-    assert "Slime 3" in [row[0] for row in fighters_summary(report.odds).rows]
+    assert "Slime 3" in [row[0] for row in fighters_summary(report.odds, encounter.ruleset).rows]
     assert {one.move: one.worth for one in move_worth(encounter, tactics=HEROES)}["defence: parry"] > 0.01
 
 

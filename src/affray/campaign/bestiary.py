@@ -23,7 +23,7 @@ from affray.encounters.reading import (
 )
 from affray.errors import Ambiguous, BadInput, Illegal, Stale
 from affray.kit import Ruleset, Side
-from affray.plugins.catalogue import ruleset_ids, ruleset_named
+from affray.plugins.catalogue import ruleset_ids, ruleset_named, rulesets
 from affray.referee.choices import pick
 from affray.spelling import fold_key, fold_name, listing, names_meant, quoted, suggestion
 
@@ -33,9 +33,9 @@ class NameTaken(Illegal):
 
 
 class WhichSystem(Ambiguous):
-    def __init__(self, ids: Iterable[str]) -> None:
-        self.choices = listing(ids)
-        super().__init__(f"say which system: {self.choices}")
+    def __init__(self, ids: Iterable[str], question: str = "say which system") -> None:
+        self.question, self.choices = question, listing(ids)
+        super().__init__(f"{question}: {self.choices}")
 
 
 class Bestiary:
@@ -85,6 +85,11 @@ class Bestiary:
         """By its name, or the start of it."""
         meant = names_meant(typed, (monster.name for monster in self.monsters(ruleset)))
         return self.named(ruleset, pick(typed, meant[:NAMES_TOLD], "monster") if meant else typed)
+
+    def find(self, typed: str, ruleset_id: str | None = None) -> tuple[Ruleset, Monster]:
+        """As `pick`, in the one system that has such a monster: of the campaign's own, if any has."""
+        system = self.system_meant(ruleset_id or self._system_having(typed))
+        return system, self.pick(system, typed)
 
     def written_out(self, ruleset: Ruleset, table: Mapping[str, Any]) -> dict[str, Any]:
         """A fighter's table with, in place of `from`, the keys of that monster that it does not change."""
@@ -150,6 +155,19 @@ class Bestiary:
             return self.party.record(
                 f"Removed from the {ruleset.name} bestiary: {_some_names(removing)}.", [*removing, *uses]
             )
+
+    def _system_having(self, typed: str) -> str | None:
+        for monsters_of in (self.own, self.monsters):
+            having = [
+                each.id for each in rulesets() if names_meant(typed, (one.name for one in monsters_of(each)))
+            ]
+            if len(having) > 1:
+                raise WhichSystem(having, f"more than one system has {quoted(typed)}: say which")
+            if having:
+                return having[0]
+        if len(self.systems_in_use()) != 1:
+            raise BadInput(f"no bestiary has {quoted(typed)}")
+        return None
 
     def _own_named(self, ruleset: Ruleset, name: str) -> Monster | None:
         stored = self.holdings.get(_key(ruleset, name))

@@ -14,14 +14,15 @@ from affray.campaign.saved import unused_name
 from affray.encounters.encounter import numbered
 from affray.encounters.forms import read_form
 from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, read_sheet, without_encounter_keys
+from affray.encounters.settings import house_rules_over
 from affray.errors import AffrayError, BadInput, Illegal, Stale
-from affray.kit import Form, Ruleset, Sheet, Side, Status
+from affray.kit import Form, Ruleset, Sheet, Side, Status, look_up
 from affray.kit.forms import fold_keys
 from affray.plugins.catalogue import ruleset_named
 from affray.referee.choices import pick
 from affray.referee.game import Game
 from affray.referee.view import wounds_of
-from affray.spelling import listing, plain_characters, quoted
+from affray.spelling import fold_key, listing, plain_characters, quoted
 
 
 class Party(ChangeLog):
@@ -220,6 +221,17 @@ class Party(ChangeLog):
                 f"House rules for {ruleset.name}: {listing(changed, 'and') if changed else 'none'}.",
                 [self.holdings.becoming(f"house_rules/{ruleset.id}", house_rules or None)],
             )
+
+    def change_house_rules(
+        self, ruleset: Ruleset, changes: Mapping[str, Any], reset: Iterable[str] = ()
+    ) -> str:
+        """Over those in force, less the keys that are `reset` to their defaults."""
+        with self.store.transaction():
+            in_force = self.house_rules(ruleset)
+            for key in reset:
+                look_up(key, in_force, "house rule")
+                del in_force[fold_key(key)]
+            return self.set_house_rules(ruleset, house_rules_over(ruleset, in_force, changes))
 
     def reset_house_rule(self, ruleset: Ruleset, key: str, read: Mapping[str, Any]) -> Change:
         change = self.set_house_rules(ruleset, {each: read[each] for each in read if each != key}, read)

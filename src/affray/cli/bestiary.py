@@ -7,11 +7,22 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 from affray.cli.files import require_free, write
-from affray.cli.options import AsJson, CampaignFile, Force, Settings, open_campaign
+from affray.cli.lists import ListFile, ListOptions
+from affray.cli.option_groups import with_option_groups
+from affray.cli.options import (
+    AsJson,
+    CampaignFile,
+    Force,
+    Reset,
+    Settings,
+    System,
+    open_campaign,
+    ruleset_option_advised,
+    system_meant,
+)
 from affray.cli.output import say, say_json, say_table
 from affray.cli.party import say_party_notes
-from affray.cli.rosters import Columns, Encoding, ListFile, SkipBad, Worksheet, read_list
-from affray.errors import Ambiguous, BadInput
+from affray.errors import BadInput
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign
@@ -22,9 +33,6 @@ if TYPE_CHECKING:
 app = typer.Typer(help="List the campaign's monsters, or change them.", invoke_without_command=True)
 
 Name = Annotated[str, typer.Argument(metavar="MONSTER")]
-System = Annotated[
-    str | None, typer.Option("--ruleset", metavar="ID", help="Needed where it could be more than one system.")
-]
 WithThreat = Annotated[
     bool,
     typer.Option("--threat", help="Say how many of each make an even fight for the party, and sort by it."),
@@ -123,9 +131,7 @@ def edit(
     ruleset: System = None,
     tags: Tags = None,
     notes: Notes = None,
-    reset: Annotated[
-        list[str] | None, typer.Option(metavar="KEY", help="Put a key back to its default.")
-    ] = None,
+    reset: Reset = None,
     campaign: CampaignFile = None,
 ) -> None:
     """Set any key of a monster's sheet, or its tags or notes."""
@@ -155,13 +161,12 @@ def remove(
 
 
 @app.command("import")
+@with_option_groups
 def import_list(
     file: ListFile,
+    *,
     ruleset: System = None,
-    column: Columns = None,
-    encoding: Encoding = None,
-    worksheet: Worksheet = None,
-    skip_bad: SkipBad = False,
+    reading: ListOptions,
     tags: Tags = None,
     force: Force = False,
     campaign: CampaignFile = None,
@@ -173,7 +178,7 @@ def import_list(
     opened = open_campaign(campaign, create=True)
     system, more_tags = system_meant(opened, ruleset), read_tags(",".join(tags or []))
     rules = opened.party.rules(system)
-    listed = read_list(file, system, rules, Into.BESTIARY, column, encoding, worksheet, skip_bad).fighters
+    listed = reading.read(file, system, rules, Into.BESTIARY).fighters
     add_all(
         opened, system, [Monster(each.sheet, each.tags + more_tags, each.notes) for each in listed], force
     )
@@ -214,33 +219,9 @@ def add_all(campaign: "Campaign", system: "Ruleset", monsters: Sequence["Monster
         raise BadInput(f"{error}: add --force to replace what is there") from None
 
 
-def system_meant(campaign: "Campaign", ruleset_id: str | None) -> "Ruleset":
-    from affray.campaign.bestiary import WhichSystem
-
-    try:
-        return campaign.bestiary.system_meant(ruleset_id)
-    except WhichSystem as error:
-        raise BadInput(f"say which system, with --ruleset {error.choices}") from None
-
-
 def find(campaign: "Campaign", typed: str, ruleset_id: str | None) -> tuple["Ruleset", "Monster"]:
-    """In the one system that has such a monster: of the campaign's own, if any has."""
-    from affray.plugins.catalogue import rulesets
-    from affray.spelling import listing, names_meant, quoted
-
-    for monsters_of in () if ruleset_id else (campaign.bestiary.own, campaign.bestiary.monsters):
-        having = [
-            each.id for each in rulesets() if names_meant(typed, (one.name for one in monsters_of(each)))
-        ]
-        if len(having) > 1:
-            raise Ambiguous(f"more than one system has {quoted(typed)}: add --ruleset {listing(having)}")
-        if having:
-            ruleset_id = having[0]
-            break
-    if not ruleset_id and len(campaign.bestiary.systems_in_use()) != 1:
-        raise BadInput(f"no bestiary has {quoted(typed)}")
-    system = system_meant(campaign, ruleset_id)
-    return system, campaign.bestiary.pick(system, typed)
+    with ruleset_option_advised():
+        return campaign.bestiary.find(typed, ruleset_id)
 
 
 def changed(

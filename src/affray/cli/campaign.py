@@ -4,7 +4,7 @@ from typing import Annotated
 
 import typer
 
-from affray.cli.options import CampaignFile, EncounterName, Force, Settings, open_campaign
+from affray.cli.options import CampaignFile, EncounterName, Force, Reset, Settings, open_campaign
 from affray.cli.output import say
 
 app = typer.Typer()
@@ -18,26 +18,17 @@ app.add_typer(encounters, name="encounters")
 def house_rules(
     ruleset_id: Annotated[str, typer.Argument(metavar="ID")],
     changes: Settings = None,
-    reset: Annotated[
-        list[str] | None, typer.Option(metavar="KEY", help="Put a key back to its default.")
-    ] = None,
+    reset: Reset = None,
     campaign: CampaignFile = None,
 ) -> None:
     """Show or set the campaign's house rules for a system. An encounter's own come on top."""
-    from affray.encounters.settings import house_rules_over, read_settings
-    from affray.kit import look_up
+    from affray.encounters.settings import read_settings
     from affray.plugins.catalogue import ruleset_named
     from affray.plugins.manual import as_toml
-    from affray.spelling import fold_key
 
     ruleset, party = ruleset_named(ruleset_id), open_campaign(campaign, create=bool(changes)).party
     if changes or reset:
-        with party.store.transaction():
-            in_force = party.house_rules(ruleset)
-            for key in reset or []:
-                look_up(key, in_force, "house rule")
-                del in_force[fold_key(key)]
-            party.set_house_rules(ruleset, house_rules_over(ruleset, in_force, read_settings(changes or [])))
+        party.change_house_rules(ruleset, read_settings(changes or []), reset or [])
     lines = [f"{key} = {as_toml(value)}" for key, value in party.house_rules(ruleset).items()]
     say("\n".join(lines) or f"No house rules for {ruleset.name}. For the keys: affray rules {ruleset.id}")
 

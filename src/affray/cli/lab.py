@@ -1,57 +1,41 @@
 """The balance lab's commands."""
 
 import sys
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
-from affray.cli.files import require_free, write
-from affray.cli.levels import EnemiesLevel, HeroesLevel, tactics_given
+from affray.cli.files import ChartFile, require_chart, require_free, write, write_chart
+from affray.cli.odds_options import OddsOptions
+from affray.cli.option_groups import with_option_groups
 from affray.cli.options import (
     AsJson,
     CampaignFile,
     EncounterName,
-    Fights,
-    FixedSeed,
     Force,
-    HowToSolve,
-    Threads,
     WithParty,
     open_campaign,
 )
-from affray.cli.output import printable, say, say_json, say_summary
+from affray.cli.output import printable, say_json, say_summaries, say_summary
 from affray.cli.party import say_party_notes
-from affray.cli.progress import progress_shown
 from affray.errors import BadInput
 
 if TYPE_CHECKING:
     from affray.encounters.encounter import Encounter
     from affray.encounters.files import Source
-    from affray.lab.executor import Options
 
 app = typer.Typer()
 
 Changes = list[str] | None
 
 
-@contextmanager
-def at_work(context: typer.Context, when_stopped: str = "Stopped.") -> Iterator["Options"]:
-    with progress_shown(when_stopped) as on_progress:
-        given: Any = {
-            key: context.params.get(key) for key in ("method", "fights", "seed", "threads", "scheduler")
-        }
-        yield given | {"tactics": tactics_given(context), "on_progress": on_progress}
-
-
-def _prepared(context: typer.Context, file: str) -> tuple["Source", "Encounter"]:
+def _prepared(file: str, party: bool, campaign: Path | None) -> tuple["Source", "Encounter"]:
     from affray.encounters.files import mistakes_in
 
-    campaign = context.params["campaign"]
-    with open_campaign(campaign and Path(campaign)) as opened, mistakes_in(file):
-        source = opened.encounters.source(file, context.params["party"])
+    with open_campaign(campaign) as opened, mistakes_in(file):
+        source = opened.encounters.source(file, party)
         encounter = opened.encounters.prepare(source)
         if encounter.party:
             say_party_notes(opened, encounter.ruleset)
@@ -59,24 +43,18 @@ def _prepared(context: typer.Context, file: str) -> tuple["Source", "Encounter"]
 
 
 @app.command()
+@with_option_groups
 def sweep(
-    context: typer.Context,
     file: EncounterName,
+    *,
     vary: Annotated[
         Changes, typer.Option(metavar="NAME=VALUES", help="Once for each thing that varies.")
     ] = None,
-    chart: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Also draw it: .png, .svg or .html.")
-    ] = None,
+    chart: ChartFile = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
     as_json: AsJson = False,
     force: Force = False,
-    heroes: HeroesLevel = None,
-    enemies: EnemiesLevel = None,
-    method: HowToSolve = "auto",
-    fights: Fights = None,
-    seed: FixedSeed = 0,
-    threads: Threads = None,
+    how: OddsOptions,
     scheduler: Annotated[str | None, typer.Option(metavar="ADDRESS", help="Use this Dask cluster.")] = None,
     party: WithParty = False,
     campaign: CampaignFile = None,
@@ -87,17 +65,15 @@ def sweep(
     --vary "Guard.attack=14..20"       --vary "Guard.hp=10..50..5"   (in fives)
     --vary rules.fumble_damage=0,5,15  --vary scene.light            (every value)
     """
-    require_free(chart, force)
-    if chart and (chart.suffix.lower() not in (".png", ".svg", ".html") or len(vary or []) > 2):
-        raise BadInput(
-            "a chart shows one or two things that vary, in a file that ends in .png, .svg or .html"
-        )
-    with at_work(context, "Stopped. The same command goes on from here.") as options:
+    require_chart(chart, force)
+    if chart and len(vary or []) > 2:
+        raise BadInput("a chart shows one or two things that vary, not more")
+    with how.at_work("Stopped. The same command goes on from here.") as options:
         from affray.lab.summary import left_out_notes
         from affray.lab.sweep import sweep, sweep_csv, sweep_summary, sweep_warnings
 
-        encounter = _prepared(context, file)[1]
-        cells = sweep(encounter, vary or [], **options)
+        encounter = _prepared(file, party, campaign)[1]
+        cells = sweep(encounter, vary or [], **options | {"scheduler": scheduler})
     if as_json:
         say_json([cell.as_json() for cell in cells])
     elif as_csv:
@@ -107,15 +83,16 @@ def sweep(
     else:
         say_summary(sweep_summary(cells))
     if chart:
-        from affray.lab.charts import as_file, sweep_chart
+        from affray.lab.charts import sweep_chart
 
-        write(chart, as_file(sweep_chart(encounter.name, cells), chart.suffix[1:].lower()))
+        write_chart(chart, sweep_chart(encounter.name, cells))
 
 
 @app.command()
+@with_option_groups
 def tune(
-    context: typer.Context,
     file: EncounterName,
+    *,
     target: Annotated[str, typer.Option(help="The chance that is wanted.")] = "75%",
     aim: Annotated[
         str, typer.Option(metavar="victory|nobody-falls", help="What the target is the chance of.")
@@ -131,30 +108,23 @@ def tune(
     ] = None,
     as_json: AsJson = False,
     force: Force = False,
-    heroes: HeroesLevel = None,
-    enemies: EnemiesLevel = None,
-    method: HowToSolve = "auto",
-    fights: Fights = None,
-    seed: FixedSeed = 0,
-    threads: Threads = None,
+    how: OddsOptions,
     party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Find the values that bring a chance nearest to a target, and give their range."""
     require_free(output, force)
-    with at_work(context) as options:
+    with how.at_work() as options:
         from affray.lab.changes import BelongsToParty, text_with_values
         from affray.lab.ranges import range_summary
         from affray.lab.tune import tune, tuning_summary
 
-        source, encounter = _prepared(context, file)
+        source, encounter = _prepared(file, party, campaign)
         tuning = tune(encounter, target, vary, aim=aim, **options)
     if as_json:
         say_json(tuning.as_json())
     else:
-        say_summary(tuning_summary(tuning))
-        say()
-        say_summary(range_summary(tuning.range))
+        say_summaries([tuning_summary(tuning), range_summary(tuning.range)])
     if output:
         try:
             write(output, text_with_values(source.text, encounter, tuning.values).encode())
@@ -163,10 +133,11 @@ def tune(
 
 
 @app.command()
+@with_option_groups
 def compare(
-    context: typer.Context,
     file: EncounterName,
     other: Annotated[str | None, typer.Argument(metavar="[OTHER]", help="A second encounter.")] = None,
+    *,
     second: Annotated[
         Changes, typer.Option("--with", metavar="NAME=VALUE", help="A change to the second.")
     ] = None,
@@ -181,37 +152,34 @@ def compare(
         bool, typer.Option("--moves", help="What each move is worth to a side at its best.")
     ] = False,
     as_json: AsJson = False,
-    heroes: HeroesLevel = None,
-    enemies: EnemiesLevel = None,
-    method: HowToSolve = "auto",
-    fights: Fights = None,
-    seed: FixedSeed = 0,
-    threads: Threads = None,
+    how: OddsOptions,
     party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Compare two encounters, or one with some changes. Given just one, weigh its stats and our rulings."""
     from affray.lab import compare as tools
     from affray.lab.changes import with_changes
-    from affray.lab.moves import move_worth, moves_summaries
+    from affray.lab.moves import move_worth, moves_summaries, require_one_fight
 
     is_pair = bool(other or second or first)
     if is_pair and (stats or rulings or moves):
         raise BadInput("--stats, --rulings and --moves are for one encounter as it stands")
-    encounter = _prepared(context, file)[1]
+    encounter = _prepared(file, party, campaign)[1]
     if is_pair:
         versions = (
             with_changes(encounter, first or []),
-            with_changes(_prepared(context, other)[1] if other else encounter, second or []),
+            with_changes(_prepared(other, party, campaign)[1] if other else encounter, second or []),
         )
-        with at_work(context) as options:
+        with how.at_work() as options:
             comparison = tools.compare(*versions, **options)
         say_json(comparison.as_json()) if as_json else say_summary(tools.comparison_summary(comparison))
         return
     if not (stats or rulings or moves):
         stats = rulings = True
     found, summaries = dict[str, Sequence[Any]](), []
-    with at_work(context) as options:
+    if moves:
+        require_one_fight(encounter)
+    with how.at_work() as options:
         if stats:
             found["stats"] = tools.stat_worth(encounter, **options)
             summaries.append(tools.stats_summary(found["stats"]))
@@ -223,31 +191,25 @@ def compare(
             summaries += moves_summaries(found["moves"])
     if as_json:
         say_json({kind: [comparison.as_json() for comparison in each] for kind, each in found.items()})
-        return
-    for summary in summaries:
-        say_summary(summary)
-        say()
+    else:
+        say_summaries(summaries)
 
 
 @app.command()
+@with_option_groups
 def check(
-    context: typer.Context,
     file: EncounterName,
+    *,
     as_json: AsJson = False,
-    heroes: HeroesLevel = None,
-    enemies: EnemiesLevel = None,
-    method: HowToSolve = "auto",
-    fights: Fights = None,
-    seed: FixedSeed = 0,
-    threads: Threads = None,
+    how: OddsOptions,
     party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Find what is broken in an encounter: a stalemate, a foregone result, a slog and more."""
-    with at_work(context) as options:
+    with how.at_work() as options:
         from affray.lab.check import check, findings_summary
 
-        encounter = _prepared(context, file)[1]
+        encounter = _prepared(file, party, campaign)[1]
         findings = check(encounter, **options)
     left_out = [sheet.name for sheet in encounter.secret]
     if as_json:
@@ -257,28 +219,24 @@ def check(
 
 
 @app.command()
+@with_option_groups
 def report(
-    context: typer.Context,
     file: EncounterName,
+    *,
     output: Annotated[Path | None, typer.Option("--output", "-o", help="Default: NAME-report.html.")] = None,
     as_json: AsJson = False,
     force: Force = False,
-    heroes: HeroesLevel = None,
-    enemies: EnemiesLevel = None,
-    method: HowToSolve = "auto",
-    fights: Fights = None,
-    seed: FixedSeed = 0,
-    threads: Threads = None,
+    how: OddsOptions,
     party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Write one HTML file with an encounter's odds, range, length, risks, checks and stats' worth."""
     output = output or (None if as_json else Path(f"{Path(file).stem}-report.html"))
     require_free(output, force)
-    with at_work(context) as options:
+    with how.at_work() as options:
         from affray.lab.report import report
 
-        result = report(_prepared(context, file)[1], **options)
+        result = report(_prepared(file, party, campaign)[1], **options)
     if as_json:
         say_json(result.as_json())
     if output:

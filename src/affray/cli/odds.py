@@ -9,16 +9,13 @@ import typer
 
 from affray import limits
 from affray.chances import percent
-from affray.cli.files import require_free, write
-from affray.cli.levels import EnemiesLevel, HeroesLevel, tactics_given
+from affray.cli.files import require_chart, write_chart
+from affray.cli.odds_options import OddsOptions
+from affray.cli.option_groups import with_option_groups
 from affray.cli.options import (
     AsJson,
     CampaignFile,
-    Fights,
-    FixedSeed,
     Force,
-    HowToSolve,
-    Threads,
     WithParty,
     open_campaign,
     open_fight,
@@ -31,6 +28,7 @@ from affray.errors import BadInput, TooLarge
 if TYPE_CHECKING:
     from affray.engine.effort import Effort
     from affray.engine.results import Odds
+    from affray.kit import Ruleset
     from affray.play.fight import FightInPlay
 
 
@@ -38,14 +36,15 @@ app = typer.Typer()
 
 
 @app.command()
+@with_option_groups
 def odds(
-    context: typer.Context,
     file: Annotated[
         str | None,
         typer.Argument(
             metavar="[FILE]", help="An encounter or an adventure: a file, a saved one, or a sample."
         ),
     ] = None,
+    *,
     fight: Annotated[
         str | None,
         typer.Option(
@@ -53,12 +52,7 @@ def odds(
         ),
     ] = None,
     party: WithParty = False,
-    heroes: HeroesLevel = None,
-    enemies: EnemiesLevel = None,
-    method: HowToSolve = "auto",
-    fights: Fights = None,
-    seed: FixedSeed = 0,
-    threads: Threads = None,
+    how: OddsOptions,
     round_limit: Annotated[
         int, typer.Option(help="A longer simulated fight is a stalemate.")
     ] = limits.ROUNDS,
@@ -78,21 +72,22 @@ def odds(
     """Give the chance of each outcome by standard tactics, then from careless to best play; or at the levels given."""
     if (file is None) == (fight is None) or (party and fight):
         raise BadInput("name an encounter, with --party if you like, or else an open fight with --fight")
-    if chart and (fight or chart.suffix.lower() not in (".png", ".svg", ".html")):
-        raise BadInput(
-            "a chart is of an encounter or an adventure, in a file that ends in .png, .svg or .html"
-        )
-    require_free(chart, force)
+    if chart and fight:
+        raise BadInput("a chart is of an encounter or an adventure, and not of an open fight")
+    require_chart(chart, force)
+
     from affray.engine.effort import Effort
     from affray.engine.job import run_with_progress
     from affray.engine.odds import threads_to_use, work_out
 
-    effort = Effort(method=method, fights=fights, seed=seed, round_limit=round_limit, memory=memory)
-    tactics, threads = tactics_given(context), threads_to_use(threads)
+    effort = Effort(
+        method=how.method, fights=how.fights, seed=how.seed, round_limit=round_limit, memory=memory
+    )
+    tactics, threads = how.tactics, threads_to_use(how.threads)
     if file is None:
         odds_of_open_fight(open_fight(campaign, fight), tactics, effort, threads, as_json)
         return
-    with progress_shown() as on_progress, with_the_other_method(method):
+    with progress_shown() as on_progress, with_the_other_method(how.method):
         with open_campaign(campaign) as opened:
             encounter = opened.load(file, party).played_by(tactics)
             if encounter.party:
@@ -101,10 +96,10 @@ def odds(
         first_effort = replace(effort, habits=encounter.levels.anyone_is_best and not as_json)
         result = run_with_progress(partial(work_out, encounter, first_effort, threads), on_progress)
     if chart:
-        from affray.lab.charts import as_file, outcomes_chart, stages_chart
+        from affray.lab.charts import outcomes_chart, stages_chart
 
         drawn = (stages_chart if result.stages else outcomes_chart)(encounter.name, result)
-        write(chart, as_file(drawn, chart.suffix[1:].lower()))
+        write_chart(chart, drawn)
     if as_json:
         say_json(result.as_json())
         return
@@ -113,7 +108,7 @@ def odds(
         say("Fought by the party, as it stands.")
     if house_rules:
         say(f"With the campaign's house rules: {', '.join(house_rules)}.")
-    show_odds(result)
+    show_odds(result, encounter.ruleset)
     from affray.cli.ranges import show_other_play
 
     show_other_play(encounter, result, effort, threads, with_range=not tactics)
@@ -146,7 +141,7 @@ def odds_of_open_fight(
     wanted = fight.awaited and {"roll": "a roll", "answer": "an answer"}.get(fight.awaited.kind)
     when = f"from before the step that waits for {wanted}" if wanted else "from where it stands"
     say(f"Fight {fight.id}: {fight.name} ({fight.ruleset.name}), {when}", "bold")
-    show_odds(result.odds)
+    show_odds(result.odds, fight.ruleset)
     if actor := result.actor:
         best = result.best
         rows = [
@@ -162,7 +157,7 @@ def odds_of_open_fight(
         say_table([(f"If {actor.name} chooses", "Victory", "It survives", ""), *rows], right=[1, 2])
 
 
-def show_odds(result: "Odds") -> None:
+def show_odds(result: "Odds", ruleset: "Ruleset") -> None:
     from affray.lab.adventures import growth_summary, stages_summary
     from affray.lab.summary import fighters_summary, learning_notes, levels_note, unit_of
 
@@ -179,7 +174,7 @@ def show_odds(result: "Odds") -> None:
     say(f"Nobody falls in {percent(result.nobody_falls, 2)} of {unit_of(result)}.")
     if result.stages:
         say()
-        say_summary(stages_summary(result))
+        say_summary(stages_summary(result, ruleset))
     elif result.mean_rounds is None:
         say("The fight never ends." if result.method == "exact" else "No fight ended.")
     else:
@@ -189,7 +184,7 @@ def show_odds(result: "Odds") -> None:
     if result.is_practically_endless:
         say("It practically never ends: at a table it is a stalemate, whatever the chances above.", "bold")
     say()
-    say_table(fighters_summary(result).rows, right=[2, 3, 4, 5])
+    say_table(fighters_summary(result, ruleset).rows, right=[2, 3, 4, 5])
     say()
     if result.stages:
         say_summary(growth_summary(result))

@@ -1,12 +1,17 @@
 """Arguments that several commands share."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from affray.errors import BadInput
+
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign
+    from affray.kit import Ruleset
     from affray.play.campaign import CampaignInPlay
     from affray.play.fight import FightInPlay
 
@@ -25,17 +30,18 @@ WhichFight = Annotated[
     str | None, typer.Option("--fight", metavar="FIGHT", help="Its number or name, if several are open.")
 ]
 Seed = Annotated[int | None, typer.Option(help="The same seed gives the same dice.")]
-FixedSeed = Annotated[int, typer.Option(help="The same seed gives the same numbers.")]
-HowToSolve = Annotated[
-    Literal["auto", "exact", "simulate"],
-    typer.Option(case_sensitive=False, help="auto is exact where that is quick."),
-]
-Fights = Annotated[int | None, typer.Option(help="How many to simulate, where odds are not exact.")]
-Threads = Annotated[int | None, typer.Option(help="Default: one for each core.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
 Settings = Annotated[list[str] | None, typer.Argument(metavar="[KEY=VALUE]...", show_default=False)]
 WithParty = Annotated[bool, typer.Option("--party", help="Put the campaign's party in place of its heroes.")]
 Force = Annotated[bool, typer.Option("--force", help="Replace what is already there.")]
+System = Annotated[
+    str | None, typer.Option("--ruleset", metavar="ID", help="Needed where it could be more than one system.")
+]
+Among = Annotated[
+    list[str] | None,
+    typer.Option("--from", metavar="NAME,TAG", help="The bestiary's monsters with these names or tags."),
+]
+Reset = Annotated[list[str] | None, typer.Option(metavar="KEY", help="Put a key back to its default.")]
 
 
 def open_campaign(path: Path | None, create: bool = False) -> "Campaign":
@@ -62,3 +68,18 @@ def fight_named(in_play: "CampaignInPlay", which: str | None, or_just_ended: boo
         return in_play.fight(which, or_just_ended)
     except FightNotNamed as error:
         raise FightNotNamed(f"{error} Give its number with --fight") from None
+
+
+def system_meant(campaign: "Campaign", ruleset_id: str | None) -> "Ruleset":
+    with ruleset_option_advised():
+        return campaign.bestiary.system_meant(ruleset_id)
+
+
+@contextmanager
+def ruleset_option_advised() -> Iterator[None]:
+    from affray.campaign.bestiary import WhichSystem
+
+    try:
+        yield
+    except WhichSystem as error:
+        raise BadInput(f"{error.question}, with --ruleset {error.choices}") from None

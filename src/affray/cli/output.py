@@ -65,6 +65,13 @@ def say_summary(summary: "Summary") -> None:
         say(note)
 
 
+def say_summaries(summaries: Iterable["Summary"]) -> None:
+    for number, summary in enumerate(summaries):
+        if number:
+            say()
+        say_summary(summary)
+
+
 def bar(share: float, width: int = 20) -> str:
     filled = round(share * width) or int(share > 0)
     return "█" * filled + "░" * (width - filled)

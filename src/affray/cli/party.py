@@ -2,23 +2,20 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from affray.cli.options import AsJson, CampaignFile, Settings, WhichFight, open_campaign
+from affray.cli.lists import ListFile, ListOptions
+from affray.cli.option_groups import with_option_groups
+from affray.cli.options import AsJson, CampaignFile, Settings, System, WhichFight, open_campaign, system_meant
 from affray.cli.output import say, say_json, say_table
-from affray.cli.rosters import Columns, Encoding, ListFile, SkipBad, Worksheet, read_list
 from affray.errors import BadInput
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign
-    from affray.campaign.party import Party
     from affray.kit import Ruleset
 
 app = typer.Typer(help="Show the party, or change it between fights.", invoke_without_command=True)
 
 Hero = Annotated[str, typer.Argument(metavar="HERO")]
 Heroes = Annotated[list[str], typer.Argument(metavar="HERO...", show_default=False)]
-System = Annotated[
-    str | None, typer.Option("--ruleset", metavar="ID", help="Needed for the party's first hero.")
-]
 Gold = Annotated[str, typer.Argument(metavar="GOLD")]
 Reason = Annotated[list[str] | None, typer.Argument(metavar="[WHAT FOR]", show_default=False)]
 
@@ -87,39 +84,27 @@ def add(
                 raise BadInput("there are no heroes in it")
             say(opened.party.add(system, outline.heroes))
         return
-    system = system_for(opened.party, name, ruleset)
+    system = system_meant(opened, ruleset)
     hero = opened.bestiary.written_out(system, read_settings(sheet or []) | {"name": name})
     say(opened.party.add(system, [hero]))
 
 
 @app.command("import")
+@with_option_groups
 def import_list(
     file: ListFile,
+    *,
     ruleset: System = None,
-    column: Columns = None,
-    encoding: Encoding = None,
-    worksheet: Worksheet = None,
-    skip_bad: SkipBad = False,
+    reading: ListOptions,
     campaign: CampaignFile = None,
 ) -> None:
     """Add the heroes of a spreadsheet or a list."""
     from affray.rosters.reading import Into
 
-    party = open_campaign(campaign, create=True).party
-    system = system_for(party, str(file), ruleset)
-    listed = read_list(file, system, party.rules(system), Into.PARTY, column, encoding, worksheet, skip_bad)
+    opened = open_campaign(campaign, create=True)
+    party, system = opened.party, system_meant(opened, ruleset)
+    listed = reading.read(file, system, party.rules(system), Into.PARTY)
     say(party.add(system, [each.sheet for each in listed.fighters]))
-
-
-def system_for(party: "Party", newcomer: str, ruleset_id: str | None) -> "Ruleset":
-    from affray.campaign.bestiary import Bestiary
-    from affray.plugins.catalogue import ruleset_ids, ruleset_named
-    from affray.spelling import listing
-
-    in_use = [ruleset_id] if ruleset_id else Bestiary(party).systems_in_use()
-    if len(in_use) != 1:
-        raise BadInput(f"say which system {newcomer} is for, with --ruleset {listing(ruleset_ids())}")
-    return ruleset_named(in_use.pop())
 
 
 @app.command()

@@ -1,24 +1,24 @@
 """Suggesting a fight."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from affray.cli.bestiary import System, system_meant
 from affray.cli.files import ChartFile, require_chart, require_free, write, write_chart
-from affray.cli.lab import at_work
-from affray.cli.levels import EnemiesLevel, HeroesLevel
+from affray.cli.odds_options import OddsOptions
+from affray.cli.option_groups import with_option_groups
 from affray.cli.options import (
+    Among,
     AsJson,
     CampaignFile,
-    Fights,
     Force,
-    HowToSolve,
-    Threads,
+    System,
     WithParty,
     open_campaign,
     open_for_play,
+    system_meant,
 )
 from affray.cli.output import printable, say, say_json, say_summary
 from affray.cli.party import say_party_notes
@@ -31,19 +31,20 @@ if TYPE_CHECKING:
 
 app = typer.Typer()
 
-Among = Annotated[
-    list[str] | None,
-    typer.Option("--from", metavar="NAME,TAG", help="The bestiary's monsters with these names or tags."),
-]
+
+@dataclass(frozen=True)
+class SuggestOptions(OddsOptions):
+    seed: Annotated[int, typer.Option(help="Another seed gives other suggestions.")] = 0
 
 
 @app.command()
+@with_option_groups
 def suggest(
-    context: typer.Context,
     file: Annotated[
         str | None,
         typer.Argument(metavar="[FILE]", help="An encounter whose heroes, scene and house rules to use."),
     ] = None,
+    *,
     target: Annotated[str | None, typer.Option(help="The chance of victory that is wanted.")] = None,
     difficulty: Annotated[
         Literal["easy", "fair", "hard", "deadly"] | None,
@@ -59,21 +60,18 @@ def suggest(
     ruleset: System = None,
     as_json: AsJson = False,
     force: Force = False,
-    heroes: HeroesLevel = None,
-    enemies: EnemiesLevel = None,
-    method: HowToSolve = "auto",
-    fights: Fights = None,
-    seed: Annotated[int, typer.Option(help="Another seed gives other suggestions.")] = 0,
-    threads: Threads = None,
+    how: SuggestOptions,
     party: WithParty = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Suggest a few different fights for the party, from the bestiary."""
     require_free(output, force)
     require_chart(chart, force)
-    with at_work(context) as options:
-        from affray.lab.suggest import suggest, suggestion_summary, suggestions_summary
+    with how.at_work() as options:
+        from affray.lab.suggest import MOST_OFFERED, suggest, suggestion_summary, suggestions_summary
 
+        if pick > MOST_OFFERED:
+            raise BadInput(f"there is no suggestion {pick}: at most {MOST_OFFERED} are made")
         with open_campaign(campaign) as opened:
             basis, monsters = _heroes_and_monsters(opened, file, party, ruleset, to_start=start)
         found = suggest(basis, target, difficulty=difficulty, among=among or [], monsters=monsters, **options)

@@ -2,12 +2,14 @@
 
 from affray.chances import percent
 from affray.engine.results import Odds
+from affray.kit import Ruleset
 from affray.lab.summary import Summary
 
 
-def stages_summary(odds: Odds) -> Summary:
+def stages_summary(odds: Odds, ruleset: Ruleset) -> Summary:
     stages = odds.stages or []
-    rows = [["Fight", "Reached", "Won", "If reached", "Lost here", "HP at start", "Rounds"]]
+    health = "Wounds to spare" if ruleset.wounds else "HP at start"
+    rows = [["Fight", "Reached", "Won", "If reached", "Lost here", health, "Rounds"]]
     for number, stage in enumerate(stages, 1):
         rows += [["rest", *[""] * 6]] * stage.follows_rest
         rows.append(
@@ -21,10 +23,8 @@ def stages_summary(odds: Odds) -> Summary:
             ]
         )
     number, worst = max(enumerate(stages, 1), key=lambda each: each[1].lost)
-    notes = [f"Most are lost in fight {number}: {percent(worst.lost)} of all that set out."] * bool(
-        worst.lost
-    )
-    return Summary("Where parties are lost", rows, notes)
+    note = f"Most are lost in fight {number}: {percent(worst.lost)} of all that set out."
+    return Summary("Where parties are lost", rows, [note] if worst.lost else [])
 
 
 def growth_summary(odds: Odds) -> Summary:

@@ -5,8 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
 from affray.chances import percent, plus_or_minus
+from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.engine.results import Odds
+from affray.errors import BadInput
 from affray.kit import Side
 from affray.kit.levels import Level
 from affray.lab.compare import ROUNDING, margin_between
@@ -70,6 +72,7 @@ class MoveWorth:
 
 def move_worth(encounter: Encounter, **options: Unpack[Options]) -> list[MoveWorth]:
     """For the sides that `tactics` has at their best or, if neither is, for each in turn. The largest first."""
+    require_one_fight(encounter)
     played = encounter.played_by(options.get("tactics"))
     sides = [side for side in Side if played.levels.of(side) is Level.BEST] or list(Side)
 
@@ -77,6 +80,11 @@ def move_worth(encounter: Encounter, **options: Unpack[Options]) -> list[MoveWor
         return [one for side in sides for one in _weigh(executor, played.played_by({side.key: "best"}), side)]
 
     return execute(work, options | {"tactics": None}, FIGHTS_FOR_SMALL_DIFFERENCES)
+
+
+def require_one_fight(encounter: Encounter) -> None:
+    if isinstance(encounter, Adventure):
+        raise BadInput(f"{encounter.name} is an adventure: moves are weighed in a single encounter")
 
 
 def without(encounter: Encounter, side: Side, moves: Iterable[str]) -> Encounter:

@@ -50,13 +50,13 @@ class Report:
 
     def sections(self) -> Iterator[Section]:
         """In the order in which they are worked out."""
-        name, odds = self.encounter.name, self.odds
+        name, ruleset, odds = self.encounter.name, self.encounter.ruleset, self.odds
         falls = f"Nobody falls in {chance_text(odds, 'nobody_falls')} of {unit_of(odds)}."
         headline = Summary(f"Victory: {chance_text(odds)}", notes=[falls, *basis_notes([odds])])
         yield Section(headline, charts.outcomes_chart(name, odds))
         if odds.stages:
-            yield Section(stages_summary(odds), charts.stages_chart(name, odds))
-            yield Section(fighters_summary(odds), charts.risk_chart(name, odds))
+            yield Section(stages_summary(odds, ruleset), charts.stages_chart(name, odds))
+            yield Section(fighters_summary(odds, ruleset), charts.risk_chart(name, odds))
             yield Section(growth_summary(odds))
         if self.range is not None:
             yield Section(range_summary(self.range), charts.range_chart(name, self.range))
@@ -69,7 +69,7 @@ class Report:
                 Summary("Length", notes=[length if odds.mean_rounds else "It never ends."]),
                 charts.length_chart(name, self.lengths) if any(self.lengths[1:]) else None,
             )
-            yield Section(fighters_summary(odds), charts.risk_chart(name, odds))
+            yield Section(fighters_summary(odds, ruleset), charts.risk_chart(name, odds))
         if self.stats is not None:
             title = f"{name}: one more point of each stat"
             chart = charts.effects_chart(title, self.stats) if self.stats else None

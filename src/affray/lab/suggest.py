@@ -30,7 +30,7 @@ from affray.lab.threat import enemy_sheet
 from affray.lab.tricks import Trick, trick_of
 from affray.spelling import listing
 
-OFFERED = 3
+MOST_OFFERED = 3
 FIGHTS = 20_000
 LEARNING_FOR_A_RANGE = 0.1
 FIGHTS_FOR_A_RANGE = 2_000
@@ -135,7 +135,7 @@ def _suggestions(
         return min(offers, key=_drawbacks)
 
     waiting, offers = _shortlist(search, search.run(tags)), list[Suggestion]()
-    while waiting and (wanted := OFFERED - sum(each.reached for each in offers)):
+    while waiting and (wanted := MOST_OFFERED - sum(each.reached for each in offers)):
         offers += search.each("Trying other ways to play", offer, waiting[:wanted])
         del waiting[:wanted]
     offers.sort(key=_drawbacks)
@@ -171,7 +171,7 @@ def _shortlist(search: LineupSearch, found: Mapping[Shape, list[Found]]) -> list
         return [[min((one for each in found.values() for one in each), key=search.drawbacks)]]
     for each in shortlist:  # which grows meanwhile
         unlike = [one for one in each if kinds(one) != kinds(each[0])]
-        if unlike and len(shortlist) < OFFERED:
+        if unlike and len(shortlist) < MOST_OFFERED:
             each[:] = [one for one in each if one not in unlike]
             shortlist.append(unlike)
     return shortlist
@@ -240,7 +240,8 @@ def suggestion_summary(one: Suggestion, number: int, with_range: bool = True) ->
         ),
         *(finding.message for finding in length_findings(one.odds)),
     ]
-    return Summary(f"{number}. A {one.shape}: {one.encounter.name}", [["Enemy", "Count", "HP"], *rows], notes)
+    header = ["Enemy", "Count", "Wounds" if one.encounter.ruleset.wounds else "HP"]
+    return Summary(f"{number}. A {one.shape}: {one.encounter.name}", [header, *rows], notes)
 
 
 def suggestions_summary(suggestions: Sequence[Suggestion]) -> Summary:

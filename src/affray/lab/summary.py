@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from affray.chances import percent, plus_or_minus
 from affray.engine.results import Odds, margin_of
-from affray.kit import Side
+from affray.kit import Ruleset, Side
 from affray.kit.levels import Level
 
 
@@ -116,7 +116,7 @@ def no_effect_note(name: str) -> str:
     return f"{name} changes nothing in this fight: the odds are the same with every value tried."
 
 
-def fighters_summary(odds: Odds) -> Summary:
+def fighters_summary(odds: Odds, ruleset: Ruleset) -> Summary:
     fighters = [one for one in odds.fighters if one.joined]
     columns = [["Fighter", *(one.name for one in fighters)], ["Side", *(one.side for one in fighters)]]
     if any(one.joined < 1 - 1e-9 for one in fighters):
@@ -124,5 +124,11 @@ def fighters_summary(odds: Odds) -> Summary:
     columns.append(["Standing at the end", *(percent(one.standing) for one in fighters)])
     if any(one.fled for one in fighters):
         columns.append(["Fled", *(percent(one.fled) for one in fighters)])
-    columns.append(["Mean HP left", *(f"{one.mean_hp:,.1f} of {one.max_hp:,}" for one in fighters)])
+    if ruleset.wounds:
+        heading, means = "Mean wounds", [one.joined * one.max_hp - one.mean_hp for one in fighters]
+    else:
+        heading, means = "Mean HP left", [one.mean_hp for one in fighters]
+    columns.append(
+        [heading, *(f"{mean:z,.1f} of {one.max_hp:,}" for mean, one in zip(means, fighters, strict=True))]
+    )
     return Summary("Each fighter's risk", [list(row) for row in zip(*columns, strict=True)])
