@@ -12,7 +12,9 @@ expect.set_options(timeout=60_000)
 
 
 def find_browser():
-    names = [os.environ.get("AFFRAY_BROWSER", "chromium"), "chromium-browser", "google-chrome", "msedge"]
+    """The headless shell is Chromium without its own window, and does the same in half the time."""
+    first = os.environ.get("AFFRAY_BROWSER", "chromium-headless-shell")
+    names = [first, "chromium", "chromium-browser", "google-chrome", "msedge"]
     return next(filter(None, map(shutil.which, names)), None)
 
 
