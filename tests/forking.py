@@ -21,12 +21,13 @@ multiprocessing.set_forkserver_preload(["preloaded"])
 class Started:
     """Its three streams are files, so it never waits for a reader."""
 
-    def __init__(self, *command, typing=""):
+    def __init__(self, *command, typing="", learns_fully=False):
         self.command, self.folder = [*map(str, command)], tempfile.TemporaryDirectory()
         self.streams = [Path(self.folder.name, name) for name in ("stdin", "stdout", "stderr")]
         for stream, text in zip(self.streams, (typing, "", ""), strict=True):
             stream.write_text(text, encoding="utf-8")
-        self.process = context.Process(target=_become, args=(self.command, dict(os.environ), self.streams))
+        arguments = self.command, dict(os.environ), self.streams, learns_fully
+        self.process = context.Process(target=_become, args=arguments)
         # Before Python 3.13, the fork server is not given its parent's sys.path.
         with patch.dict(os.environ, PYTHONPATH=os.pathsep.join([TESTS, *sys.path])):
             self.process.start()
@@ -48,7 +49,7 @@ class Started:
             return subprocess.CompletedProcess(self.command, self.process.exitcode, *printed)
 
 
-def _become(command, environment, streams):
+def _become(command, environment, streams, learns_fully):
     os.environ.clear()
     os.environ.update(environment)
     for number, (path, flags) in enumerate(
@@ -57,6 +58,11 @@ def _become(command, environment, streams):
         os.dup2(os.open(path, flags), number)
     sys.stdin, sys.argv = open(0, encoding="utf-8"), command  # noqa: SIM115
     signal.signal(signal.SIGINT, signal.default_int_handler)
+    if not learns_fully:
+        import brief_learning
+
+        brief_learning.learn_briefly()
+        sys.modules["__main__"] = brief_learning  # which each process that this one spawns then runs
     if command[0] == "affray":
         from affray.cli.main import main
 

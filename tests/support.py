@@ -20,6 +20,8 @@ from affray.referee.view import lines_of
 from forking import Started
 
 PROJECT = Path(__file__).parent.parent
+TRICKS = PROJECT / "tests/engine/rules/tricks.py"
+"""Use it where it is: a copy would be compiled again."""
 AFFRAY = str(Path(sysconfig.get_path("scripts"), "affray"))
 
 
@@ -141,9 +143,9 @@ def edit(path, old, new):
     path.write_text(text.replace(old, new), encoding="utf-8")
 
 
-def affray(*arguments, status=0, typing=""):
+def affray(*arguments, status=0, typing="", learns_fully=False):
     """What the command printed: on standard output, or on standard error if it is to fail."""
-    done = Started("affray", *arguments, typing=typing).finished()
+    done = Started("affray", *arguments, typing=typing, learns_fully=learns_fully).finished()
     assert "Traceback" not in done.stderr, done.stderr
     assert done.returncode == status, done.stdout + done.stderr
     if typing:

@@ -31,7 +31,8 @@ def test_the_examples_work_and_print_what_the_page_says(page):
                 affray(*shlex.split(command, comments=True))
         elif language == "console":
             for command, shown in re.findall(r"^\$ affray (.*)\n((?:[^$].*\n|\n)*)", text, re.M):
-                printed = [line.rstrip() for line in affray(*shlex.split(command)).splitlines()]
+                output = affray(*shlex.split(command), learns_fully=True)
+                printed = [line.rstrip() for line in output.splitlines()]
                 assert [line for line in shown.splitlines() if line and line not in printed] == []
 
 

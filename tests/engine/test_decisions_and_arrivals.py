@@ -10,15 +10,16 @@ from affray.engine.effort import Effort
 from affray.engine.job import Job
 from affray.engine.odds import work_out
 from affray.errors import BadInput
-from support import edit, knows, ubber
+from support import TRICKS, edit, knows, ubber
 
 ASH, OGRE = {"name": "Ash", "hp": 7, "tokens": 2}, {"name": "Ogre", "hp": 8, "tokens": 1}
 PLAIN = ("    assert target is not None\n", "    assert target is not None and actor.name.split()\n")
 
 
-def tricks(heroes=(ASH,), enemies=(OGRE,), change=("", "")):
-    path = Path(shutil.copy(Path(__file__).with_name("rules") / "tricks.py", "."))
-    edit(path, *change)
+def tricks(heroes=(ASH,), enemies=(OGRE,), change=None):
+    path = TRICKS
+    if change:
+        edit(path := Path(shutil.copy(TRICKS, ".")), *change)
     affray.use_rules(path)
     return read_encounter({"ruleset": "tricks", "heroes": heroes, "enemies": enemies})
 
@@ -60,7 +61,7 @@ def victory(odds):
 
 
 @pytest.mark.filterwarnings("ignore::affray.errors.SlowRules")
-@pytest.mark.parametrize("change", [("", ""), PLAIN], ids=["compiled", "plain"])
+@pytest.mark.parametrize("change", [None, PLAIN], ids=["compiled", "plain"])
 def test_a_duel_with_reactions_has_the_exact_odds_of_its_recurrence_at_each_level(change):
     encounter, found = tricks(change=change), []
     for heroes, ash_picks in (("standard", usual), ("best", max)):

@@ -137,13 +137,13 @@ def test_chance_from_elsewhere_is_refused_even_where_the_trial_never_meets_it(mi
         odds()
 
 
-@pytest.mark.parametrize("slow", ["isinstance(hit, int)", "2 == len(attacker.name[:2])"])
-def test_rules_that_cannot_be_compiled_give_the_same_numbers_and_a_message_with_the_line(mine, slow):
+def test_rules_that_cannot_be_compiled_give_the_same_numbers_and_a_message_with_the_line(mine):
     exact, sampled = odds("exact"), odds("simulate", fights=300, seed=5)
-    edit(mine, HIT, f"    if hit and {slow}:\n")
-    with pytest.warns(SlowRules, match=f"mine.py, line {line_of(mine, slow)}: (?s:.*)To make it fast"):
-        assert odds("simulate", fights=300, seed=5) == sampled
-    assert odds("exact") == exact
+    for slow in ("isinstance(hit, int)", "2 == len(attacker.name[:2])"):
+        write_own_rules((HIT, f"    if hit and {slow}:\n"))
+        with pytest.warns(SlowRules, match=f"mine.py, line {line_of(mine, slow)}: (?s:.*)To make it fast"):
+            assert odds("simulate", fights=300, seed=5) == sampled
+        assert odds("exact") == exact
 
 
 def test_a_new_field_takes_its_default_in_saved_fights_and_parties(mine):

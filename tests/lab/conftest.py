@@ -1,8 +1,8 @@
 import pytest
 
+from brief_learning import learn_briefly
+
 
 @pytest.fixture(autouse=True)
 def brief_learning(monkeypatch):
-    """The engine's tests say how well it learns. These need only that it does."""
-    monkeypatch.setattr("affray.engine.learning.training.USUAL_WORK", 40_000_000)
-    monkeypatch.setattr("affray.engine.methods.BRIEF_WORK", 20_000_000)
+    learn_briefly(monkeypatch.setattr)

@@ -1,7 +1,6 @@
 """The lab at every level of play: the range, what good play is, what moves are worth, and the checks on them."""
 
 import json
-import shutil
 import tomllib
 
 import pytest
@@ -18,7 +17,7 @@ from affray.lab.ranges import range_summary
 from affray.lab.summary import basis_notes, fighters_summary
 from affray.lab.sweep import sweep_summary
 from affray.lab.tune import tuning_summary
-from support import PROJECT, affray_json, knows, seppia, toml_of, ubber, written
+from support import TRICKS, affray_json, knows, seppia, toml_of, ubber, written
 from support import affray as command
 
 HEROES, ENEMIES = {"heroes": "best"}, {"enemies": "best"}
@@ -243,7 +242,7 @@ def test_good_play_names_the_moves_that_are_used_more_and_less():
 
 
 def test_the_lab_counts_summoned_fighters_apart_and_weighs_answers_as_moves():
-    affray.use_rules(shutil.copy(PROJECT / "tests/engine/rules/tricks.py", "."))
+    affray.use_rules(TRICKS)
     heroes = [{"name": "Slime", "hp": 1, "splits": 1}, {"name": "Ash", "hp": 7, "tokens": 2}]
     encounter = read_encounter(
         {"ruleset": "tricks", "heroes": heroes, "enemies": [{"name": "Ogre", "hp": 20}]}

@@ -1,5 +1,4 @@
 import json
-import subprocess
 from pathlib import Path
 from random import Random
 
@@ -13,8 +12,9 @@ from affray.errors import BadInput
 from affray.lab.sampling import walk_to_zero
 from affray.lab.suggest import suggestion_summary, suggestions_summary
 from affray.plugins.catalogue import ruleset_named
-from support import AFFRAY, affray_json, ubber
+from forking import Started
 from support import affray as command
+from support import affray_json, ubber
 
 SEPPIA = ruleset_named("seppia")
 
@@ -135,9 +135,7 @@ def test_the_command_writes_and_starts_the_fight_that_it_shows(stocked):
         (one["name"], one["count"], one["hp"]) for one in found[1]["enemies"]
     ]
     assert "none of the party can fight" in command("suggest", "--start", status=2)
-    weighed = subprocess.run(
-        [AFFRAY, "odds", "f.toml", "--party", "--json", "--fights", "100"], capture_output=True, text=True
-    )
+    weighed = Started("affray", "odds", "f.toml", "--party", "--json", "--fights", 100).finished()
     assert "counted as before fight 1" in weighed.stderr
     assert json.loads(weighed.stdout)["outcomes"]["victory"] > 0
 

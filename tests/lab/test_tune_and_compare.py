@@ -4,8 +4,10 @@ from pathlib import Path
 import pytest
 
 import affray
+from affray.encounters.digest import digest_of
 from affray.encounters.reading import read_encounter
 from affray.errors import BadInput
+from affray.lab import executor
 from affray.lab.compare import comparison_summary, rulings_summary, stats_summary
 from affray.lab.sweep import sweep_summary
 from affray.lab.tune import tuning_summary
@@ -14,8 +16,22 @@ from support import affray_json, knows, seppia, ubber, written
 
 DUEL = seppia([{"hp": 25}], [{"hp": 20}])
 BRAWL = ubber([{"hp": 12, "str": 2}], [{"hp": 10} | knows(damage="1d4", knockdown=True)])
+WORKED_OUT = {}
 
 
+@pytest.fixture
+def odds_are_remembered(monkeypatch):
+    """Searches for different targets try the same values, and would solve each many times over."""
+
+    def remembered(encounter, effort, *how, work_out=executor.work_out):
+        if (key := (digest_of(encounter), effort)) not in WORKED_OUT:
+            WORKED_OUT[key] = work_out(encounter, effort, *how)
+        return WORKED_OUT[key]
+
+    monkeypatch.setattr(executor, "work_out", remembered)
+
+
+@pytest.mark.usefixtures("odds_are_remembered")
 @pytest.mark.parametrize("target", [0.3, 0.6, 0.75, 0.9])
 @pytest.mark.parametrize(
     ("tables", "name", "values"),

@@ -1,10 +1,8 @@
-import shutil
-
 import pytest
 
 import affray
 from affray.play.campaign import CampaignInPlay
-from support import PROJECT, source
+from support import TRICKS, source
 
 
 @pytest.fixture
@@ -16,7 +14,7 @@ def play(campaign):
 @pytest.fixture
 def duel(play):
     """Starts a fight of rules in which a defender may parry, and then riposte, and a slime splits."""
-    affray.use_rules(shutil.copy(PROJECT / "tests/engine/rules/tricks.py", "."))
+    affray.use_rules(TRICKS)
 
     def start(heroes=({},), enemies=({},), **options):
         sides = {
