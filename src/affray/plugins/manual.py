@@ -21,7 +21,8 @@ def manual(ruleset: Ruleset, house_rules: Mapping[str, Any] | None = None) -> st
     """Markdown. With `house_rules`, the keys that they change are marked."""
     book = ruleset.rule_book
     sections = [
-        f'# {ruleset.name}\n\n{ruleset.credit} In a file: `ruleset = "{ruleset.id}"`.',
+        f"# {ruleset.name}",
+        f'{ruleset.credit} To use it in an encounter file, write `ruleset = "{ruleset.id}"`.'.strip(),
         (book if isinstance(book, str) else book.read_text(encoding="utf-8")).strip(),
         *_key_tables("Sheet keys", ruleset.sheet),
         *_key_tables("Scene keys", ruleset.scene),

@@ -1,4 +1,9 @@
-"""A generic d20 system, and no published game. Copy this file as the start of your own.
+"""This is a generic d20 system, and not any published game. Its source file is a good start for a system of
+your own. To see these rules at work, run:
+
+```sh
+affray play goblin-road --auto
+```
 
 - **Initiative.** Each fighter rolls d20 + `initiative` once, and the highest goes first in every round.
 - **Attack.** d20 + `to_hit` hits if it reaches the target's `armor_class`, and deals `damage`. A natural
@@ -16,7 +21,8 @@
 - **Dazed.** It attacks with disadvantage, and is attacked with advantage.
 - **Heal.** In place of attacking, a fighter can spend one of its `heals` on itself or an ally.
 - **Regeneration.** A fighter regains this much HP as each of its turns begins.
-- **Tactics.** Heal the first ally at a third of its HP or less; else blast; else make the first attack that is left.
+- **Standard tactics.** When nobody chooses for a fighter, it heals the first ally who is at a third of its HP or
+  less. If it cannot, it blasts, and failing that it makes the first attack that it has left.
 """
 
 from collections.abc import Iterator
