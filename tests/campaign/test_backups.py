@@ -8,9 +8,11 @@ import pytest
 from affray import Campaign
 from affray.campaign import backups
 from affray.campaign.backups import back_up, restore
+from affray.campaign.monsters import Monster
 from affray.errors import AffrayError, BadInput, CannotStore
+from affray.plugins.catalogue import ruleset_named
 from affray.referee import steps
-from support import affray, seppia, source
+from support import affray, seppia, source, ubber
 
 GOOD = Path("good.db")
 PAGE = 4096
@@ -89,6 +91,35 @@ def test_reading_a_damaged_campaign_points_to_restore(played, campaign_path, kin
     damage(campaign_path, kind)
     with pytest.raises(AffrayError, match="restore it from a backup"):
         log_in(campaign_path)
+
+
+@pytest.mark.parametrize(
+    ("table", "column", "rows", "key"),
+    [
+        ("holdings", "value", "key GLOB 'hero/*'", "name"),
+        ("holdings", "value", "key GLOB 'monster/*'", "name"),
+        ("holdings", "value", "key GLOB 'monster/*'", "tags"),
+        ("holdings", "value", "key GLOB 'draft/*'", "tables"),
+        ("holdings", "value", "key GLOB 'adventure/*'", "stage"),
+        ("entries", "command", "waiting IS NULL", "details"),
+        ("entries", "waiting", "waiting IS NOT NULL", "rolls"),
+    ],
+)
+def test_a_changed_key_is_damage_in_whatever_a_campaign_keeps(
+    campaign, campaign_path, table, column, rows, key
+):
+    tables, ruleset = ubber(enemies=[{"sneaking": True}]), ruleset_named("ubber")
+    campaign.party.add(ruleset, tables["heroes"])
+    campaign.bestiary.add(ruleset, map(Monster, tables["enemies"]))
+    campaign.drafts.begin(tables)
+    adventure = source({"ruleset": "ubber", "steps": [{"enemies": tables["enemies"]}]})
+    assert campaign.start(adventure, own_dice=True).is_waiting
+    back_up(campaign_path, GOOD)
+    campaign.store.rows(
+        f"UPDATE {table} SET {column} = replace({column}, ?, '\"x\"') WHERE {rows}", f'"{key}"'
+    )
+    with pytest.raises(CannotStore, match="was not copied"):
+        back_up(campaign_path, GOOD, overwrite=True)
 
 
 def test_a_command_that_trips_on_a_changed_key_points_to_restore(played):

@@ -10,7 +10,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from affray.campaign.campaign import Campaign
-from affray.campaign.history import History, transfers_of
+from affray.campaign.history import History, command_of, transfers_of
+from affray.campaign.monsters import Monster
 from affray.campaign.schema import APPLICATION_ID, JSON_COLUMNS
 from affray.campaign.store import Damaged, Store, beside, connect, copy_pages, explained, format_of, from_json
 from affray.errors import AffrayError, BadInput, CannotStore
@@ -143,11 +144,22 @@ def _read_everything(path: Path) -> None:
             for (fight,) in store.rows("SELECT id FROM fights"):
                 History(store, fight).lines()
             for summary in campaign.fights():
-                campaign.fight(summary.id)
-            campaign.party.heroes()
-            campaign.encounters.saved()
+                fight = campaign.fight(summary.id)
+                campaign.adventures.progress(fight)
+                if fight.is_waiting:
+                    fight.unfinished()
+            _read_holdings(campaign)
     except (LookupError, TypeError, ValueError, AttributeError) as error:
         raise Damaged("a stored value cannot be read") from error
+
+
+def _read_holdings(campaign: Campaign) -> None:
+    """No ruleset is loaded, since one that is missing is no damage."""
+    monsters = (Monster(**stored) for stored in campaign.party.holdings.under("monster").values())
+    if not all([*(hero.name for hero in campaign.party.heroes()), *(monster.name for monster in monsters)]):
+        raise Damaged("a sheet has no name")
+    campaign.encounters.saved()
+    campaign.drafts.unsaved()
 
 
 def _read_row(table: str, row: sqlite3.Row) -> None:
@@ -156,5 +168,6 @@ def _read_row(table: str, row: sqlite3.Row) -> None:
             from_json(row[column])
     if table == "entries":
         transfers_of(row)
+        command_of(row)
     if table == "set_ups" and not sha256(row["content"].encode()).hexdigest().startswith(row["digest"]):
         raise Damaged("a fight's sheets have changed since they were stored")
