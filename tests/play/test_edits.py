@@ -24,6 +24,8 @@ def test_a_removed_hero_of_the_party_rejoins_as_itself(play, campaign, side):
     fight.do(GM, Edit("damage", {"who": "Bryn", "amount": 7}))
     fight.do(GM, Edit("remove", {"who": "Bryn"}))
     assert "Bryn, again" in known_newcomers(fight)
+    with pytest.raises(Illegal, match="Bryn comes back as it left"):
+        fight.do(GM, AddFighter(tables["heroes"][1], Side.HEROES))
     fight.do(GM, AddFighter({"name": "bryn"}, side))
     assert names(fight) == ["Ash", "Bryn", "Guard"]
     fight.do(GM, Act("attack", ["00"]))
