@@ -74,7 +74,7 @@ def code_of(value: Any) -> int:
     """A Choice, a number, true or false, text or a fighter, as one word that also says which it is."""
     if isinstance(value, str):
         return tag_of(str) | digest_of(value) & LOW_HALF
-    kind = type(value) if isinstance(value, int) else Fighter
+    kind = value.__class__ if isinstance(value, int) else Fighter
     return tag_of(kind) | int(value.place if kind is Fighter else value) & LOW_HALF
 
 

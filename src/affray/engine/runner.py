@@ -217,13 +217,19 @@ class OddsRunner(Stream, Native):
         return fork >= self.forced
 
 
+class PlainOddsRunner(OddsRunner):
+    """In plain Python, working out a spread's key would take longer than most rules do."""
+
+    spread_of = staticmethod(spread_for)
+
+
 def runner_of(fight: Any) -> OddsRunner:
     runner: OddsRunner = fight.runner
     return runner
 
 
-def branching_runner() -> OddsRunner:
-    return OddsRunner(branching=True, way=[0] * FORKS_IN_A_STEP)
+def branching_runner(compiled: bool = False) -> OddsRunner:
+    return (OddsRunner if compiled else PlainOddsRunner)(branching=True, way=[0] * FORKS_IN_A_STEP)
 
 
 def each_branch(

@@ -22,7 +22,6 @@ def traced(ruleset: Ruleset, note: str = "") -> Iterator[None]:
     if not ruleset.own_modules:
         yield
         return
-    files = own_files(ruleset)
 
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
         lines_run, last_event = 0, event
@@ -48,6 +47,6 @@ def traced(ruleset: Ruleset, note: str = "") -> Iterator[None]:
     except Exception as error:
         if isinstance(error, AffrayError) and (not isinstance(error, BadRules) or error.__cause__):
             raise
-        raise BadRules("\n".join(filter(None, [explain(error, files), note]))) from error
+        raise BadRules("\n".join(filter(None, [explain(error, own_files(ruleset)), note]))) from error
     finally:
         sys.settrace(other_tracer)

@@ -22,9 +22,9 @@ class PlainStepper(Stepper):
             fighter.__class__, fighter.hp = marking, fighter.hp
         self.loaded = Snapshot(self.fight)
 
-    def run_traced(self, key: int) -> int:
+    def run_branch(self) -> None:
         with traced(self.fight.ruleset):
-            return self.run(key)
+            super().run_branch()
 
     def bytes_of_contexts(self) -> int:
         return BYTES_FOR_A_FIGHTER * len(self.fight.fighters) * len(self.snapshots)

@@ -18,8 +18,8 @@ from affray.engine.exact.compiled_stepper import CompiledStepper
 from affray.engine.exact.explorer import COUNTER_BITS, Explorer
 from affray.engine.exact.keys import Kind, context_of, kind_of
 from affray.engine.exact.linear import NEARLY_ENDLESS
-from affray.engine.exact.plain_stepper import PlainStepper
 from affray.engine.exact.policy_iteration import PolicyIteration
+from affray.engine.exact.remembering_stepper import RememberingStepper
 from affray.engine.exact.sizing import hp_combinations, is_plainly_too_large
 from affray.engine.exact.stepper import FledHpMatters, Stepper
 from affray.engine.job import Job
@@ -96,7 +96,7 @@ class Solver:
         self.fight, self.job, self.levels, self.compiled = fight, job, levels, compiled
         self.heap = heap = Heap(program_for(fight.ruleset if compiled else None), job)
         self.numbers = MoveNumbers(fight, levels) if with_habits or levels.anyone_is_best else None
-        own = copy_fight(fight, branching_runner())
+        own = copy_fight(fight, branching_runner(compiled))
         self.stepper: Stepper
         if compiled:
             packed = heap.pack_fight(own)
@@ -108,12 +108,12 @@ class Solver:
                 stepper.answers.question.answer = heap.compile(stepper.stop_at_decision)
             self.explorer = Explorer(stepper, heap.compile(stepper.run), 60 + 2 * len(packed.changeable))
         else:
-            self.stepper = plain = PlainStepper(own, levels, self.numbers, with_habits, drops_fled_hp)
+            self.stepper = plain = RememberingStepper(own, levels, self.numbers, with_habits, drops_fled_hp)
             plain.prepare()
             plain.answers.question.answer = plain.stop_at_decision
             if self.numbers:
                 plain.list_options = PlainLister(own, plain.options, self.numbers).list
-            self.explorer = Explorer(plain, plain.run_traced, PLAIN_BRANCH)
+            self.explorer = Explorer(plain, plain.run, PLAIN_BRANCH)
 
     def solve(self, megabytes: int, allowance: Allowance | None) -> "Solver":
         self._explore(megabytes, allowance)

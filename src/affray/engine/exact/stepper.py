@@ -60,6 +60,7 @@ class Stepper(Native):
 
     # The step in hand.
     start: int
+    is_as_loaded: bool
     starts_choosing: bool
     starts_at_decision: bool
     hp_of_the_standing: int
@@ -85,31 +86,37 @@ class Stepper(Native):
         self.asked_sides = 3 if notes_moves else self.heroes_choose + 2 * self.enemies_choose
         self.notes_moves, self.drops_fled_hp = notes_moves, drops_fled_hp
         self.most_branches = self.start = self.hp_of_the_standing = self.move = self.used = 0
+        self.is_as_loaded = True
         self.starts_choosing = self.starts_at_decision = self.has_stopped = self.is_asked = False
         self.endings, self.tally = Weighted(), Tally(len(fight.fighters))
 
     def run(self, key: int) -> int:
         """Fill `branches`. With NONE, its one branch is the fight as it was given."""
         branches, runner, first = self.branches, runner_of(self.fight), self.branches.run
-        branches.ends.size, self.start = 0, key
+        branches.ends.size, self.start, self.is_as_loaded = 0, key, True
         if key != NONE:
             self.load(key)
         while True:
-            options = self.play() if key != NONE else 0
-            for option in range(max(1, options)):
-                if options or self.is_asked:
-                    self.rewind()
-                if options:
-                    self.take(option if is_decision(key) or not self.is_asked else self.answers.usual)
-                self.add_branch(1 / options if options else runner.chance)
+            self.run_branch()
             if runner.too_many_forks or branches.run - first > self.most_branches:
                 self.refuse()
             if not runner.next_branch():
                 return branches.ends.size
+
+    def run_branch(self) -> None:
+        if not self.is_as_loaded:
             self.rewind()
+        self.is_as_loaded = False
+        options = self.play() if self.start != NONE else 0
+        for option in range(max(1, options)):
+            if options or self.is_asked:
+                self.rewind()
+            if options:
+                self.take(option if is_decision(self.start) or not self.is_asked else self.answers.usual)
+            self.add_branch(1 / options if options else runner_of(self.fight).chance)
 
     def play(self) -> int:
-        """Run one branch. If the state is one of choosing, say instead among how many options."""
+        """Run the rules. If the state is one of choosing, say instead among how many options."""
         fight, runner = self.fight, runner_of(self.fight)
         self.has_stopped = self.is_asked = False
         is_choice = is_decision(self.start) and not self.starts_at_decision
@@ -128,7 +135,8 @@ class Stepper(Native):
         """The rule cannot be stopped, so it runs on with sampled dice, and what it does is thrown away."""
         runner = runner_of(self.fight)
         self.answers.list()
-        self.is_asked, self.used = True, self.hp_used()
+        self.is_asked = True
+        self.used = self.hp_used()
         runner.branching, runner.asked_sides = False, 0
         runner.move_to(0)
         return usual
@@ -168,7 +176,10 @@ class Stepper(Native):
         ):
             self.keep_fled_hp()
         used = self.used if self.hp_of_the_standing & ~self.used else ALL_HP
-        self.branches.add(with_kind(context << HP_BITS | hp, self.kind()), chance, used)
+        self.add_end(with_kind(context << HP_BITS | hp, self.kind()), chance, used)
+
+    def add_end(self, key: int, chance: float, hp_used: int) -> None:
+        self.branches.add(key, chance, hp_used)
 
     def number_path(self) -> int:
         runner, paths = runner_of(self.fight), self.paths
