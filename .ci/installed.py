@@ -50,7 +50,7 @@ def main(python: str, package: str) -> None:
         for name in [name for name in os.environ if name.startswith(("AFFRAY_", "NUMBA_", "XDG_"))]:
             del os.environ[name]
         # Root can write to any folder, so "works when read-only" is checked as "writes nothing there".
-        os.environ.update(HOME=str(home), PYTHONDONTWRITEBYTECODE="1")
+        os.environ.update(HOME=str(home), PYTHONPYCACHEPREFIX=str(Path(temporary, "bytecode")))
         before = files_in(environment)
         use(str(environment / "bin" / "affray"))
         assert not (written := files_in(environment).items() - before.items()), written
