@@ -7,7 +7,3 @@ from affray.engine.learning import training
 def learn_briefly(set_attribute=setattr):
     set_attribute(training, "USUAL_WORK", 40_000_000)
     set_attribute(methods, "BRIEF_WORK", 20_000_000)
-
-
-if __name__ == "__mp_main__":  # in a worker of a command that `forking` started
-    learn_briefly()

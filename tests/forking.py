@@ -8,6 +8,7 @@ import subprocess
 import sys
 import tempfile
 import warnings
+from importlib.util import find_spec
 from pathlib import Path
 from unittest.mock import patch
 
@@ -59,10 +60,10 @@ def _become(command, environment, streams, learns_fully):
     sys.stdin, sys.argv = open(0, encoding="utf-8"), command  # noqa: SIM115
     signal.signal(signal.SIGINT, signal.default_int_handler)
     if not learns_fully:
-        import brief_learning
+        from brief_learning import learn_briefly
 
-        brief_learning.learn_briefly()
-        sys.modules["__main__"] = brief_learning  # which each process that this one spawns then runs
+        learn_briefly()
+        sys.modules["__main__"].__spec__ = find_spec("in_a_worker")  # a spawned process runs its parent's
     if command[0] == "affray":
         from affray.cli.main import main
 
