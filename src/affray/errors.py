@@ -1,5 +1,8 @@
 """What can go wrong through no fault of the program. Each message is written for the user."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class AffrayError(Exception):
     """Base of every error whose message can be shown as it stands."""
@@ -35,3 +38,14 @@ class CannotStore(AffrayError):
 
 class TooLarge(AffrayError):
     """Work past a stated limit."""
+
+
+@contextmanager
+def mistakes_in(where: object) -> Iterator[None]:
+    """Each line of a complaint is given the file, or the part of one, that it is about."""
+    try:
+        yield
+    except OSError as error:
+        raise BadInput(f"{where}: cannot be read: {error.strerror}") from None
+    except BadInput as error:
+        raise BadInput("\n".join(f"{where}: {line}" for line in str(error).splitlines())) from None

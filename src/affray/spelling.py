@@ -34,8 +34,12 @@ def names_meant(typed: str, names: Iterable[str]) -> list[str]:
     return [name for name in begun if fold_name(name) == start] or begun
 
 
-def listing(words: Iterable[str], joiner: str = "or") -> str:
-    *others, last = list(words) or ["nothing"]
+def listing(words: Iterable[str], joiner: str = "or", most: int | None = None) -> str:
+    """Past the `most` that are named, the rest are counted."""
+    words = list(words)
+    if most is not None and len(words) > most:
+        words[most:] = [f"{len(words) - most:,} more"]
+    *others, last = words or ["nothing"]
     return f"{', '.join(others)} {joiner} {last}" if others else last
 
 
@@ -52,3 +56,8 @@ def quoted(value: object) -> str:
     """A user's value, short and on one line, for a message."""
     text = str(value).lower() if isinstance(value, bool) else repr(value)
     return text if len(text) <= 60 else f"{text[:59]}…"
+
+
+def inert_cell(text: str) -> str:
+    """A spreadsheet would run text that begins like a formula."""
+    return f"'{text}" if text.startswith(("=", "+", "-", "@", "\t", "\r")) else text

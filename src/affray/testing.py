@@ -16,13 +16,13 @@ from typing import Any, NamedTuple
 
 from affray.dice.stream import seeded
 from affray.encounters.encounter import Encounter
-from affray.encounters.files import find_source, mistakes_in
+from affray.encounters.files import find_source
 from affray.encounters.forms import read_form
 from affray.encounters.reading import Outline, read_outline
 from affray.encounters.toml_text import read_toml
 from affray.engine.job import Job
 from affray.engine.odds import Effort, work_out_untried
-from affray.errors import AffrayError, BadInput, BadRules
+from affray.errors import AffrayError, BadInput, BadRules, mistakes_in
 from affray.kit import Fight, Ruleset, Status
 from affray.kit.events import COMMON_WORDING
 from affray.kit.turns import by_tactics

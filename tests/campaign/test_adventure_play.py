@@ -83,7 +83,10 @@ def test_a_step_follows_its_saved_encounter_to_a_new_name_and_not_a_sample_of_th
     encounters.rename(encounters.pick("The guard room"), "Cellar")
     assert [sheet.name for sheet in campaign.load("A day").enemies] == ["Rat", "Toll Keeper"]
     assert encounters.pick("A day").text.startswith("# Mine")
-    assert encounters.forget("Cellar") == "Forgot the encounter Cellar, which is a step of A day."
+    assert (
+        encounters.forget("Cellar")
+        == "Forgot the encounter Cellar. Whatever took a step or an enemy from it keeps a copy."
+    )
     campaign.party.undo()
     campaign.party.undo()
     assert encounters.pick("A day") == written

@@ -176,7 +176,11 @@ def test_an_owner_that_is_not_there_is_named_as_the_mistake():
         find_parameter(read_encounter(TWINS), "Gard 2.hp")
 
 
-@pytest.mark.parametrize("name", ["Skeleton.hp", "skeleton 2.might"])
-def test_a_summoned_fighter_is_varied_through_its_summoner(name):
-    with pytest.raises(BadInput, match=r"is summoned.*vary a key of the summoner"):
-        find_parameter(affray.load("barrow-caller"), name)
+def test_a_summons_is_varied_by_its_own_name_or_through_its_summoner():
+    barrow = affray.load("barrow-caller")
+    for name in ("Skeleton.hp", "Caller.Skeleton.hp"):
+        assert varied(barrow, {name: 3}).enemies[1].summons[0].hp == 3
+    with pytest.raises(BadInput, match="'skeleton 2' shares its sheet: vary 'Skeleton'"):
+        find_parameter(barrow, "skeleton 2.might")
+    with pytest.raises(BadInput, match=r"could mean 'Ash\.Move\.damage' or 'Ogre\.Move\.damage'"):
+        find_parameter(read_encounter(ubber([knows(damage=1)], [knows(damage=2)])), "Move.damage")

@@ -41,3 +41,5 @@ def test_an_adventure_is_built_on_the_page_and_played_step_by_step(table):
     expect(gm.get_by_role("link", name="Go on")).to_have_count(1)
     press(gm, "Lab: New adventure")
     expect(gm.get_by_role("heading", name="Where parties are lost")).to_be_visible()
+    expect(gm.get_by_role("navigation", name="Tools").get_by_role("button")).to_have_count(7)
+    expect(gm.get_by_role("button", name="Moves")).to_have_count(0)

@@ -15,11 +15,10 @@ from affray.chances import percent
 from affray.dice.notation import parse
 from affray.dice.stream import fresh_seed, seeded
 from affray.dice.throw import Throw
-from affray.encounters.files import mistakes_in
 from affray.encounters.forms import read_form
 from affray.encounters.settings import read_settings
 from affray.engine.lone import roll_lone_test
-from affray.errors import BadInput, Illegal
+from affray.errors import BadInput, Illegal, mistakes_in
 from affray.play.rolls import is_not_dice, lone_test_named
 from affray.play.words import pick, split_words
 from affray.plugins.catalogue import lone_tests

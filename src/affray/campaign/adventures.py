@@ -141,7 +141,7 @@ class Adventures:
         return fight
 
     def _rest_party(self, adventure: Adventure) -> None:
-        heroes = [hero for hero in self.party.heroes() if hero.ruleset == adventure.ruleset.id]
+        heroes = self.party.heroes(adventure.ruleset)
         if weary := [hero for hero in heroes if hero != hero.rested() and not hero.rested().why_it_sits_out]:
             self.party.rest(weary)
 

@@ -12,7 +12,7 @@ from affray.campaign.holdings import Transfer
 from affray.campaign.monsters import NAMES_TOLD, Monster, best_matches, read_tags
 from affray.campaign.offered import monsters_on_offer
 from affray.campaign.party import Party
-from affray.campaign.saved import all_saved, storing, unused_name
+from affray.campaign.saved import Rewrite, rewriting_all, unused_name
 from affray.encounters.forms import MISTAKES_SOUGHT, all_mistakes, as_declared
 from affray.encounters.reading import (
     FROM,
@@ -133,9 +133,10 @@ class Bestiary:
                 raise NameTaken(f"the {ruleset.name} bestiary already has {new.name}")
             transfers = [self.holdings.becoming(old_key, None), Transfer(key, None, _as_json(new))]
             if key != old_key:
-                transfers += self._changing_uses(
+                renaming = _changing_uses(
                     ruleset, [old], lambda table, _: {FROM: new.name} | _without_from(table)
                 )
+                transfers += rewriting_all(self.holdings, renaming)
             return self.party.record(f"Changed {old.name} in the {ruleset.name} bestiary.", transfers)
 
     def remove(self, ruleset: Ruleset, monsters: Sequence[Monster]) -> Change:
@@ -149,9 +150,7 @@ class Bestiary:
                 self._require_unchanged(ruleset, monster)
             keys = dict.fromkeys(_key(ruleset, monster.name) for monster in monsters)
             removing = [self.holdings.becoming(key, None) for key in keys]
-            uses = self._changing_uses(
-                ruleset, monsters, lambda table, used: _over(ruleset, used.sheet, table)
-            )
+            uses = rewriting_all(self.holdings, writing_out(ruleset, monsters))
             return self.party.record(
                 f"Removed from the {ruleset.name} bestiary: {_some_names(removing)}.", [*removing, *uses]
             )
@@ -196,27 +195,24 @@ class Bestiary:
             raise all_mistakes(mistakes)
         return checked
 
-    def _changing_uses(
-        self,
-        ruleset: Ruleset,
-        monsters: Sequence[Monster],
-        change: Callable[[dict[str, Any], Monster], dict[str, Any]],
-    ) -> Iterator[Transfer]:
-        by_name = {monster.folded_name: monster for monster in monsters}
 
-        def changed(table: dict[str, Any]) -> dict[str, Any]:
-            used = by_name.get(fold_name(name_in_bestiary(ruleset, table) or ""))
-            return change(table, used) if used else table
+def writing_out(ruleset: Ruleset, monsters: Sequence[Monster]) -> Rewrite:
+    """Whatever is taken from one of these is given its sheet."""
+    return _changing_uses(ruleset, monsters, lambda table, used: _over(ruleset, used.sheet, table))
 
-        for saved in all_saved(self.holdings):
-            if fold_key((tables := saved.source.tables)["ruleset"]) == ruleset.id:
-                source = saved.source.holding(with_each_fighter(tables, changed))
-                if source != saved.source:
-                    yield storing(self.holdings, saved._replace(text=source.text))
-        for key, draft in self.holdings.under("draft").items():
-            is_affected = draft["has_changes"] and fold_key(draft["tables"]["ruleset"]) == ruleset.id
-            if is_affected and (tables := with_each_fighter(draft["tables"], changed)) != draft["tables"]:
-                yield Transfer(key, draft, draft | {"tables": tables})
+
+def _changing_uses(
+    ruleset: Ruleset, monsters: Sequence[Monster], change: Callable[[dict[str, Any], Monster], dict[str, Any]]
+) -> Rewrite:
+    by_name = {monster.folded_name: monster for monster in monsters}
+
+    def changed(table: dict[str, Any]) -> dict[str, Any]:
+        used = by_name.get(fold_name(name_in_bestiary(ruleset, table) or ""))
+        return change(table, used) if used else table
+
+    return lambda tables: (
+        with_each_fighter(tables, changed) if fold_key(tables["ruleset"]) == ruleset.id else tables
+    )
 
 
 def _key(ruleset: Ruleset, name: str) -> str:
@@ -254,6 +250,4 @@ def _each_with_its_own_name(monsters: Sequence[Monster]) -> Iterator[Monster]:
 
 def _some_names(transfers: Sequence[Transfer]) -> str:
     names = [(transfer.after or transfer.before)["sheet"]["name"] for transfer in transfers]
-    if len(names) > NAMES_TOLD:
-        names[NAMES_TOLD - 1 :] = [f"{len(names) - NAMES_TOLD + 1:,} more"]
-    return listing(names, "and")
+    return listing(names, "and", None if len(names) <= NAMES_TOLD else NAMES_TOLD - 1)

@@ -8,8 +8,7 @@ from typing import Any
 
 from affray.campaign.monsters import Monster
 from affray.plugins.manual import as_toml
-
-BEGINS_A_FORMULA = ("=", "+", "-", "@", "\t", "\r")
+from affray.spelling import inert_cell
 
 
 def as_row(monster: Monster) -> dict[str, Any]:
@@ -34,6 +33,4 @@ FORMATS = {".csv": as_csv, ".json": as_json}
 
 
 def _cell(value: Any) -> str:
-    if not isinstance(value, str):
-        return as_toml(value)
-    return f"'{value}" if value.startswith(BEGINS_A_FORMULA) else value
+    return inert_cell(value) if isinstance(value, str) else as_toml(value)

@@ -16,8 +16,8 @@ from affray.campaign.store import Store, usual_path
 from affray.dice.stream import fresh_seed
 from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
-from affray.encounters.files import Source, mistakes_in
-from affray.errors import Ambiguous, BadInput, Illegal
+from affray.encounters.files import Source
+from affray.errors import Ambiguous, BadInput, Illegal, mistakes_in
 from affray.referee.choices import pick
 from affray.referee.questions import Answerer, as_usual
 from affray.referee.runner import OwnDice

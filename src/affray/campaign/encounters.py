@@ -2,34 +2,42 @@
 
 import os
 from collections import defaultdict
-from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
 from affray import limits
-from affray.campaign.bestiary import Bestiary
+from affray.campaign.bestiary import Bestiary, writing_out
 from affray.campaign.changes import Change
-from affray.campaign.heroes import Hero
 from affray.campaign.holdings import Transfer
 from affray.campaign.party import Party
-from affray.campaign.saved import Saved, all_saved, encounter_key, saved_as, storing, unused_name
+from affray.campaign.saved import (
+    Rewrite,
+    Saved,
+    all_saved,
+    encounter_key,
+    rewriting_all,
+    saved_as,
+    storing,
+    unused_name,
+)
 from affray.encounters.adventure import Adventure
 from affray.encounters.digest import digest, digest_of
 from affray.encounters.encounter import Encounter, Member
-from affray.encounters.files import Source, find_source, is_file, mistakes_in, with_files_written_out
-from affray.encounters.forms import read_form
+from affray.encounters.files import Source, find_source, is_file, with_files_written_out
 from affray.encounters.reading import (
+    Outline,
     outline_of,
     read_name,
     read_outline,
+    read_setting,
     require_known_favourites,
     with_each_fighter,
     without_absent_favourite,
 )
 from affray.encounters.settings import house_rules_over
 from affray.encounters.steps import with_encounters_written_out
-from affray.errors import AffrayError, BadInput, Illegal, Stale
+from affray.errors import AffrayError, BadInput, Illegal, Stale, mistakes_in
 from affray.kit import Ruleset
 from affray.plugins.catalogue import samples
 from affray.referee.choices import pick
@@ -76,9 +84,9 @@ class Encounters:
         key: str | None = first
         for transfers in self.party.history.live_transfers():
             match transfers:
-                case [Transfer(gone, _, None), Transfer(new, None, _)] if gone in (key, first):
+                case [Transfer(gone, _, None), Transfer(new, None, _), *_] if gone in (key, first):
                     key = new
-                case [Transfer(gone, _, None)] if gone in (key, first):
+                case [Transfer(gone, _, None), *_] if gone in (key, first):
                     key = None
         stored = key and self.holdings.get(key)
         return Saved(*stored).source if stored else None
@@ -95,24 +103,29 @@ class Encounters:
     def read(self, source: Source) -> Encounter:
         """With the campaign's house rules under its own, and its sheets from the bestiary."""
         ruleset, outline = outline_of(self.written_out(source))
+        return read_outline(ruleset, self.under_house_rules(ruleset, outline), source.title)
+
+    def under_house_rules(self, ruleset: Ruleset, outline: Outline) -> Outline:
         house_rules = house_rules_over(ruleset, self.party.house_rules(ruleset), outline.house_rules)
-        return read_outline(ruleset, outline.model_copy(update={"house_rules": house_rules}), source.title)
+        return outline.model_copy(update={"house_rules": house_rules})
 
     def prepare(self, source: Source, to_start: bool = False) -> Encounter:
         """As `read` gives it and, if it has no heroes, with the party."""
         encounter = self.read(source)
         return encounter if encounter.heroes else self.with_party(encounter, to_start)
 
+    def setting(self, ruleset: Ruleset, name: str) -> Encounter:
+        """The campaign's house rules and the usual scene, with no fighter yet."""
+        return read_setting(ruleset, Outline(house_rules=self.party.house_rules(ruleset)), name)
+
     def party_alone(self, ruleset: Ruleset, to_start: bool = False) -> Encounter:
         """The party as it would now fight, with no enemy yet."""
-        scene = read_form(ruleset.scene, {}, "scene")
-        empty = Encounter(ruleset, "The party", "", self.party.rules(ruleset), scene, (), ())
-        return self.with_party(empty, to_start)
+        return self.with_party(self.setting(ruleset, "The party"), to_start)
 
     def party_notes(self, ruleset: Ruleset, to_start: bool = False) -> list[str]:
         """Clauses on the heroes that cannot start a fight now, and on what `with_party` makes of them."""
         notes, by_fight = [], defaultdict(list)
-        for hero in self._heroes(ruleset):
+        for hero in self.party.heroes(ruleset):
             if hero.fight is not None and not to_start:
                 by_fight[hero.fight].append(hero.name)
             elif why := hero.why_it_sits_out:
@@ -151,7 +164,7 @@ class Encounters:
         ruleset, outline = outline_of(tables)
         if not outline.heroes:
             return source
-        present = [hero.name for hero in self._heroes(ruleset)]
+        present = [hero.name for hero in self.party.heroes(ruleset)]
         del tables["heroes"]
         return source.holding(
             with_each_fighter(tables, lambda table: without_absent_favourite(ruleset, table, present))
@@ -187,7 +200,7 @@ class Encounters:
     def replace(self, old: Source, new: Source) -> str:
         """`new` takes the place of the saved encounter `old`, under whatever name it has.
 
-        Saved adventures that have it as a step follow it to that name.
+        Adventures that have it as a step follow it to that name.
         """
         with self.store.transaction():
             before, name = self._unchanged(old), read_name(self.read(new).name)
@@ -198,12 +211,13 @@ class Encounters:
                 return self.party.record(f"Saved the encounter {name}.", [saving])
             if self.saved_as(name):
                 raise Illegal(f"an encounter named {name} is saved already: choose another name")
+            rewrite = self._without_need_of(before, name)
             return self.party.record(
                 f"Renamed the encounter {before.name} to {name}.",
                 [
                     self.holdings.becoming(encounter_key(before.name), None),
-                    storing(self.holdings, Saved(name, new.text)),
-                    *(storing(self.holdings, each) for each in self._adventures_with(before, called=name)),
+                    storing(self.holdings, Saved(name, new.holding(rewrite(new.tables)).text)),
+                    *rewriting_all(self.holdings, rewrite, but=before),
                 ],
             )
 
@@ -211,13 +225,14 @@ class Encounters:
         return self.replace(old, old.named(name))
 
     def forget(self, which: Source | str) -> Change:
+        """Whatever takes a step or an enemy from it is given a copy, or its name could come to mean a sample."""
         with self.store.transaction():
             saved = self._unchanged(self.pick(which) if isinstance(which, str) else which)
-            users = [adventure.name for adventure in self._adventures_with(saved, called=saved.name)]
-            missed = f", which is a step of {listing(users, 'and')}" if users else ""
+            copies = list(rewriting_all(self.holdings, self._without_need_of(saved), but=saved))
+            kept = " Whatever took a step or an enemy from it keeps a copy." if copies else ""
             return self.party.record(
-                f"Forgot the encounter {saved.name}{missed}.",
-                [self.holdings.becoming(encounter_key(saved.name), None)],
+                f"Forgot the encounter {saved.name}.{kept}",
+                [self.holdings.becoming(encounter_key(saved.name), None), *copies],
             )
 
     def pick(self, typed: str) -> Source:
@@ -227,7 +242,7 @@ class Encounters:
 
     def with_party(self, encounter: Encounter, to_start: bool = False) -> Encounter:
         """Heroes who are in an open fight count as they went into it, unless this is `to_start` another."""
-        heroes = [hero if to_start else hero.as_it_went_in() for hero in self._heroes(encounter.ruleset)]
+        heroes = [hero if to_start else hero.as_it_went_in() for hero in self.party.heroes(encounter.ruleset)]
         steps = encounter.steps if isinstance(encounter, Adventure) else ()
         will_rest = any(not step.encounter for step in steps)
         ready = [hero for hero in heroes if not (hero.rested() if will_rest else hero).why_it_sits_out]
@@ -280,22 +295,33 @@ class Encounters:
             raise BadInput(f"there is no file, saved encounter or sample {quoted(name)}: {hint}")
         return by_name[fold_name(name)].named_tables
 
-    def _adventures_with(self, encounter: Saved, called: str) -> Iterator[Saved]:
-        """The saved ones that have it as a step, as they would be if those steps named it `called`."""
-        for saved in all_saved(self.holdings):
-            try:
-                tables = saved.source.tables
-            except BadInput:  # one that can no longer be read must not keep any from being forgotten
-                continue
-            steps = [
-                step
-                for step in tables.get("steps", ())
-                if "encounter" in step and self._saved_called(str(step["encounter"])) == encounter.source
-            ]
-            for step in steps:
-                step["encounter"] = called
-            if steps:
-                yield saved._replace(text=saved.source.holding(tables).text)
+    def _without_need_of(self, encounter: Saved, new_name: str | None = None) -> Rewrite:
+        """For all that take a step or an enemy from it, when it is about to be forgotten or renamed."""
+        sheets_written_out: Rewrite = dict
+        with suppress(AffrayError):  # one that can no longer be read offers no enemy
+            ruleset = outline_of(encounter.source.tables)[0]
+            offered = (each for each in self.bestiary.monsters(ruleset) if each.origin == encounter.name)
+            sheets_written_out = writing_out(
+                ruleset, [each for each in offered if each.shares_its_name or not new_name]
+            )
+
+        def changed(adventure: dict[str, Any], step: dict[str, Any]) -> dict[str, Any]:
+            if "encounter" not in step or self._saved_called(str(step["encounter"])) != encounter.source:
+                return step
+            return step | {"encounter": new_name} if new_name else self._step_written_out(adventure, step)
+
+        def rewrite(tables: dict[str, Any]) -> dict[str, Any]:
+            steps = [changed(tables, step) for step in tables.get("steps", ())]
+            return sheets_written_out(tables | {"steps": steps} if steps else tables)
+
+        return rewrite
+
+    def _step_written_out(self, adventure: dict[str, Any], step: dict[str, Any]) -> dict[str, Any]:
+        """The rest of the adventure is not read, since a draft may have mistakes anywhere."""
+        alone = {"ruleset": adventure["ruleset"], "heroes": adventure.get("heroes", []), "steps": [step]}
+        with suppress(AffrayError):
+            [step] = with_encounters_written_out(alone, self._tables_of, self._names_in_party())["steps"]
+        return step
 
     def _names_in_party(self) -> list[str]:
         return [hero.name for hero in self.party.heroes()]
@@ -314,6 +340,3 @@ class Encounters:
             what = "changed" if saved else "renamed or forgotten"
             raise Stale(f"{source.title} has been {what} elsewhere since this was shown: nothing was saved")
         return saved
-
-    def _heroes(self, ruleset: Ruleset) -> list[Hero]:
-        return [hero for hero in self.party.heroes() if hero.ruleset == ruleset.id]

@@ -31,10 +31,11 @@ class Party(ChangeLog):
     One that takes a `Hero`, and not its name, refuses if that hero has changed since it was read.
     """
 
-    def heroes(self) -> list[Hero]:
-        return sorted(
-            (Hero(**saved) for saved in self.holdings.under("hero").values()), key=lambda hero: hero.joined
-        )
+    def heroes(self, ruleset: Ruleset | None = None) -> list[Hero]:
+        """In the order in which they joined: all of them, or those of one system."""
+        everyone = (Hero(**saved) for saved in self.holdings.under("hero").values())
+        wanted = (hero for hero in everyone if ruleset is None or hero.ruleset == ruleset.id)
+        return sorted(wanted, key=lambda hero: hero.joined)
 
     def hero(self, typed: str | Hero) -> Hero:
         if isinstance(typed, Hero):
@@ -213,9 +214,8 @@ class Party(ChangeLog):
             if house_rules == in_force:
                 return f"The house rules for {ruleset.name} are unchanged."
             rules = read_form(ruleset.house_rules, house_rules, "house rules")
-            for hero in self.heroes():
-                if hero.ruleset == ruleset.id:
-                    self.sheet_of(hero, rules)
+            for hero in self.heroes(ruleset):
+                self.sheet_of(hero, rules)
             changed = [key.replace("_", " ") for key in house_rules]
             return self.record(
                 f"House rules for {ruleset.name}: {listing(changed, 'and') if changed else 'none'}.",

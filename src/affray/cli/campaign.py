@@ -4,8 +4,10 @@ from typing import Annotated
 
 import typer
 
+from affray.cli.files import OutputFile, require_free, write_or_say
 from affray.cli.options import CampaignFile, EncounterName, Force, Reset, Settings, open_campaign
 from affray.cli.output import say
+from affray.errors import mistakes_in
 
 app = typer.Typer()
 encounters = typer.Typer(
@@ -52,7 +54,6 @@ def save(
     campaign: CampaignFile = None,
 ) -> None:
     """Keep an encounter in the campaign. Its name then works wherever a file's does."""
-    from affray.encounters.files import mistakes_in
 
     opened = open_campaign(campaign, create=True)
     with mistakes_in(file):
@@ -66,15 +67,18 @@ def show(
     alone: Annotated[
         bool, typer.Option("--alone", help="Write in what it takes from the bestiary and the house rules.")
     ] = False,
+    output: OutputFile = None,
+    force: Force = False,
     campaign: CampaignFile = None,
 ) -> None:
     """Print a saved encounter or a sample, as a file to start from."""
-    from affray.encounters.files import mistakes_in
 
+    require_free(output, force)
     saved = open_campaign(campaign).encounters
     with mistakes_in(file):
         source = saved.source(file)
-        say("\n".join((saved.standing_alone(source) if alone else source).text.splitlines()))
+        text = (saved.standing_alone(source) if alone else source).text
+    write_or_say(output, text)
 
 
 @encounters.command()
@@ -97,7 +101,6 @@ def copy(
     campaign: CampaignFile = None,
 ) -> None:
     """Save a copy of an encounter."""
-    from affray.encounters.files import mistakes_in
 
     saved = open_campaign(campaign, create=True).encounters
     with mistakes_in(file):

@@ -5,9 +5,13 @@ from typing import Annotated, Any
 
 import typer
 
+from affray.cli.output import say
 from affray.errors import BadInput
 
 ChartFile = Annotated[Path | None, typer.Option(metavar="FILE", help="Also draw it: .png, .svg or .html.")]
+OutputFile = Annotated[
+    Path | None, typer.Option("--output", "-o", metavar="FILE", help="Write it there, and do not print it.")
+]
 
 
 def require_free(path: Path | None, force: bool) -> None:
@@ -28,6 +32,13 @@ def write_chart(path: Path, chart: Any) -> None:
     from affray.lab.charts import as_file
 
     write(path, as_file(chart, path.suffix[1:].lower()))
+
+
+def write_or_say(path: Path | None, text: str) -> None:
+    if path:
+        write(path, text.encode())
+    else:
+        say("\n".join(text.rstrip().splitlines()))
 
 
 def write(path: Path, content: bytes) -> None:

@@ -20,7 +20,7 @@ from affray.cli.options import (
 )
 from affray.cli.output import printable, say_json, say_summaries, say_summary
 from affray.cli.party import say_party_notes
-from affray.errors import BadInput
+from affray.errors import BadInput, mistakes_in
 
 if TYPE_CHECKING:
     from affray.encounters.encounter import Encounter
@@ -32,7 +32,6 @@ Changes = list[str] | None
 
 
 def _prepared(file: str, party: bool, campaign: Path | None) -> tuple["Source", "Encounter"]:
-    from affray.encounters.files import mistakes_in
 
     with open_campaign(campaign) as opened, mistakes_in(file):
         source = opened.encounters.source(file, party)
@@ -52,6 +51,9 @@ def sweep(
     ] = None,
     chart: ChartFile = None,
     as_csv: Annotated[bool, typer.Option("--csv", help="Print CSV.")] = False,
+    output: Annotated[
+        Path | None, typer.Option("--output", "-o", metavar="FILE", help="Also save it as CSV.")
+    ] = None,
     as_json: AsJson = False,
     force: Force = False,
     how: OddsOptions,
@@ -65,6 +67,7 @@ def sweep(
     --vary "Guard.attack=14..20"       --vary "Guard.hp=10..50..5"   (in fives)
     --vary rules.fumble_damage=0,5,15  --vary scene.light            (every value)
     """
+    require_free(output, force)
     require_chart(chart, force)
     if chart and len(vary or []) > 2:
         raise BadInput("a chart shows one or two things that vary, not more")
@@ -76,12 +79,16 @@ def sweep(
         cells = sweep(encounter, vary or [], **options | {"scheduler": scheduler})
     if as_json:
         say_json([cell.as_json() for cell in cells])
-    elif as_csv:
+    elif as_csv and not output:
         print(sweep_csv(cells), end="")
         for note in [*sweep_warnings(cells), *left_out_notes(cells[0].left_out)]:
             print(printable(note), file=sys.stderr)
     else:
         say_summary(sweep_summary(cells))
+    if output:
+        write(
+            output, sweep_csv(cells).encode("utf-8-sig")
+        )  # without the mark, Excel reads it as Windows-1252
     if chart:
         from affray.lab.charts import sweep_chart
 

@@ -9,7 +9,7 @@ import typer
 
 from affray import limits
 from affray.cli.output import printable
-from affray.errors import BadInput
+from affray.errors import BadInput, mistakes_in
 
 if TYPE_CHECKING:
     from affray.kit import Form, Ruleset
@@ -42,7 +42,6 @@ class ListOptions:
     def read(self, file: Path, ruleset: "Ruleset", rules: "Form", into: "Into") -> "Roster":
         """What was not taken just as it stands is told on standard error."""
         from affray.encounters.decoding import Undecodable
-        from affray.encounters.files import mistakes_in
         from affray.rosters import reading
 
         advice = {

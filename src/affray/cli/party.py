@@ -6,7 +6,7 @@ from affray.cli.lists import ListFile, ListOptions
 from affray.cli.option_groups import with_option_groups
 from affray.cli.options import AsJson, CampaignFile, Settings, System, WhichFight, open_campaign, system_meant
 from affray.cli.output import say, say_json, say_table
-from affray.errors import BadInput
+from affray.errors import BadInput, mistakes_in
 
 if TYPE_CHECKING:
     from affray.campaign.campaign import Campaign
@@ -72,7 +72,6 @@ def add(
     campaign: CampaignFile = None,
 ) -> None:
     """Add a hero with its sheet, or all the heroes of an encounter."""
-    from affray.encounters.files import mistakes_in
     from affray.encounters.reading import outline_of
     from affray.encounters.settings import read_settings
 

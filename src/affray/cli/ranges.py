@@ -19,7 +19,7 @@ def show_other_play(encounter: Encounter, odds: Odds, effort: Effort, threads: i
     """Without the range, `odds` have habits if a side is at its best."""
 
     def work(job: Job) -> list[Summary]:
-        executor = Executor(replace(effort, habits=True), None, threads, None, None, job)
+        executor = Executor(replace(effort, habits=True), threads, job)
         if not with_range:
             return played_summaries(executor, encounter, odds)
         found = range_of(executor, encounter, odds)

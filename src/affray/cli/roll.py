@@ -10,6 +10,7 @@ from affray.dice.notation import parse
 from affray.dice.stream import Stream, fresh_seed, seeded
 from affray.dice.throw import ShownDie, Throw
 from affray.dice.typed import split_rolls, typed_throw
+from affray.errors import mistakes_in
 from affray.play.rolls import is_not_dice, lone_test_named
 
 SMALLEST_CHANCE_LISTED = 5e-6
@@ -97,7 +98,6 @@ def roll_test(
     as_json: bool,
     campaign: CampaignFile,
 ) -> None:
-    from affray.encounters.files import mistakes_in
     from affray.encounters.settings import read_settings
     from affray.engine.lone import roll_lone_test
 

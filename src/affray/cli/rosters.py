@@ -1,15 +1,13 @@
 """Turning a list of fighters into an encounter file."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from affray.cli.files import require_free, write
+from affray.cli.files import OutputFile, require_free, write_or_say
 from affray.cli.lists import ListFile, ListOptions
 from affray.cli.option_groups import with_option_groups
 from affray.cli.options import CampaignFile, Force, open_campaign
-from affray.cli.output import say
 
 app = typer.Typer()
 
@@ -21,10 +19,7 @@ def import_roster(
     *,
     ruleset: Annotated[str, typer.Option(metavar="ID", help="The system that the fighters are for.")],
     reading: ListOptions,
-    output: Annotated[
-        Path | None,
-        typer.Option("--output", "-o", metavar="FILE", help="Write it there, and do not print it."),
-    ] = None,
+    output: OutputFile = None,
     force: Force = False,
     campaign: CampaignFile = None,
 ) -> None:
@@ -37,8 +32,4 @@ def import_roster(
     system = ruleset_named(ruleset)
     rules = open_campaign(campaign).party.rules(system)
     roster = reading.read(file, system, rules, Into.ENCOUNTER)
-    text = as_text(roster.tables)
-    if output:
-        write(output, text.encode())
-    else:
-        say(text.rstrip())
+    write_or_say(output, as_text(roster.tables))

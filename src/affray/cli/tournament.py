@@ -93,7 +93,6 @@ def _entrants_in(file: str, campaign: "Campaign", ruleset_id: str | None, readin
 
     if not (Path(file).suffix.lower() in ROSTER_SUFFIXES and is_file(file)):
         return entrants_in_file(file, campaign.encounters)
-    system = system_meant(campaign, ruleset_id)
-    rules = campaign.party.rules(system)
-    listed = reading.read(Path(file), system, rules, Into.BESTIARY).fighters
-    return Entrants.under(Path(file).stem, system, rules, [each.sheet for each in listed])
+    arena = campaign.encounters.setting(system_meant(campaign, ruleset_id), Path(file).stem)
+    listed = reading.read(Path(file), arena.ruleset, arena.rules, Into.BESTIARY).fighters
+    return Entrants.of(arena, [each.sheet for each in listed])

@@ -40,6 +40,10 @@ class Encounter:
     """If the heroes are a campaign's, who each of them is there."""
     levels: Levels = STANDARD
 
+    @property
+    def sheets(self) -> tuple[Sheet, ...]:
+        return self.heroes + self.enemies + self.secret
+
     def played_by(self, tactics: Mapping[str, Tactics | str] | None) -> "Encounter":
         """With a level of play, or a function of one's own, for `"heroes"`, `"enemies"` or both."""
         chosen = {Side.named(side): way for side, way in (tactics or {}).items()}

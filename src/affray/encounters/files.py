@@ -2,8 +2,7 @@
 
 import json
 import os
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Collection, Iterable, Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -14,7 +13,7 @@ from affray.encounters.forms import as_declared, read_form
 from affray.encounters.reading import Outline, StepOutline, read_encounter, read_name
 from affray.encounters.steps import with_encounters_written_out
 from affray.encounters.toml_text import read_toml
-from affray.errors import BadInput
+from affray.errors import BadInput, mistakes_in
 from affray.plugins.catalogue import samples
 from affray.spelling import quoted, suggestion
 
@@ -90,16 +89,6 @@ def _sample_tables(name: str) -> dict[str, Any]:
     if name.casefold() not in samples():
         raise BadInput(f"there is no file or sample {quoted(name)}: {suggestion(name, samples())}")
     return find_source(samples()[name.casefold()]).named_tables
-
-
-@contextmanager
-def mistakes_in(where: object) -> Iterator[None]:
-    try:
-        yield
-    except OSError as error:
-        raise BadInput(f"{where}: cannot be read: {error.strerror}") from None
-    except BadInput as error:
-        raise BadInput("\n".join(f"{where}: {line}" for line in str(error).splitlines())) from None
 
 
 def is_file(where: str | os.PathLike[str]) -> bool:

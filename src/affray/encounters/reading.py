@@ -1,6 +1,7 @@
 """From a file's tables to an Encounter."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from typing import Any
 
 from affray import limits
@@ -92,6 +93,13 @@ def outline_of(tables: Mapping[str, Any]) -> tuple[Ruleset, Outline]:
     return ruleset_named(outline.ruleset), outline
 
 
+def read_setting(ruleset: Ruleset, outline: Outline, untitled: str) -> Encounter:
+    """Its name, house rules and scene, with no fighter yet."""
+    rules = read_form(ruleset.house_rules, outline.house_rules, "house_rules")
+    scene = read_form(ruleset.scene, outline.scene, "scene")
+    return Encounter(ruleset, outline.name or untitled, outline.description, rules, scene, (), ())
+
+
 def read_outline(
     ruleset: Ruleset, outline: Outline, untitled: str = "Encounter", fresh: bool = True
 ) -> Encounter:
@@ -100,14 +108,13 @@ def read_outline(
         from affray.encounters.steps import read_adventure  # which reads each step with this function
 
         return read_adventure(ruleset, outline, untitled, fresh)
-    rules = read_form(ruleset.house_rules, outline.house_rules, "house_rules")
-    scene = read_form(ruleset.scene, outline.scene, "scene")
+    setting = read_setting(ruleset, outline, untitled)
     sheets: dict[Side, list[Sheet]] = {side: [] for side in Side}
     mistakes: list[str] = []
     for side, tables in ((Side.HEROES, outline.heroes), (Side.ENEMIES, outline.enemies)):
         for number, table in enumerate(tables[: limits.FIGHTERS + 1], 1):
             try:
-                sheets[side].append(read_sheet(ruleset, rules, side, table, number))
+                sheets[side].append(read_sheet(ruleset, setting.rules, side, table, number))
             except BadInput as error:
                 mistakes += str(error).splitlines()
             if len(mistakes) > MISTAKES_SOUGHT:
@@ -125,11 +132,11 @@ def read_outline(
     for side, present in ((Side.HEROES, sheets[Side.HEROES]), (Side.ENEMIES, list(enemies))):
         if present and all(sheet.arrives_in_round for sheet in present):
             raise BadInput(f"all the {side} arrive later: at least one must be in the fight when it begins")
-    heroes, name = tuple(sheets[Side.HEROES]), outline.name or untitled
+    heroes = tuple(sheets[Side.HEROES])
     if heroes and fresh:
         require_known_favourites(heroes, enemies + secret)
         require_known_favourites(enemies + secret, heroes)
-    return Encounter(ruleset, name, outline.description, rules, scene, heroes, enemies, secret)
+    return replace(setting, heroes=heroes, enemies=enemies, secret=secret)
 
 
 def require_known_favourites(sheets: Sequence[Sheet], foes: Sequence[Sheet]) -> None:

@@ -1,7 +1,6 @@
 """Reading an adventure's steps, and writing out those that name an encounter."""
 
-from collections.abc import Callable, Collection, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -14,12 +13,13 @@ from affray.encounters.reading import (
     StepOutline,
     outline_of,
     read_outline,
+    read_setting,
     read_sheet,
     require_known_favourites,
     without_absent_favourite,
 )
 from affray.encounters.settings import house_rules_over, merged
-from affray.errors import BadInput
+from affray.errors import BadInput, mistakes_in
 from affray.kit import Ruleset, Side
 from affray.kit.forms import MISTAKES_SHOWN, fold_keys
 from affray.spelling import quoted
@@ -31,16 +31,15 @@ FindEncounter = Callable[[str], Mapping[str, Any] | None]
 def read_adventure(ruleset: Ruleset, outline: Outline, untitled: str, fresh: bool) -> Adventure:
     if outline.enemies:
         raise BadInput("there are both enemies and steps: in an adventure, enemies belong to a step")
-    rules = read_form(ruleset.house_rules, outline.house_rules, "house_rules")
-    scene = read_form(ruleset.scene, outline.scene, "scene")
+    setting = read_setting(ruleset, outline, untitled)
     heroes = tuple(
-        read_sheet(ruleset, rules, Side.HEROES, table, number)
+        read_sheet(ruleset, setting.rules, Side.HEROES, table, number)
         for number, table in enumerate(outline.heroes, 1)
     )
     steps, mistakes = list[Step](), list[str]()
     for number, table in enumerate(outline.steps or (), 1):
         try:
-            with _in_step(number):
+            with mistakes_in(f"step {number}"):
                 steps.append(_read_step(ruleset, outline, read_form(StepOutline, table)))
                 if fresh and heroes and (encounter := steps[-1].encounter):
                     require_known_favourites(encounter.enemies + encounter.secret, heroes)
@@ -60,10 +59,8 @@ def read_adventure(ruleset: Ruleset, outline: Outline, untitled: str, fresh: boo
     secret = tuple(sheet for encounter in fought for sheet in encounter.secret)
     if fresh:
         require_known_favourites(heroes, enemies + secret)
-    name = outline.name or untitled
-    return Adventure(
-        ruleset, name, outline.description, rules, scene, heroes, enemies, secret, steps=tuple(steps)
-    )
+    whole = replace(setting, heroes=heroes, enemies=enemies, secret=secret)
+    return Adventure(**vars(whole), steps=tuple(steps))
 
 
 def _read_step(ruleset: Ruleset, whole: Outline, step: StepOutline) -> Step:
@@ -120,14 +117,6 @@ def with_encounters_written_out(
 
     steps = []
     for number, table in enumerate(outline.steps or (), 1):
-        with _in_step(number):
+        with mistakes_in(f"step {number}"):
             steps.append(written_out(table))
     return {**tables, "steps": steps}
-
-
-@contextmanager
-def _in_step(number: int) -> Iterator[None]:
-    try:
-        yield
-    except BadInput as error:
-        raise BadInput("\n".join(f"step {number}: {line}" for line in str(error).splitlines())) from None

@@ -16,8 +16,9 @@ from affray.lab.evidence import Evidence
 from affray.lab.executor import Executor, Options, execute
 from affray.lab.owners import sheet_titles
 from affray.lab.ranges import range_of
-from affray.lab.summary import Summary, chance_text, left_out_notes, listed
+from affray.lab.summary import Summary, chance_text, left_out_notes
 from affray.plugins.tracing import traced
+from affray.spelling import listing
 
 STALEMATE_FROM = 0.005
 FOREGONE_OVER = 0.99
@@ -145,7 +146,7 @@ def _each_step(evidence: Evidence) -> Iterator[Finding]:
         for finding in (*_locked_out(alone), *_unused_abilities(alone), *_rulesets_own(alone)):
             steps.setdefault(finding, []).append(str(step + 1))
     for (kind, message), numbers in steps.items():
-        yield Finding(kind, f"Step{'s' * (len(numbers) > 1)} {listed(numbers)}: {message}")
+        yield Finding(kind, f"Step{'s' * (len(numbers) > 1)} {listing(numbers, 'and')}: {message}")
 
 
 ADVENTURE_CHECKS: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (

@@ -1,7 +1,8 @@
 """Differences: between two encounters, for a point more of each stat, and for each of our rulings."""
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Any, Unpack
 
@@ -14,8 +15,8 @@ from affray.engine.results import Odds, margin_of
 from affray.errors import BadInput
 from affray.lab.changes import with_values
 from affray.lab.executor import FIGHTS_FOR_SMALL_DIFFERENCES, Executor, Options, execute
-from affray.lab.owners import owners_in
-from affray.lab.parameters import parameter_of
+from affray.lab.owners import Owner, owners_in
+from affray.lab.parameters import parameter_of, summons_in
 from affray.lab.summary import Summary, basis_notes, chance_of, chance_text, has_a_party, rounds_text
 from affray.lab.versions import reward_survey
 
@@ -76,7 +77,7 @@ def stat_worth(encounter: Encounter, **options: Unpack[Options]) -> list[Compari
 def weigh_stats(executor: Executor, encounter: Encounter) -> list[Comparison]:
     from affray.engine.compiler.program import program_for
 
-    names, changed = program_for(encounter.played_by(executor.tactics).ruleset).survey.names, {}
+    names = program_for(encounter.played_by(executor.tactics).ruleset).survey.names
 
     if isinstance(encounter, Adventure):
         names = names | reward_survey(encounter.ruleset).names
@@ -86,17 +87,19 @@ def weigh_stats(executor: Executor, encounter: Encounter) -> list[Comparison]:
             [value for name, value in sheet if name in names] for sheet in version.heroes + version.enemies
         ]
 
-    as_it_stands, sheets = as_rules_see(encounter), encounter.heroes + encounter.enemies
-    for sheet, owner in zip(sheets, owners_in(encounter).sheets, strict=False):
-        for key, value in sheet.model_dump().items():
-            if type(value) is int and key != "count":
+    def raised(owner: Owner) -> Iterator[tuple[str, Encounter]]:
+        for key, value in owner.forms[0].form.model_dump().items():
+            if type(value) is int:
                 parameter = parameter_of(encounter, owner, key)
-                try:
-                    raised = with_values(encounter, [(parameter, value + 1)])
-                except BadInput:
-                    continue  # it is as high as it can be
-                if as_rules_see(raised) != as_it_stands:
-                    changed[parameter.name] = raised
+                if not parameter.is_a_count:
+                    with suppress(BadInput):  # it is as high as it can be
+                        yield parameter.name, with_values(encounter, [(parameter, value + 1)])
+
+    as_it_stands, changed = as_rules_see(encounter), dict[str, Encounter]()
+    for owner in owners_in(encounter).sheets[: len(encounter.heroes + encounter.enemies)]:
+        changed |= {stat: version for stat, version in raised(owner) if as_rules_see(version) != as_it_stands}
+    for owner in summons_in(encounter):
+        changed.update(raised(owner))
     return _against(executor, encounter, changed, "Trying each stat")
 
 
@@ -120,7 +123,8 @@ def ruling_weight(encounter: Encounter, **options: Unpack[Options]) -> list[Comp
 def _against(
     executor: Executor, encounter: Encounter, changed: dict[str, Encounter], stage: str
 ) -> list[Comparison]:
-    usual, *others = executor.sharing(1 + len(changed)).all_odds([encounter, *changed.values()], stage)
+    executor = executor.sharing(1 + len(changed)).within_budget(encounter, 1 + len(changed))
+    usual, *others = executor.all_odds([encounter, *changed.values()], stage)
     comparisons = [Comparison(what, usual, odds) for what, odds in zip(changed, others, strict=True)]
     return sorted(comparisons, key=lambda comparison: -round(abs(comparison.difference()), 9))
 

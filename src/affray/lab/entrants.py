@@ -9,18 +9,11 @@ from affray import limits
 from affray.campaign.encounters import Encounters
 from affray.campaign.monsters import chosen_from
 from affray.encounters.encounter import Encounter, numbered
-from affray.encounters.files import (
-    Source,
-    find_source,
-    mistakes_in,
-    read_with_samples,
-    with_files_written_out,
-)
+from affray.encounters.files import Source, find_source, read_with_samples, with_files_written_out
 from affray.encounters.forms import label_of, read_form
-from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, names_a_foe, outline_of, read_sheet
-from affray.encounters.settings import house_rules_over
-from affray.errors import BadInput, TooLarge
-from affray.kit import Form, Ruleset, Sheet, Side
+from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, names_a_foe, outline_of, read_setting, read_sheet
+from affray.errors import BadInput, TooLarge, mistakes_in
+from affray.kit import Ruleset, Sheet, Side
 from affray.lab.changes import with_changes
 from affray.spelling import fold_key
 
@@ -64,15 +57,7 @@ class Entrants:
     def in_encounter(cls, encounter: Encounter) -> "Entrants":
         return cls.of(
             encounter.as_one_fight(),
-            [each.stated() for each in encounter.heroes + encounter.enemies + encounter.secret],
-        )
-
-    @classmethod
-    def under(
-        cls, name: str, ruleset: Ruleset, rules: Form, tables: Sequence[Mapping[str, Any]]
-    ) -> "Entrants":
-        return cls.of(
-            Encounter(ruleset, name, "", rules, read_form(ruleset.scene, {}, "scene"), (), ()), tables
+            [each.stated() for each in encounter.sheets],
         )
 
     @property
@@ -118,27 +103,23 @@ def entrants_in_source(source: Source, encounters: Encounters | None) -> Entrant
     ruleset, outline = outline_of(tables)
     if outline.steps is not None:
         return Entrants.in_encounter(encounters.read(source) if encounters else read_with_samples(source))
-    sheets, house_rules = (
-        [*(one for each in listed for one in each), *outline.heroes, *outline.enemies],
-        outline.house_rules,
-    )
+    sheets = [*(one for each in listed for one in each), *outline.heroes, *outline.enemies]
     if encounters:
         sheets = [encounters.bestiary.written_out(ruleset, sheet) for sheet in sheets]
-        house_rules = house_rules_over(ruleset, encounters.party.house_rules(ruleset), house_rules)
-    rules, scene = (
-        read_form(ruleset.house_rules, house_rules, "house_rules"),
-        read_form(ruleset.scene, outline.scene, "scene"),
-    )
-    return Entrants.of(Encounter(ruleset, outline.name or source.title, "", rules, scene, (), ()), sheets)
+        outline = encounters.under_house_rules(ruleset, outline)
+    return Entrants.of(read_setting(ruleset, outline, source.title), sheets)
 
 
 def entrants_in_campaign(
     encounters: Encounters, ruleset: Ruleset, among: Sequence[str], with_party: bool
 ) -> Entrants:
     """The bestiary's monsters with those names or tags, after the party's heroes."""
-    party, rules = encounters.party, encounters.party.rules(ruleset)
-    heroes = [hero for hero in party.heroes() if with_party and hero.ruleset == ruleset.id]
+    party, arena = (
+        encounters.party,
+        encounters.setting(ruleset, "The party" if with_party else "The bestiary"),
+    )
+    heroes = party.heroes(ruleset) if with_party else []
     monsters = chosen_from(encounters.bestiary.monsters(ruleset), among) if among else []
-    sheets = [party.sheet_of(hero, rules).stated() for hero in heroes]
+    sheets = [party.sheet_of(hero, arena.rules).stated() for hero in heroes]
     sheets += [monster.sheet | {"name": monster.name[: limits.NAME_LENGTH]} for monster in monsters]
-    return Entrants.under("The party" if with_party else "The bestiary", ruleset, rules, sheets)
+    return Entrants.of(arena, sheets)

@@ -3,11 +3,10 @@
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
-from queue import SimpleQueue
 from typing import TypedDict, TypeVar
 
 from affray.encounters.encounter import Encounter
-from affray.engine.job import Job, in_background, run_with_progress
+from affray.engine.job import Job, each_on_threads, run_with_progress
 from affray.engine.odds import Effort, Method, OnProgress, threads_to_use, work_out
 from affray.engine.results import Odds
 from affray.kit import Ruleset
@@ -22,6 +21,9 @@ FIGHTS_FOR_SMALL_DIFFERENCES = 40_000
 PILOT_FIGHTS = 20
 ROUNDS_AFFORDED = 200
 """Unless a number is asked for, fights that average more rounds than this are played fewer times."""
+TURNS_AFFORDED = 200_000_000
+"""For all the versions of an encounter that are weighed together."""
+FEWEST_FIGHTS = 2_000
 FULLY_LEARNED = 16
 LEAST_LEARNING = 0.25
 
@@ -42,12 +44,12 @@ class Options(TypedDict, total=False):
 @dataclass(frozen=True)
 class Executor:
     effort: Effort
-    usual_fights: int | None
-    """For when the effort names no number. None leaves it to the simulator."""
     threads: int
-    scheduler: str | None
-    tactics: Mapping[str, Tactics | str] | None
     job: Job
+    usual_fights: int | None = None
+    """For when the effort names no number. None leaves it to the simulator."""
+    scheduler: str | None = None
+    tactics: Mapping[str, Tactics | str] | None = None
 
     def with_habits(self) -> "Executor":
         return replace(self, effort=replace(self.effort, habits=True))
@@ -59,6 +61,15 @@ class Executor:
         """For so many at once. Past a few, best play is learned for less long in each."""
         share = min(1, max(LEAST_LEARNING, FULLY_LEARNED / max(1, encounters)))
         return replace(self, effort=replace(self.effort, learning=self.effort.learning * share))
+
+    def within_budget(self, encounter: Encounter, versions: int) -> "Executor":
+        """With fewer fights for each version, if there are very many of a large encounter."""
+        if self.effort.fights or not self.usual_fights or self.effort.method == "exact":
+            return self
+        pilot = _pilot(encounter.played_by(self.tactics), self.effort, 1, Job(self.job))
+        turns = versions * len(pilot.fighters) * min(ROUNDS_AFFORDED, max(1, pilot.mean_rounds or 0))
+        fights = max(FEWEST_FIGHTS, int(round(TURNS_AFFORDED / turns, -3)))
+        return replace(self, usual_fights=min(self.usual_fights, fights))
 
     def odds(self, encounter: Encounter) -> Odds:
         return self.all_odds([encounter], "Working out the odds")[0]
@@ -89,25 +100,14 @@ class Executor:
         for number, each in enumerate(encounters):
             played = each.played_by(self.tactics)
             encounters[number] = replace(played, ruleset=rulesets.setdefault(each.ruleset, played.ruleset))
-        waiting, finished = enumerate(encounters), SimpleQueue[tuple[int, Odds | BaseException]]()
-        at_once = min(self.threads, len(encounters))
+        threads_for_each = max(1, self.threads // max(1, len(encounters)))
 
-        def work() -> None:
-            threads = self.threads // at_once
-            try:
-                for number, encounter in waiting:
-                    odds = _bounded_odds(encounter, self.effort, self.usual_fights, threads, Job(self.job))
-                    finished.put((number, odds))
-            except BaseException as error:
-                finished.put((-1, error))
+        def odds_at(number: int) -> Odds:
+            return _bounded_odds(
+                encounters[number], self.effort, self.usual_fights, threads_for_each, Job(self.job)
+            )
 
-        for _ in range(at_once):
-            in_background(work)
-        for _ in encounters:
-            number, result = finished.get()
-            if isinstance(result, BaseException):
-                raise result
-            yield number, result
+        return each_on_threads(odds_at, range(len(encounters)), self.threads)
 
 
 def _odds_on_a_worker(
@@ -125,12 +125,9 @@ def _bounded_odds(
     """If they are not exact, a few fights first show how long a fight is, and so how many can be afforded."""
     if effort.fights or not usual_fights:
         return work_out(encounter, effort, threads, job)
-    few = replace(effort, fights=PILOT_FIGHTS)
     if encounter.levels.anyone_is_best:  # which takes too long to work out twice
-        pilot = work_out(
-            replace(encounter, levels=STANDARD), replace(few, method="simulate", habits=False), threads, job
-        )
-    elif (pilot := work_out(encounter, few, threads, job)).method == "exact":
+        pilot = _pilot(encounter, effort, threads, job)
+    elif (pilot := work_out(encounter, replace(effort, fights=PILOT_FIGHTS), threads, job)).method == "exact":
         return pilot
     else:
         effort = replace(effort, method="simulate")
@@ -138,6 +135,12 @@ def _bounded_odds(
     rounds = cut_off * effort.round_limit + (1 - cut_off) * (pilot.mean_rounds or 0)
     fights = max(PILOT_FIGHTS, int(usual_fights * ROUNDS_AFFORDED / max(rounds, ROUNDS_AFFORDED)))
     return work_out(encounter, replace(effort, fights=fights), threads, job)
+
+
+def _pilot(encounter: Encounter, effort: Effort, threads: int, job: Job) -> Odds:
+    """A few fights by standard tactics, to see how long they are."""
+    few = replace(effort, fights=PILOT_FIGHTS, method="simulate", habits=False)
+    return work_out(replace(encounter, levels=STANDARD), few, threads, job)
 
 
 def execute(work: Callable[[Executor], Result], options: Options, usual_fights: int | None) -> Result:
@@ -148,6 +151,6 @@ def execute(work: Callable[[Executor], Result], options: Options, usual_fights: 
     )
     threads, scheduler = threads_to_use(options.get("threads")), options.get("scheduler")
     return run_with_progress(
-        lambda job: work(Executor(effort, usual_fights, threads, scheduler, options.get("tactics"), job)),
+        lambda job: work(Executor(effort, threads, job, usual_fights, scheduler, options.get("tactics"))),
         options.get("on_progress"),
     )

@@ -69,7 +69,7 @@ def forecast_sources(job: Job, campaign: Path, sources: list[Source]) -> Iterato
 
 def forecast_ranges(job: Job, questions: list[RangeQuestion], effort: Effort) -> Iterator[RangeForecast]:
     """It leaves a core to the page, and to the standard odds."""
-    executor = Executor(effort, None, max(1, cores() - 1), None, None, job)
+    executor = Executor(effort, max(1, cores() - 1), job)
     for basis, encounter, standard in questions:
         found: Range = {}
         try:

@@ -11,7 +11,8 @@ from affray.kit.levels import Level
 from affray.lab.executor import Executor
 from affray.lab.places import TitledSheet, sheets_by_place
 from affray.lab.ranges import Range, best_in
-from affray.lab.summary import Summary, aim_of, both_are_best, lead_over, listed, unit_of
+from affray.lab.summary import Summary, aim_of, both_are_best, lead_over, unit_of
+from affray.spelling import listing
 
 BULLET = "- "
 GAIN_WORTH_TELLING = 0.005
@@ -132,7 +133,7 @@ def _changed_moves(encounter: Encounter, side: Side, usual: Odds, best: Odds) ->
         uses = uses_by_move(encounter, best if is_more else usual, side)[move]
         who = [title for title, each in uses.items() if each > sum(uses.values()) / 10]
         has_several = len({sheet.title for sheet in sheets_by_place(encounter) if sheet.side is side}) > 1
-        by = f" ({listed(who)})" if has_several and who else ""
+        by = f" ({listing(who, 'and')})" if has_several and who else ""
         yield (
             f"They use {move} {'more' if is_more else 'less'}{by}: "
             f"{after[move]:,.1f} times a fight, against {before[move]:,.1f}."

@@ -15,8 +15,10 @@ from affray.engine.results import Odds
 from affray.kit import Sheet
 from affray.lab.check import length_findings
 from affray.lab.difficulty import Goal
+from affray.lab.doomed import doomed_in, survival
 from affray.lab.lineups import Group, Lineup, Pool, Shape, Sketch
 from affray.lab.sampling import Precision, in_parallel, sampled_odds, walk_to_zero, without_best_play
+from affray.lab.summary import heroes_in
 from affray.lab.threat import MOST_TRIED, enemy_sheet, even_number
 
 HP_PERCENTS = range(85, 116)
@@ -26,7 +28,6 @@ NEAR_ENOUGH, SAFELY_WITHIN = 0.5, 0.75
 """As a goal measures errors. They leave room for the margin."""
 REACH_OF_A_TRIM = 0.12
 LEANING_TO_CUT = -0.5
-DOOMED_UNDER = 1 / 3
 CROWD = 12
 
 
@@ -152,7 +153,7 @@ class LineupSearch:
             max(0, sum(group.number for group in lineup) / CROWD - 1)
             + max(max(changes) / 10, -min(changes) / 50)
             + abs(self.goal.victory.error(odds.outcomes["victory"])) / 3
-            - min(survival(odds).values())
+            - min(survival(hero, odds) for hero in heroes_in(odds))
         )
         return 0, len(length_findings(odds)), len(doomed_in(odds)), blemishes
 
@@ -221,14 +222,3 @@ class LineupSearch:
         monster, hp = self.monsters[group.monster], self._hp(group)
         changes = {"count": group.number} if group.number > 1 else {}
         return enemy_sheet(monster.stated() | changes | ({"hp": hp} if hp != monster.hp else {}), self.party)
-
-
-def survival(odds: Odds) -> dict[str, float]:
-    """For each hero, how often it comes through, for each time that the party wins."""
-    victory = odds.outcomes["victory"]
-    heroes = (fighter for fighter in odds.fighters if fighter.side == "heroes" and not fighter.is_summoned)
-    return {hero.name: min(1, (1 - hero.falls) / victory) if victory else 1 for hero in heroes}
-
-
-def doomed_in(odds: Odds) -> list[str]:
-    return [hero for hero, share in survival(odds).items() if share < DOOMED_UNDER]

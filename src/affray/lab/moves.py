@@ -23,9 +23,9 @@ from affray.lab.summary import (
     learning_notes,
     left_out_notes,
     levels_note,
-    listed,
     method_note,
 )
+from affray.spelling import listing
 
 
 @dataclass(frozen=True)
@@ -131,8 +131,8 @@ def _side_summary(moves: Sequence[MoveWorth]) -> Summary:
     notes = [
         f"With every move, {aim} is {percent(aim_of(best, side))}.",
         both_are_best(best) and "With both sides at their best, worth is in victory less loss.",
-        spare and f"They do as well{within} without {listed(spare, 'or')}.",
-        unused and f"At their best they never use {listed(unused, 'or')}.",
+        spare and f"They do as well{within} without {listing(spare)}.",
+        unused and f"At their best they never use {listing(unused)}.",
         *left_out_notes(best.left_out),
         levels_note(best),
         *learning_notes(results),

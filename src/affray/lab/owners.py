@@ -118,7 +118,7 @@ def _together(owners: Sequence[Owner], *names: str) -> Owner:
 
 def sheet_titles(encounter: Encounter) -> list[str]:
     """Each sheet's name or, if another has that too, what its fighters are called: Guard 1-2, Guard 3."""
-    sheets = encounter.heroes + encounter.enemies + encounter.secret
+    sheets = encounter.sheets
     sharing = Counter(fold_name(sheet.name) for sheet in sheets)
     fighters = numbered([sheet.name for sheet in sheets for _ in range(sheet.count)])
     titles = []

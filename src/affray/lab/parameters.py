@@ -63,6 +63,7 @@ def find_parameter(encounter: Encounter, name: str) -> Parameter:
     readings = list(_owners_named(parts, owners.all))
     if not readings and fold_key(parts[0]) in encounter.rules.keys_by_fold():
         readings.append((owners.rules, parts))  # a house rule needs no owner
+    readings = readings or list(_owners_named(parts, _items_in(owners)))  # nor does a summons or an ability
     for owner, keys in readings:
         try:
             meanings += _meanings(encounter, owner, keys)
@@ -70,9 +71,8 @@ def find_parameter(encounter: Encounter, name: str) -> Parameter:
             mistakes.append(mistake)
     distinct = list({meaning.addresses: meaning for meaning in meanings}.values())
     if len(distinct) > 1:
-        choices = [quoted(meaning.name) for meaning in distinct[:MEANINGS_LISTED]]
-        choices += [f"{len(distinct) - MEANINGS_LISTED} more"] * (len(distinct) > MEANINGS_LISTED)
-        raise Ambiguous(f"{quoted(name)} could mean {listing(choices)}: say which")
+        choices = listing((quoted(meaning.name) for meaning in distinct), most=MEANINGS_LISTED)
+        raise Ambiguous(f"{quoted(name)} could mean {choices}: say which")
     if not distinct:
         raise mistakes[0] if mistakes else _no_such_owner(encounter, name, owners)
     return replace(distinct[0], name=name)
@@ -92,6 +92,25 @@ def parameter_of(encounter: Encounter, sheet: Owner, key: str) -> Parameter:
     return _at_keys(encounter, sheet.label, sheet.forms[0], [key])
 
 
+def summons_in(encounter: Encounter) -> list[Owner]:
+    """The sheets of summoned fighters that are written within their summoners'."""
+    names = set(summoned_in(encounter).values())
+    return [item for item in _items_in(owners_in(encounter)) if item.names[0] in names]
+
+
+def summoned_in(encounter: Encounter) -> dict[str, str]:
+    """By the name of each fighter that can be summoned, the name on its sheet."""
+    if not encounter.heroes:
+        return {}
+    fights = [encounter]
+    if isinstance(encounter, Adventure):
+        fights = [
+            encounter.encounter_at(place) for place, step in enumerate(encounter.steps) if step.encounter
+        ]
+    fighters = (one for each in fights for one in each.new_fight(OddsRunner()).fighters)
+    return {one.name: one.sheet.name for one in fighters if one.is_summoned}
+
+
 def usual_parameter(encounter: Encounter) -> Parameter:
     """The first enemy's HP, as an example of something to vary."""
     return parameter_of(encounter, owners_in(encounter).sheets[len(encounter.heroes)], "hp")
@@ -106,6 +125,14 @@ def _owners_named(parts: Sequence[str], owners: Sequence[Owner]) -> Iterator[tup
     for length in range(len(parts) - 1, 0, -1):
         name = ".".join(parts[:length])
         yield from ((owner, parts[length:]) for owner in owners if owner.answers_to(name))
+
+
+def _items_in(owners: Owners) -> list[Owner]:
+    return [
+        replace(item, label=f"{sheet.label}.{item.label}")
+        for sheet in owners.sheets
+        for item in items_of(sheet.forms[0])
+    ]
 
 
 def _meanings(encounter: Encounter, owner: Owner, keys: Sequence[str]) -> list[Parameter]:
@@ -198,13 +225,12 @@ def _words(encounter: Encounter, field: FieldInfo) -> Sequence[Any]:
     return [False, True] if field.annotation is bool else choices_in(field.annotation)
 
 
-def _is_summoned(encounter: Encounter, name: str) -> bool:
-    try:
-        fighters = encounter.new_fight(OddsRunner()).fighters
-    except BadInput:  # it has no heroes yet, or is an adventure with too many enemies for one fight
-        return False
-    names = (each for one in fighters if one.is_summoned for each in (one.name, one.sheet.name))
-    return fold_name(name) in map(fold_name, names)
+def _summoned_sheet(encounter: Encounter, name: str) -> str | None:
+    """The name on the sheet of the summoned fighter who is called so."""
+    summoned = summoned_in(encounter)
+    return next(
+        (sheet for each, sheet in summoned.items() if fold_name(name) in map(fold_name, (each, sheet))), None
+    )
 
 
 def _no_such_owner(encounter: Encounter, name: str, owners: Owners) -> NoSuchOwner:
@@ -212,7 +238,9 @@ def _no_such_owner(encounter: Encounter, name: str, owners: Owners) -> NoSuchOwn
     for number, step in enumerate(encounter.steps if isinstance(encounter, Adventure) else (), 1):
         if not step.encounter and fold_name(owner_named) == fold_name(f"step {number}"):
             return NoSuchOwner(f"step {number} is a rest, with nothing to change: rests count as steps")
-    if _is_summoned(encounter.as_one_fight(), owner_named):
+    if sheet := _summoned_sheet(encounter, owner_named):
+        if any(item.answers_to(sheet) for item in _items_in(owners)):
+            return NoSuchOwner(f"{quoted(owner_named)} shares its sheet: vary {quoted(sheet)}")
         return NoSuchOwner(
             f"{quoted(owner_named)} is summoned, and the rules make its sheet from its summoner's: "
             "vary a key of the summoner"

@@ -8,13 +8,15 @@ from affray.encounters.encounter import Encounter
 from affray.engine.runner import OddsRunner
 from affray.kit import Aim, Finding, Move, Side
 from affray.kit.levels import STANDARD
+from affray.lab.doomed import doomed_in
 from affray.lab.evidence import Evidence
 from affray.lab.good_play import gains, total_uses
 from affray.lab.moves import without
 from affray.lab.places import sheets_by_place
 from affray.lab.ranges import best_in
-from affray.lab.summary import aim_of, lead_over, listed, unit_of
+from affray.lab.summary import aim_of, lead_over, unit_of
 from affray.plugins.tracing import traced
+from affray.spelling import listing
 
 DECISIVE_SPREAD = 0.4
 WINNING = 0.75
@@ -27,7 +29,6 @@ NEVER = 0.01
 """Uses in a fight."""
 USUAL_USES = 0.5
 HOPELESS = 0.01
-NEARLY_ALWAYS = 0.95
 HEROES_NAMED = 3
 
 
@@ -96,7 +97,7 @@ def worthless_moves(evidence: Evidence) -> Iterator[Finding]:
         if idle:
             yield Finding(
                 "worthless_move",
-                f"For {sheet.title}, {listed(idle)} {'is' if len(idle) == 1 else 'are'} never worth taking: "
+                f"For {sheet.title}, {listing(idle, 'and')} {'is' if len(idle) == 1 else 'are'} never worth taking: "
                 f"{'learned' if best.learned_from else 'exact'} best play does without in over "
                 f"{percent(1 - NEVER, 0)} of fights. Make {'it' if len(idle) == 1 else 'each'} stronger, or "
                 "give it something that the other moves lack.",
@@ -109,21 +110,15 @@ def _moves_by_place(encounter: Encounter) -> list[list[Move]]:
 
 
 def doomed_heroes(evidence: Evidence) -> Iterator[Finding]:
-    """Unless the fight is nearly always lost, when that is the finding."""
     odds, best = evidence.odds, best_in(evidence.range, Side.HEROES)
-    if odds.outcomes["victory"] < 2 * (1 - NEARLY_ALWAYS):
-        return
-    doomed = [
-        (hero, at_best)
-        for hero, at_best in zip(odds.fighters, best.fighters, strict=True)
-        if hero.side == Side.HEROES.key and not hero.is_summoned and hero.falls > NEARLY_ALWAYS
-    ]
-    for number, (hero, at_best) in enumerate(doomed[:HEROES_NAMED], 1):
+    doomed = doomed_in(odds)
+    for number, hero in enumerate(doomed[:HEROES_NAMED], 1):
+        at_best = best.fighters[odds.fighters.index(hero)]
         otherwise = f", and in {percent(at_best.standing)} with the heroes at their best"
         others = f" The same goes for {len(doomed) - number} more." * (number == HEROES_NAMED < len(doomed))
         yield Finding(
             "doomed_hero",
             f"{hero.name} nearly always falls, standing at the end in {percent(hero.standing)} of {unit_of(odds)}"
-            f"{otherwise * (odds.levels['heroes'] != best.levels['heroes'])}. Give that hero more HP or "
-            f"protection, or have the enemies prefer someone else.{others}",
+            f"{otherwise * (odds.levels['heroes'] != best.levels['heroes'])}. Make that hero tougher, "
+            f"or have the enemies prefer someone else.{others}",
         )

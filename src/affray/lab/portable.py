@@ -4,8 +4,7 @@ from dataclasses import replace
 from typing import Any, NamedTuple
 
 from affray.encounters.encounter import Encounter, Member
-from affray.encounters.forms import read_form
-from affray.encounters.reading import outline_of, read_outline, read_sheet
+from affray.encounters.reading import outline_of, read_outline, read_setting, read_sheet
 from affray.kit import Side
 from affray.kit.levels import Levels
 
@@ -22,14 +21,9 @@ class PortableEncounter(NamedTuple):
     def read_without_enemies(self) -> Encounter:
         """For one that has none yet."""
         ruleset, outline = outline_of(self.tables)
-        rules, scene = (
-            read_form(ruleset.house_rules, outline.house_rules),
-            read_form(ruleset.scene, outline.scene),
-        )
-        heroes = tuple(read_sheet(ruleset, rules, Side.HEROES, hero) for hero in outline.heroes)
-        return Encounter(
-            ruleset, str(outline.name), "", rules, scene, heroes, (), (), self.party, self.levels
-        )
+        setting = read_setting(ruleset, outline, "Encounter")
+        heroes = tuple(read_sheet(ruleset, setting.rules, Side.HEROES, hero) for hero in outline.heroes)
+        return replace(setting, heroes=heroes, party=self.party, levels=self.levels)
 
     def read(self) -> Encounter:
         encounter = read_outline(*outline_of(self.tables), fresh=False)

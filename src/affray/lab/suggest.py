@@ -21,8 +21,9 @@ from affray.kit import Sheet, Side
 from affray.kit.levels import STANDARD
 from affray.lab.check import length_findings
 from affray.lab.difficulty import Goal, read_goal
+from affray.lab.doomed import doomed_in
 from affray.lab.executor import Executor, Options, execute
-from affray.lab.lineup_search import Found, LineupSearch, doomed_in
+from affray.lab.lineup_search import Found, LineupSearch
 from affray.lab.lineups import Shape
 from affray.lab.ranges import TITLES, Range, range_as_json
 from affray.lab.summary import Summary, basis_notes, chance_text, rounds_text
@@ -32,7 +33,8 @@ from affray.spelling import listing
 
 MOST_OFFERED = 3
 FIGHTS = 20_000
-LEARNING_FOR_A_RANGE = 0.1
+LEARNING_FOR_A_RANGE = 0.3
+"""With a tenth, a party's fight often learns nothing, and shows no range where it has a wide one."""
 FIGHTS_FOR_A_RANGE = 2_000
 
 
@@ -53,7 +55,7 @@ class Suggestion:
 
     @property
     def doomed(self) -> list[str]:
-        return doomed_in(self.odds)
+        return [hero.name for hero in doomed_in(self.odds)]
 
     @property
     def source(self) -> Source:
@@ -125,7 +127,7 @@ def _suggestions(
     sheets, tags = _able_to_fight(party, monsters)
     party = replace(party.played_by(executor.tactics), description="")
     search = LineupSearch(party, sheets, goal, executor.effort.seed, executor.threads, executor.job)
-    alone = replace(executor, threads=1, tactics=None, scheduler=None, usual_fights=FIGHTS)
+    alone = Executor(executor.effort, 1, executor.job, FIGHTS)
 
     def offer(choices: Sequence[Found]) -> Suggestion:
         first, *others = choices

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from affray.chances import percent, plus_or_minus
-from affray.engine.results import Odds, margin_of
+from affray.engine.results import FighterOdds, Odds, margin_of
 from affray.kit import Ruleset, Side
 from affray.kit.levels import Level
 
@@ -50,13 +50,13 @@ def chance_text(odds: Odds, what: str = "victory") -> str:
     return percent(chance_of(odds, what)) + f" {plus_or_minus(margin_for(odds, what))}" * bool(odds.margin)
 
 
+def heroes_in(odds: Odds) -> list[FighterOdds]:
+    return [one for one in odds.fighters if one.side == Side.HEROES.key and not one.is_summoned]
+
+
 def has_a_party(odds: Odds) -> bool:
     """With a lone hero, that nobody falls says little that the outcomes do not."""
-    return sum(one.side == Side.HEROES.key and not one.is_summoned for one in odds.fighters) > 1
-
-
-def listed(words: Sequence[str], last: str = "and") -> str:
-    return f" {last} ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
+    return len(heroes_in(odds)) > 1
 
 
 def rounds_text(odds: Odds) -> str:

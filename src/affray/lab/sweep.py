@@ -30,6 +30,7 @@ from affray.lab.summary import (
 )
 from affray.lab.variations import Variation, read_variations, require_distinct, value_text, values_needed
 from affray.lab.versions import version_of
+from affray.spelling import inert_cell
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -144,15 +145,12 @@ def sweep_summary(cells: Sequence[Cell]) -> Summary:
 
 
 def sweep_csv(cells: Sequence[Cell]) -> str:
-    def inert(value: object) -> object:
-        """A spreadsheet would run text that begins like a formula."""
-        return f"'{value}" if isinstance(value, str) and value.startswith(("=", "+", "-", "@")) else value
-
     text = io.StringIO()
     rows: list[list[Any]] = [
         [*cell.values.values(), *cell.outcomes.values(), cell.mean_rounds, cell.margin, cell.method]
         for cell in cells
     ]
     header = [*cells[0].values, *cells[0].outcomes, "mean_rounds", "margin", "method"]
-    csv.writer(text, lineterminator="\n").writerows(map(inert, row) for row in [header, *rows])
+    inert = ([inert_cell(each) if isinstance(each, str) else each for each in row] for row in [header, *rows])
+    csv.writer(text, lineterminator="\n").writerows(inert)
     return text.getvalue()

@@ -31,7 +31,7 @@ MOST_OF_A_KIND = 50
 NEVER_ENDS_FROM = 0.95
 
 
-class Goal(Choice):
+class TunedChance(Choice):
     """What the target is the chance of."""
 
     VICTORY = auto()
@@ -87,7 +87,7 @@ def nearest_values(
     **options: Unpack[Options],
 ) -> Tuning:
     """As `tune`, without the range."""
-    goal, what = read_chance(target), Goal.named(aim).key
+    goal, what = read_chance(target), TunedChance.named(aim).key
     variations = read_variations(encounter, vary or [])
     axes = [_axis(encounter, variation) for variation in variations] or [_all_enemies(encounter)]
 
@@ -144,7 +144,7 @@ def _open_range(encounter: Encounter, parameter: Parameter) -> tuple[range, list
         raise values_needed(parameter)
     now, most = parameter.value or 0, legal[-1]
     if parameter.is_a_count:
-        others = sum(sheet.count for sheet in encounter.heroes + encounter.enemies + encounter.secret) - now
+        others = sum(sheet.count for sheet in encounter.sheets) - now
         most = min(max(MOST_OF_A_KIND, now), (limits.FIGHTERS - others) // len(parameter.addresses))
     return _widening(max(legal.start, min(0, now - 10)), max(abs(now), 3), most)
 
@@ -178,7 +178,7 @@ def _all_enemies(encounter: Encounter) -> Axis:
 def tuning_summary(tuning: Tuning) -> Summary:
     rows = [[name, value_text(tuning.before[name]), value_text(to)] for name, to in tuning.values.items()]
     target, chance = percent(tuning.target), chance_text(tuning, tuning.aim)
-    what = str(Goal.named(tuning.aim))
+    what = str(TunedChance.named(tuning.aim))
     notes = [
         *map(no_effect_note, tuning.no_effect),
         *(finding.message for finding in length_findings(tuning)),
@@ -192,6 +192,6 @@ def tuning_summary(tuning: Tuning) -> Summary:
     why = "The odds step over it, so try varying something finer."
     if not tuning.lowest <= tuning.target <= tuning.highest:
         why = f"The values tried give from {percent(tuning.lowest)} to {percent(tuning.highest)}."
-    aimed = f" that {what}" * (tuning.aim != Goal.VICTORY.key)
+    aimed = f" that {what}" * (tuning.aim != TunedChance.VICTORY.key)
     title = f"The target of {target}{aimed} cannot be reached: the nearest is {chance}"
     return Summary(title, [["Set", "From", "To"], *rows], [why, *notes])

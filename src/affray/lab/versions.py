@@ -22,7 +22,7 @@ def version_of(encounter: Encounter) -> str:
     code = "\n".join(note for note in survey.notes if not note.startswith(positions))
     for module in encounter.ruleset.own_modules:
         code = code.replace(module, "")  # a rule file's module is named after its path
-    forms = (encounter.rules, encounter.scene, *encounter.heroes, *encounter.enemies, *encounter.secret)
+    forms = (encounter.rules, encounter.scene, *encounter.sheets)
     values = [form.model_dump() for form in forms]
     if isinstance(encounter, Adventure):
         code += reward_survey(encounter.ruleset).fingerprint

@@ -19,6 +19,10 @@ _FOR_ANY_SYSTEM = {
 }
 _IN_BRACKETS = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 _HOLDER = re.compile(r"^(?:stats|base_?stats|attributes|combat|fields)\.", re.IGNORECASE)
+_HOW_MANY = re.compile(r"^\s*#\s*(?:of\b)?", re.IGNORECASE)
+_PER_HIT = re.compile(r" per (?:hit|attack)$")
+_SHORTHAND = {"attack": "att atts atk atks", "bonus": "bns", "damage": "dmg", "number": "no num"}
+_IN_FULL = {short: word for word, shorts in _SHORTHAND.items() for short in shorts.split()}
 _LESS_SURE = 1_000
 
 
@@ -31,9 +35,19 @@ class Meaning(NamedTuple):
 
 def fold_heading(heading: str) -> str:
     """`Armour-Class`, `armorClass` and `ARMOR CLASS:` are alike, with accents or without."""
+    return "".join(_words_in(heading))
+
+
+def _words_in(heading: str) -> list[str]:
     heading = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFKD", heading))
-    words = re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))
-    return fold_key(words).replace("_", "")
+    return fold_key(re.sub(r"[\W_]+", " ", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading))).split("_")
+
+
+def _spelled_out(heading: str) -> str:
+    """`# Att` as `number attack`. Nothing for one word, since `Att` alone could be a bonus or a number."""
+    words = _words_in(_HOW_MANY.sub("number ", heading).replace("/", " per "))
+    phrase = " ".join(_IN_FULL.get(word, word).removesuffix("s") for word in words if word != "of")
+    return _PER_HIT.sub("", phrase) if words[1:] else ""
 
 
 class Vocabulary:
@@ -42,6 +56,7 @@ class Vocabulary:
         extras = [SIDE, TAGS, NOTES] if keeps_notes else [SIDE]
         self.keys = list(dict.fromkeys([*self.fields, *extras]))
         self._meanings: dict[str, list[Meaning]] = {}
+        self._spelled_out: dict[str, Meaning] = {}
         own = {fold_heading(key): key for key in self.keys}
         for key in self.keys:
             others = (
@@ -49,12 +64,13 @@ class Vocabulary:
                 if key in self.fields
                 else _FOR_ANY_SYSTEM[key].split(",")
             )
-            names = list(dict.fromkeys(map(fold_heading, others)))
-            for doubt, name in enumerate(
-                names if fold_heading(key) in names else [fold_heading(key), *names]
-            ):
-                if own.get(name, key) == key:
-                    self._meanings.setdefault(name, []).append(Meaning(key, doubt, name in own))
+            names = {fold_heading(name): name for name in others}
+            if fold_heading(key) not in names:
+                names = {fold_heading(key): key} | names
+            for doubt, (folded, name) in enumerate(names.items()):
+                if own.get(folded, key) == key:
+                    self._meanings.setdefault(folded, []).append(Meaning(key, doubt, folded in own))
+                    self._spelled_out.setdefault(_spelled_out(name) or folded, Meaning(key, doubt, False))
         self._sides = {
             fold_heading(word): side
             for side in Side
@@ -65,10 +81,12 @@ class Vocabulary:
         """More than one for such as `Type`, whose cells must tell."""
         if len(heading) > 100:
             return []
-        if found := self._meanings.get(fold_heading(heading)):
+        if found := self._named(heading):
             return found
-        bare = fold_heading(_HOLDER.sub("", _IN_BRACKETS.sub("", heading)))
-        return [Meaning(key, doubt + _LESS_SURE, False) for key, doubt, _ in self._meanings.get(bare, [])]
+        bare = _HOLDER.sub("", _IN_BRACKETS.sub("", heading))
+        in_full = self._spelled_out.get(_spelled_out(bare))
+        found = self._named(bare) or ([in_full] if in_full else [])
+        return [Meaning(key, doubt + _LESS_SURE, False) for key, doubt, _ in found]
 
     def is_known(self, heading: str) -> bool:
         return bool(self.meanings(heading))
@@ -80,6 +98,11 @@ class Vocabulary:
 
     def side_called(self, word: str) -> Side | None:
         return self._sides.get(fold_heading(word))
+
+    def _named(self, heading: str) -> list[Meaning]:
+        """`# Att` asks how many, so it is not whatever `Att` is short for."""
+        found = self._meanings.get(fold_heading(heading), [])
+        return [each for each in found if each.is_own_name or not _HOW_MANY.match(heading)]
 
 
 def _declared(sheet: type[Sheet], table: str, key: str) -> list[str]:

@@ -50,7 +50,7 @@ def about_columns(columns: Sequence[Column], vocabulary: Vocabulary) -> Iterator
         yield f"read {listing((f'{column.label} as {column.key}' for column in renamed), 'and')}"
     if left_out := sorted((each for each in columns if not each.key), key=lambda each: not each.why_not):
         labels = [each.label + (f" ({each.why_not})" if each.why_not else "") for each in left_out]
-        yield COLUMNS_LEFT_OUT + _some(labels, COLUMNS_TOLD)
+        yield COLUMNS_LEFT_OUT + listing(labels, "and", COLUMNS_TOLD)
         read = {column.key for column in columns}
         defaults = [
             f"{key} {figure}".strip()
@@ -58,11 +58,11 @@ def about_columns(columns: Sequence[Column], vocabulary: Vocabulary) -> Iterator
             if key not in read
         ]
         if defaults:
-            yield f"at their defaults: {_some(defaults, KEYS_TOLD)}"
+            yield f"at their defaults: {listing(defaults, 'and', KEYS_TOLD)}"
 
 
 def row_numbers(rows: Sequence[ReadRow], most: int = ROWS_TOLD) -> str:
-    return f"row{'s' * (len(rows) > 1)} {_some([str(each.row.number) for each in rows], most)}"
+    return f"row{'s' * (len(rows) > 1)} {listing((str(each.row.number) for each in rows), 'and', most)}"
 
 
 def default_figures(vocabulary: Vocabulary) -> dict[str, str]:
@@ -76,7 +76,3 @@ def default_figures(vocabulary: Vocabulary) -> dict[str, str]:
         key: str(value) if value and isinstance(value, int | str) and value != "none" else ""
         for key, value in defaults.items()
     }
-
-
-def _some(words: Sequence[str], most: int) -> str:
-    return listing([*words[:most], f"{len(words) - most:,} more"] if len(words) > most else words, "and")

@@ -53,7 +53,7 @@ def tournament_form(context: Context) -> Ask:
         kind, _, ruleset_id = who.value.partition("/")
         named = [among.value] * (kind == "bestiary" or bool(among.value.strip()))
         found = entrants_in_campaign(subjects.encounters, ruleset_named(ruleset_id), named, kind == "party")
-        return found, campaign_key(ruleset_id)
+        return found, campaign_key(ruleset_id, *named)
 
     def ask(subjects: Subjects) -> Question:
         entrants, key = entrants_in(subjects)

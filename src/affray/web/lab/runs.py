@@ -1,17 +1,17 @@
 """What the lab has been asked, and has answered. The server keeps it, so that it outlasts any page."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from typing import Any, NamedTuple
 
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
-from affray.engine.job import Job, Progress
+from affray.engine.job import Progress
 from affray.kit.levels import STANDARD
 from affray.lab.portable import PortableEncounter
-from affray.web.lab.tasks import Shown, Task, with_progress
+from affray.web.lab.tasks import Shown, Task, answer
 from affray.web.tab import Tab
 from affray.web.table_server import TableServer
 
@@ -71,7 +71,9 @@ class LabState:
         for oldest in list(self.runs)[:-RUNS_KEPT]:
             self.forget(oldest)
         portable = [PortableEncounter.of(encounter) for encounter in encounters]
-        self.server.lab_worker.ask(view, partial(self._hear, run), _answer, question, portable)
+        self.server.lab_worker.ask(
+            view, partial(self._hear, run), answer, question.task, portable, question.arguments
+        )
 
     def cancel(self, view: View) -> None:
         self.server.lab_worker.drop(view)
@@ -97,11 +99,3 @@ class LabState:
 @cache
 def lab_of(server: TableServer) -> LabState:
     return LabState(server)
-
-
-def _answer(
-    job: Job, question: Question, encounters: Sequence[PortableEncounter]
-) -> Iterator[Progress | Shown | None]:
-    """In the worker. None says that there is no more."""
-    yield from with_progress(job, question.task, *(each.read() for each in encounters), *question.arguments)
-    yield None

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
 
 from affray.campaign.encounters import Encounters
+from affray.campaign.monsters import chosen_from
 from affray.encounters.digest import digest, digest_of
 from affray.encounters.encounter import Encounter
 from affray.encounters.files import Source
@@ -23,9 +24,12 @@ def subject_key(name: str, is_sample: bool = False) -> str:
     return digest([name, is_sample])[:10]
 
 
-def campaign_key(ruleset_id: str) -> str:
-    """Stands for that system's party, house rules and own monsters, among the keys of `digests`."""
-    return f"{_CAMPAIGN}{ruleset_id}"
+def campaign_key(ruleset_id: str, among: str | None = None) -> str:
+    """Stands for that system's party, house rules and monsters, among the keys of `digests`.
+
+    The monsters are the campaign's own, unless some are chosen by name or tag.
+    """
+    return f"{_CAMPAIGN}{ruleset_id}" + ("" if among is None else f"/{among}")
 
 
 class Subjects:
@@ -52,6 +56,13 @@ class Subjects:
         source = self.by_key[key].source
         return self.encounters.for_party(source) if with_party else source
 
+    def states(self, key: str, table: str) -> bool:
+        """Whether its text has such as `heroes` or `steps`."""
+        try:
+            return bool(self.source(key, with_party=False).tables.get(table))
+        except AffrayError:
+            return False
+
     def prepare(self, key: str, with_party: bool) -> Encounter:
         return self.encounters.prepare(self.source(key, with_party)).played_by(self.levels)
 
@@ -69,13 +80,11 @@ class Subjects:
         return found
 
     def _campaign_digest(self, key: str) -> str:
-        ruleset, party = ruleset_named(key.removeprefix(_CAMPAIGN)), self.encounters.party
-        heroes = [
-            (hero.sheet, hero.wounds, hero.why_it_sits_out)
-            for hero in party.heroes()
-            if hero.ruleset == ruleset.id
-        ]
-        monsters = [(monster.sheet, monster.tags) for monster in self.encounters.bestiary.own(ruleset)]
+        ruleset_id, are_chosen, among = key.removeprefix(_CAMPAIGN).partition("/")
+        ruleset, party, bestiary = ruleset_named(ruleset_id), self.encounters.party, self.encounters.bestiary
+        heroes = [(hero.sheet, hero.wounds, hero.why_it_sits_out) for hero in party.heroes(ruleset)]
+        drawn_on = chosen_from(bestiary.monsters(ruleset), among) if are_chosen else bestiary.own(ruleset)
+        monsters = [(monster.sheet, monster.tags) for monster in drawn_on]
         return digest(
             [sorted(ruleset.own_modules), heroes, monsters, party.house_rules(ruleset), dict(self.levels)]
         )

@@ -15,6 +15,7 @@ from affray.lab import compare
 from affray.lab.changes import BelongsToParty, text_with_values, with_changes
 from affray.lab.executor import Options
 from affray.lab.moves import move_worth, moves_summaries
+from affray.lab.portable import PortableEncounter
 from affray.lab.ranges import Range, range_summary
 from affray.lab.summary import Summary
 from affray.lab.sweep import sweep, sweep_csv, sweep_summary
@@ -42,6 +43,14 @@ class Shown(NamedTuple):
 
 Task = Callable[..., Iterator[Shown]]
 """Takes its encounters, then its own arguments, and the lab's options by keyword."""
+
+
+def answer(
+    job: Job, task: Task, encounters: Sequence[PortableEncounter], arguments: Sequence[Any]
+) -> Iterator[Progress | Shown | None]:
+    """None says that there is no more."""
+    yield from with_progress(job, task, *(each.read() for each in encounters), *arguments)
+    yield None
 
 
 def run_tool(

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from affray.errors import AffrayError
 from affray.lab.parameters import Parameter, usual_parameter
-from affray.lab.tune import Goal
+from affray.lab.tune import TunedChance
 from affray.lab.variations import suggested_values, value_text
 from affray.web.lab import tasks
 from affray.web.lab.choosing_forms import suggest_form, tournament_form
@@ -25,6 +25,7 @@ class Tool(NamedTuple):
     form: Callable[[Context], Ask]
     button: str = ""
     """With none, it runs as soon as it is opened, and again whenever its encounter changes."""
+    takes_adventures: bool = True
 
 
 def _no_form(task: Task) -> Callable[[Context], Ask]:
@@ -52,7 +53,9 @@ def _tune_form(context: Context) -> Ask:
         encounter, ("Change", "Values to try"), unless_a_number, if_none="every enemy's HP"
     )
     second = fields.variation(encounter, ("And", "Its values"), unless_a_number)
-    aim = fields.choice("Aim at", {goal.key: str(goal) for goal in Goal}, Goal.VICTORY.key).classes("level")
+    aim = fields.choice(
+        "Aim at", {each.key: str(each) for each in TunedChance}, TunedChance.VICTORY.key
+    ).classes("level")
     target = fields.entry("A chance of", "75%").classes("narrow")
     return ask
 
@@ -101,6 +104,7 @@ TOOLS = {
         "What each move is worth: how much a side loses when it must play its best without it.",
         _no_form(tasks.weighing_moves),
         "Weigh the moves",
+        takes_adventures=False,
     ),
     "rulings": Tool("Our rulings", "", _no_form(tasks.weighing_rulings)),
     "suggest": Tool(

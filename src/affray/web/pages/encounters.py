@@ -15,10 +15,10 @@ from affray.chances import percent
 from affray.encounters.adventure import Adventure
 from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
-from affray.encounters.files import Source, mistakes_in, read_text
+from affray.encounters.files import Source, read_text
 from affray.engine.effort import Effort
 from affray.engine.results import Odds
-from affray.errors import AffrayError
+from affray.errors import AffrayError, mistakes_in
 from affray.kit import Ruleset, Sheet
 from affray.lab.forecast import Forecast, forecast_sources
 from affray.plugins.catalogue import mistakes_in_rules, rulesets

@@ -40,6 +40,7 @@ class LabPage:
         self.samples = self.encounters.samples()
         self.subjects = Subjects(self.encounters, self.samples, self.lab.levels)
         self.view = View(view.tool if view.tool in TOOLS else FIRST_TOOL, view.subject)
+        self.offered = TOOLS
         self.ask: Ask | None = None
         self.form_drawn_from: object = None
         self.out_of_date: object = None
@@ -94,6 +95,10 @@ class LabPage:
             if self.view.subject:
                 self.tab.say("The encounter that was open in the lab has been renamed or forgotten.")
             self.turn_to(self.view._replace(subject=next(iter(titles))))
+        is_adventure = self.subjects.states(self.view.subject, "steps")
+        self.offered = {key: tool for key, tool in TOOLS.items() if tool.takes_adventures or not is_adventure}
+        if self.view.tool not in self.offered:
+            self.turn_to(self.view._replace(tool=FIRST_TOOL))
         if (self.chooser.options, self.chooser.value) != (titles, self.view.subject):
             self.chooser.set_options(titles, value=self.view.subject)
         self.draw_options()
@@ -107,10 +112,7 @@ class LabPage:
         def flip() -> None:
             self.lab.with_party ^= {self.view.subject}
 
-        try:
-            has_heroes = bool(self.subjects.source(self.view.subject, False).tables.get("heroes"))
-        except AffrayError:
-            has_heroes = False
+        has_heroes = self.subjects.states(self.view.subject, "heroes")
         party = switch("With the party", self.with_party, self.tab.does(flip))
         self.options.show([party] if has_heroes or self.with_party else [])
         for side, chooser in self.level_menus.items():
@@ -170,7 +172,7 @@ class LabPage:
 
     def show_run(self) -> None:
         tabs = []
-        for key, tool in TOOLS.items():
+        for key, tool in self.offered.items():
             view = self.view._replace(tool=key)
             is_working = view in self.lab.runs and self.lab.runs[view].progress is not None
             tabs.append(
