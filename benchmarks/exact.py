@@ -6,6 +6,7 @@ import statistics
 import subprocess
 import sys
 import tomllib
+import warnings
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -68,5 +69,27 @@ def exact_ubber_duel() -> None:
     report("ubber-duel", f"{side_by_side(partial(affray.odds, duel, 'exact'), repeats=11)[0]:.3f} s")
 
 
+def exact_in_plain_python() -> None:
+    """Tactics that cannot be compiled keep all of a ruleset from it."""
+    for name in ("seppia-duel-100", "ubber-duel"):
+        duel = affray.load(ENCOUNTERS / f"{name}.toml")
+        compiled = partial(affray.odds, duel, "exact")
+        plain = partial(compiled, tactics={"heroes": uncompilable(duel.ruleset.tactics)})
+        with warnings.catch_warnings(action="ignore"):
+            assert math.isclose(plain().outcomes["victory"], compiled().outcomes["victory"])
+            slow, quick = side_by_side(plain, compiled, repeats=3)
+        report(f"{name}, {compiled().states:,} states", f"{slow:.2f} s, {slow / quick:.0f}× compiled")
+
+
+def uncompilable(tactics: Callable) -> Callable:
+    return lambda fight, actor: tactics(fight, actor) if actor.name.split() else None
+
+
 # A child's peak starts from its parent's, so memory is measured while this process is still small.
-BENCHMARKS = [exact_peak_memory, exact_against_storm, best_play_against_storm, exact_ubber_duel]
+BENCHMARKS = [
+    exact_peak_memory,
+    exact_against_storm,
+    best_play_against_storm,
+    exact_ubber_duel,
+    exact_in_plain_python,
+]
