@@ -16,6 +16,7 @@ from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.machine import copy_words, keep_at_hand, raw, words_of
 from affray.engine.compiler.packing import Packed
 from affray.engine.compiler.program import CannotCompile, program_for
+from affray.engine.compiler.switches import asks_nobody, only_samples
 from affray.engine.copying import Snapshot, copy_fight
 from affray.engine.job import Job, in_background
 from affray.engine.native import Native, Procedure, Words
@@ -88,6 +89,7 @@ class Worker(Native):
 
     def play(self, steps: int) -> int:
         """For about so many steps, and gives how many it took."""
+        only_samples()
         fight, runner = self.fight, runner_of(self.fight)
         rounds, played, last_round = self.rounds, 0, len(self.lengths) - 1
         while self.next < self.end and played < steps:
@@ -105,8 +107,7 @@ class Worker(Native):
                     self.rounds = rounds = rounds + 1
                 elif played > steps + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN:
                     raise RuntimeError("a turn never ends")
-                # Already so, but now the compiler knows it.
-                runner.branching, runner.asked_sides = False, self.asked_sides()
+                runner.asked_sides = self.asked_sides()
                 play_step(fight, self.choose)
                 played += 1
             if fight.is_over or rounds == last_round:
@@ -123,6 +124,7 @@ class Worker(Native):
         return by_tactics(fight)
 
     def asked_sides(self) -> int:
+        asks_nobody()
         return 0
 
     def finish(self) -> None:

@@ -13,6 +13,7 @@ from affray.engine.compiler.buffers import hp_marker
 from affray.engine.compiler.calls import Method
 from affray.engine.compiler.memory import field_of
 from affray.engine.compiler.shapes import Fixed, Record
+from affray.engine.compiler.switches import ZERO_WITH, is_on
 from affray.engine.native import InPython
 from affray.kit import Fighter
 
@@ -57,7 +58,10 @@ def read_attribute(context: Any, builder: Any, record: Record, address: Any, nam
     if name in record.slots:
         mark_if_hp(builder, record, address, name)
         memory, field = field_of(context, builder, record, address, name)
-        return memory.read(field, record.slots[name].shape)
+        value = memory.read(field, record.slots[name].shape)
+        if switch := ZERO_WITH.get((record.cls, name)):
+            return builder.select(is_on(builder, switch), value.type(0), value)
+        return value
     if getter := getter_of(record, name):
         call = context.get_function(getter, getter.get_call_type(context.typing_context, (record,), {}))
         return call(builder, [address])

@@ -9,10 +9,8 @@ from collections import Counter
 from collections.abc import Callable
 from typing import Any, ClassVar
 
-import llvmlite.binding as llvm
 from numba import types
 from numba.core import compiler, ir, typed_passes, untyped_passes
-from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler_machinery import FunctionPass, PassManager, register_pass
 from numba.core.ir_utils import build_definitions
 from numba.core.registry import cpu_target
@@ -21,6 +19,7 @@ from affray.engine.compiler import translation
 from affray.engine.compiler.calls import Method
 from affray.engine.compiler.context import Context, Lowering, cannot, placed_at, present
 from affray.engine.compiler.fingerprint import is_designers, is_library
+from affray.engine.compiler.linking import FunctionLibrary, KernelLibrary
 from affray.engine.compiler.meaning import TESTS, check_stores
 from affray.engine.compiler.operations import require_ordinary
 from affray.engine.compiler.shapes import Record, shapes_within
@@ -156,7 +155,7 @@ class Pipeline(compiler.CompilerBase):
         context.shapes = self.program
         context.is_checked, context.is_generator = self.program.is_checked, state.func_id.is_generator
         if state.library is None:
-            state.library = _KernelLibrary(context.codegen(), "kernel")
+            state.library = KernelLibrary(context.codegen(), "kernel")
             state.library.enable_object_caching()
         if context.is_rule_code:
             passes = PassManager("rule code")
@@ -171,39 +170,12 @@ class Pipeline(compiler.CompilerBase):
         return [passes]
 
 
-class _KernelLibrary(JITCodeLibrary):
-    """Rules loop over a handful of fighters. Unrolling and vectorising those loops makes them slower."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        module.data_layout = self._codegen._data_layout
-
-    def _optimize_final_module(self) -> None:
-        tuning = llvm.create_pipeline_tuning_options(speed_level=3)
-        tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
-        tuning.slp_vectorization = False
-        builder = llvm.create_pass_builder(self._codegen._tm, tuning)
-        builder.getModulePassManager().run(self._final_module, builder)
-
-
-class _UnoptimisedLibrary(JITCodeLibrary):
-    """Numba would optimise each function, and make machine code of it, once more for every caller."""
-
-    def _optimize_functions(self, module: Any) -> None:
-        pass
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
-
-
 def compile_for_inlining(pipeline: type[Pipeline], function: Callable[..., Any], arguments: Any) -> Any:
     flags = compiler.Flags()
     flags.nrt = False
     flags.forceinline = flags.no_compile = flags.no_cpython_wrapper = flags.no_cfunc_wrapper = True
     typing, target = cpu_target.typing_context, cpu_target.target_context
-    library = _UnoptimisedLibrary(target.codegen(), function.__qualname__)
+    library = FunctionLibrary(target.codegen(), function.__qualname__)
     return compiler.compile_extra(
         typing, target, function, arguments, None, flags, {}, library=library, pipeline_class=pipeline
     )

@@ -33,6 +33,7 @@ from affray.engine.compiler.pipeline import Pipeline, compile_for_inlining, is_r
 from affray.engine.compiler.raising import raised_sheet
 from affray.engine.compiler.rewriting import rewritten
 from affray.engine.compiler.shapes import Shapes, is_named_tuple
+from affray.engine.compiler.switches import SWITCHES
 from affray.engine.native import InPython
 from affray.engine.runner import OddsRunner
 from affray.errors import BadRules, SlowRules
@@ -75,7 +76,7 @@ class Program(Shapes):
         self._pipeline = type("ProgramPipeline", (Pipeline,), {"program": self})
         self._kernels: dict[object, Kernel] = {}
         self._callees: dict[object, Callee] = {
-            **{instruction.function: instruction for instruction in INSTRUCTIONS},
+            **{instruction.function: instruction for instruction in (*INSTRUCTIONS, *SWITCHES)},
             # These two do nothing in the lab, and would be compiled again for each event and each roll.
             Fight.tell: Inline(Fight.tell, types.none, do_nothing),
             OddsRunner.announce: Inline(OddsRunner.announce, types.none, do_nothing),
