@@ -14,6 +14,7 @@ from affray.dice.stream import seed_for_one_fight, wrapping_add
 from affray.engine.agreement import check_both_ways
 from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.machine import copy_words, keep_at_hand, raw, words_of
+from affray.engine.compiler.notes import Notes, notes_on
 from affray.engine.compiler.packing import Packed
 from affray.engine.compiler.program import CannotCompile, program_for
 from affray.engine.compiler.switches import asks_nobody, only_samples
@@ -45,6 +46,7 @@ class Worker(Native):
     fight: Fight[Any]
     start: Words
     """The fight's state as it was packed."""
+    notes: Notes
     tally: Tally
     lengths: Words
     """How many fights ended in each round, up to the limit."""
@@ -71,6 +73,7 @@ class Worker(Native):
     def compile(self) -> None:
         self.heap = Heap(program_for(self.fight.ruleset), self.job)
         self.packed = self.heap.pack_fight(self.fight)
+        self.notes = self.heap.program.shortcuts.attach_notes(self.packed, self.heap)
         self.start = self.packed.words[: self.packed.state_size].copy()
         self.connect()
         self.heap.compile(self.play)
@@ -100,6 +103,7 @@ class Worker(Native):
                     self.enter(self.next)
                 rounds = 0
             keep_at_hand(fight)
+            keep_at_hand(notes_on(fight))
             while not fight.is_over:
                 if fight.phase is Phase.BETWEEN_ROUNDS:
                     if rounds == last_round or played >= steps:
@@ -132,6 +136,7 @@ class Worker(Native):
 
     def rewind(self) -> None:
         copy_words(words_of(self.fight), raw(self.start), len(self.start))
+        self.notes.wipe()
 
 
 def work_of_a_step(fighters: int) -> int:

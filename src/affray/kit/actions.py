@@ -9,6 +9,7 @@ import zlib
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypeVar
 
+from affray.kit.defaults import always_acts
 from affray.kit.events import Used, Waited
 from affray.kit.fighter import Fighter
 from affray.kit.moves import Aim, Move
@@ -68,10 +69,10 @@ def hooks_for(rules: Sequence[Callable[..., None]], refusal: Test) -> dict[str, 
     moves = [_move_for(rule) for rule in rules]
     act, tactics = _no_act, _waiting
     for rule, move in reversed([*zip(rules, moves, strict=True)]):
-        _, allowed, wanted = _terms_of(rule)
+        allowed = _terms_of(rule).allowed
         act = _acting(_with_target(rule), move, act)
         refusal = _refusing(_with_target(allowed), move, refusal) if allowed else refusal
-        tactics = tactics if rule is wait else _choosing(_with_target(wanted or _always), move, tactics)
+        tactics = tactics if rule is wait else _choosing(_terms_of(rule), move, tactics)
     return {"action": Action, "moves": lambda _: moves, "act": act, "refusal": refusal, "tactics": tactics}
 
 
@@ -145,7 +146,9 @@ def _refusing(allowed: Test, move: Move, others: Any) -> Any:
     return refusal
 
 
-def _choosing(wanted: Test, move: Move, others: Any) -> Any:
+def _choosing(terms: Terms, move: Move, others: Any) -> Any:
+    wanted = _with_target(terms.wanted or _always)
+    is_open = terms.allowed if terms.allowed and not _takes_target(terms.allowed) else always_acts
     number, may_be_itself = move.action.number, move.aim is Aim.SELF_OR_ALLY
     has_aim = move.aim is not Aim.NOBODY
 
@@ -157,7 +160,7 @@ def _choosing(wanted: Test, move: Move, others: Any) -> Any:
         return Action(number) if fits(fight, actor, actor, 0) else others(fight, actor)
 
     def at_a_foe(fight: Any, actor: Any) -> Any:
-        foe = choose_fitting_target(fight, actor, fits, 0)
+        foe = choose_fitting_target(fight, actor, fits, 0) if is_open(fight, actor) else None
         return others(fight, actor) if foe is None else Action(number, foe)
 
     def at_the_weakest_ally(fight: Any, actor: Any) -> Any:

@@ -36,18 +36,32 @@ def choose_fitting_target(
     fight: Fight[F], actor: F, fits: Callable[[Any, F, F, Detail], bool], detail: Detail
 ) -> F | None:
     """Likewise, among those for which `fits(fight, actor, foe, detail)` is true."""
-    leaning, foes = actor.leaning, fight.foes_of(actor)
+    leaning = actor.leaning
     if leaning.preference is Preference.RANDOM:
         return random_fitting_target(fight, actor, fits, detail)
     for place in leaning.favourites:
         favourite = fight.fighters[place]
         if favourite.in_fight and fits(fight, actor, favourite, detail):
             return favourite
-    sign = 1 if leaning.preference is Preference.WEAKEST else -1
+    if leaning.preference is Preference.WEAKEST:
+        weakest = weakest_foe(fight, actor)
+        if weakest is None or fits(fight, actor, weakest, detail):
+            return weakest
+    return first_by_hp(fight, actor, fits, detail, 1 if leaning.preference is Preference.WEAKEST else -1)
+
+
+def weakest_foe(fight: Fight[F], actor: F) -> F | None:
+    """The simulator keeps track of this one, and so seldom has to look."""
+    return first_by_hp(fight, actor, any_foe, 0, 1)
+
+
+def first_by_hp(
+    fight: Fight[F], actor: F, fits: Callable[[Any, F, F, Detail], bool], detail: Detail, sign: int
+) -> F | None:
     best: F | None = None
     least = 2**62
-    for foe in foes:
-        if foe.in_fight and fits(fight, actor, foe, detail) and sign * foe.hp < least:
+    for foe in fight.foes_of(actor):
+        if foe.in_fight and sign * foe.hp < least and fits(fight, actor, foe, detail):
             best, least = foe, sign * foe.hp
     return best
 

@@ -79,26 +79,32 @@ def end_turn(fight: Fight[F], fighter: F) -> None:
 
 
 def pass_turn_to(fight: Fight[F], turn: int) -> None:
-    order = fight.order
-    while turn < len(order) and not order[turn].in_fight:
-        turn += 1
-    if turn < len(order):
+    turn = next_turn_from(fight, turn)
+    if turn < len(fight.order):
         fight.turn, fight.phase = turn, Phase.BETWEEN_TURNS
     else:
         fight.turn, fight.phase = 0, Phase.BETWEEN_ROUNDS
 
 
+def next_turn_from(fight: Fight[F], turn: int) -> int:
+    """The first place in the order, from that one on, of one who is in the fight. With none, it is past the last."""
+    while turn < len(fight.order) and not fight.order[turn].in_fight:
+        turn += 1
+    return turn
+
+
 def sort_by_initiative(fight: Fight[F]) -> None:
-    """An insertion sort, after a look at whether last round's order is still right, as it nearly always is."""
-    order, in_order, last_rank = fight.order, True, FIRST_RANK
-    for fighter in order:
-        in_order &= rank(fight, fighter) > last_rank
-        last_rank = rank(fight, fighter)
-    for unsorted in range(0 if in_order else len(order)):
-        fighter, turn = order[unsorted], unsorted
-        while turn > 0 and rank(fight, fighter) < rank(fight, order[turn - 1]):
-            order[turn], order[turn - 1] = order[turn - 1], fighter
-            turn -= 1
+    """By insertion, since last round's order is nearly always still right."""
+    order, last_rank = fight.order, FIRST_RANK
+    for turn in range(len(order)):
+        fighter = order[turn]
+        own_rank = rank(fight, fighter)
+        if own_rank < last_rank:
+            while turn > 0 and own_rank < rank(fight, order[turn - 1]):
+                order[turn] = order[turn - 1]
+                turn -= 1
+            order[turn] = fighter
+        last_rank = max(last_rank, own_rank)
 
 
 def make_moves(order: list[F], moved: list[F]) -> None:

@@ -78,4 +78,7 @@ def write_attribute(context: Any, builder: Any, sig: Any, args: Any, name: str) 
     record = sig.args[0]
     mark_if_hp(builder, record, args[0], name)
     memory, field = field_of(context, builder, record, args[0], name)
+    old = memory.read(field, record.slots[name].shape)
     memory.write(field, record.slots[name].shape, args[1])
+    if issubclass(record.cls, Fighter):
+        record.shapes.shortcuts.after_store(context, builder, args[0], name, old, args[1])

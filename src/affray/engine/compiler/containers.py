@@ -24,7 +24,9 @@ from affray.engine.compiler.lists import (
     kind_of,
 )
 from affray.engine.compiler.memory import WORD, checked_index, size_of
-from affray.engine.compiler.shapes import Row, shapes_within
+from affray.engine.compiler.notes import after_placing
+from affray.engine.compiler.shapes import Record, Row, shapes_within
+from affray.kit import Fighter
 
 LARGEST_COUNT = 2**61
 """Numba's loops would not notice an overflow of their counters."""
@@ -139,6 +141,8 @@ def _set_item(items: types.Type, index: types.Type, item: types.Type) -> Code:
 
     def emit(context: Any, builder: Any, *values: Any) -> Any:
         context.shapes.note_use_of_address(shape.item)
+        if isinstance(shape.item, Record) and issubclass(shape.item.cls, Fighter):
+            context.shapes.shortcuts.correct(context, builder, after_placing, values[-1])
         return numbas(operator.setitem, types.none, takes).emit(context, builder, *values)
 
     return Code(types.none, takes, emit)

@@ -5,7 +5,7 @@ is kept as it was written until a kernel needs it. The kernel links it once, and
 """
 
 from typing import Any
-import os
+
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 

@@ -40,8 +40,8 @@ class Memory:
     does not make it read everything else again.
     """
 
-    def __init__(self, context: Any, builder: ir.IRBuilder, place: str) -> None:
-        self.context, self.builder = context, builder
+    def __init__(self, context: Any, builder: ir.IRBuilder, place: str, is_fixed: bool = False) -> None:
+        self.context, self.builder, self.is_fixed = context, builder, is_fixed
         describe = builder.module.add_metadata
         kind = describe([place, describe(["affray"]), ZERO])
         self.tag = describe([kind, kind, ZERO])
@@ -60,6 +60,8 @@ class Memory:
             return self.context.make_tuple(builder, shape, members)
         word = builder.load(address)
         word.set_metadata("tbaa", self.tag)
+        if self.is_fixed:
+            word.set_metadata("invariant.load", builder.module.add_metadata([]))
         match shape:
             case types.Boolean():
                 return builder.icmp_signed("!=", word, ZERO)
@@ -113,16 +115,18 @@ class Memory:
 
 
 def field_of(context: Any, builder: Any, record: Record, address: Any, name: str) -> tuple[Memory, ir.Value]:
-    memory = Memory(context, builder, f"{record}.{name}")
+    memory = Memory(context, builder, f"{record}.{name}", record.is_fixed(name))
     return memory, memory.after(address, record.slots[name].offset)
 
 
 def size_of(context: Any, builder: Any, address: ir.Value) -> ir.Value:
-    return Memory(context, builder, "size").read(address, types.int64)
+    size = Memory(context, builder, "size", is_fixed=True).read(address, types.int64)
+    size.set_metadata("range", builder.module.add_metadata([ZERO, WORD(2**48)]))
+    return size
 
 
 def item_of(context: Any, builder: Any, row: Row, address: Any, index: Any) -> tuple[Memory, ir.Value]:
-    memory = Memory(context, builder, str(row))
+    memory = Memory(context, builder, str(row), row.is_frozen)
     return memory, memory.after(address, builder.add(ONE, builder.mul(index, WORD(width(row.item)))))
 
 

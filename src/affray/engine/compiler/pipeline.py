@@ -25,7 +25,12 @@ from affray.engine.compiler.operations import require_ordinary
 from affray.engine.compiler.shapes import Record, shapes_within
 from affray.engine.compiler.translation import assignments
 
-_RULE_CODE_IN_THE_ENGINE = ("affray.engine.runner", "affray.engine.compiler.sequences")
+_RULE_CODE_IN_THE_ENGINE = (
+    "affray.engine.runner",
+    "affray.engine.compiler.notes",
+    "affray.engine.compiler.sequences",
+    "affray.engine.compiler.shortcuts",
+)
 
 
 def is_rule_code(function: Callable[..., Any]) -> bool:

@@ -33,6 +33,7 @@ from affray.engine.compiler.pipeline import Pipeline, compile_for_inlining, is_r
 from affray.engine.compiler.raising import raised_sheet
 from affray.engine.compiler.rewriting import rewritten
 from affray.engine.compiler.shapes import Shapes, is_named_tuple
+from affray.engine.compiler.shortcuts import Shortcuts
 from affray.engine.compiler.switches import SWITCHES
 from affray.engine.native import InPython
 from affray.engine.runner import OddsRunner
@@ -85,6 +86,9 @@ class Program(Shapes):
         self._is_plain = self.is_compared = False
         if ruleset:
             self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), first_item)
+            self.shortcuts = Shortcuts(self)
+            for function, way_for in self.shortcuts.operations().items():
+                self.define(Operation(function, way_for, self))
 
     def pack(self, fight: Fight[Any], packer: Packer | None = None) -> Packed:
         with self.or_plain_python():
@@ -147,6 +151,9 @@ class Program(Shapes):
             guard = self._or_without_it if optional else self.or_plain_python
             self._kernels[function] = Kernel(function, name, self._pipeline, guard)
         return self._kernels[function]
+
+    def is_assigned(self, name: str) -> bool:
+        return name in self.survey.assigned
 
     def define(self, callee: Callee) -> None:
         self._callees[callee.function] = callee

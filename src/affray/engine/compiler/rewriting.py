@@ -16,7 +16,7 @@ from numba.core.ir import Loc
 from affray.engine.compiler import sequences
 from affray.engine.compiler.context import cannot
 from affray.engine.compiler.fingerprint import closure_of
-from affray.engine.compiler.operations import closure
+from affray.engine.compiler.operations import closure, reading
 from affray.engine.compiler.scopes import (
     COMPREHENSIONS,
     Scope,
@@ -27,6 +27,7 @@ from affray.engine.compiler.scopes import (
     parameters_of,
     placed,
 )
+from affray.engine.compiler.shortcuts import unless_none_has
 from affray.engine.compiler.source import definition_of
 
 OURS = "_affray_"
@@ -52,8 +53,22 @@ def _needs_rewriting(node: ast.AST) -> bool:
             return True
         case ast.Expr() if _text_told(node):
             return True
+        case ast.For() if _flag_sought(node):
+            return True
     displays = ast.List | ast.Set | ast.Dict | ast.Slice | ast.Starred
     return isinstance(node, (*COMPREHENSIONS, displays, ast.Lambda, ast.FunctionDef, ast.Raise))
+
+
+def _flag_sought(loop: ast.For) -> tuple[str, ast.expr] | None:
+    """For a loop that is all one `if ally.asleep and …:` or `if other.charmer is fighter:`."""
+    match loop:
+        case ast.For(ast.Name(item), _, [ast.If(test, _, [])]):
+            match test.values[0] if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else test:
+                case ast.Attribute(ast.Name(owner), flag) if owner == item:
+                    return flag, ast.Constant("anything")
+                case ast.Compare(ast.Attribute(ast.Name(owner), flag), [ast.Is()], [ast.Name(other)]):
+                    return (flag, _load(other)) if owner == item != other else None
+    return None
 
 
 def _text_told(node: ast.Expr) -> ast.expr | None:
@@ -348,6 +363,14 @@ class _Rewriter(ast.NodeTransformer):
         for part, target in zip(parts, targets, strict=True):
             part.targets = [self.visit(target.value if isinstance(target, ast.Starred) else target)]
         return [first, check, *parts]
+
+    def visit_For(self, node: Any) -> ast.AST:
+        if (found := _flag_sought(node)) and not is_read(node.target.id, self.function, node.body):
+            flag, sought = found
+            node.iter = self._call(
+                unless_none_has, node.iter, node.iter, self._constant(reading(flag)), sought
+            )
+        return self.generic_visit(node)
 
     def visit_AnnAssign(self, node: ast.AnnAssign) -> ast.AST:
         node.annotation = ast.Constant(None)

@@ -20,7 +20,7 @@ from numba.core.typing.templates import Signature, signature
 from pydantic import BaseModel
 
 from affray.engine.native import Native, Procedure
-from affray.kit import Fighter, Sheet
+from affray.kit import Fight, Fighter, Sheet
 from affray.kit.ruleset import annotations_of
 
 
@@ -54,9 +54,17 @@ class Record(types.Type):
 
     @cached_property
     def header_size(self) -> int:
-        """Spare words before it: a fighter's mark that its HP was used, a Native's way to Python, or what
-        raising.py notes of a sheet."""
-        return 2 if issubclass(self.cls, Sheet) else int(issubclass(self.cls, Fighter | Native))
+        """Spare words before it: a fighter's mark that its HP was used and its way to shortcuts.py's notes,
+        a Native's way to Python, or what raising.py notes of a sheet."""
+        return 2 if issubclass(self.cls, Sheet | Fighter) else int(issubclass(self.cls, Native))
+
+    def is_fixed(self, name: str) -> bool:
+        """Whether that field stays as it was packed. A reward may raise a sheet's numbers."""
+        if issubclass(self.cls, Fight) and name in Fight.__dataclass_fields__:
+            return is_reference(self.slots[name].shape) and not self.shapes.is_assigned(name)
+        if name in getattr(self.cls, "FIXED", ()) and self.cls.__module__.startswith("affray."):
+            return True
+        return self.is_frozen and not issubclass(self.cls, Sheet)
 
     @cached_property
     def slots(self) -> dict[str, Slot]:
@@ -169,6 +177,9 @@ _PLAIN = {int: types.int64, bool: types.boolean, float: types.float64}
 class Shapes:
     """`stand_ins` maps an annotation to the class, or to the one object, that it means when compiled."""
 
+    shortcuts: Any
+    """Where there is a ruleset."""
+
     def __init__(self, stand_ins: dict[Any, Any]) -> None:
         self.stand_ins = stand_ins
         self._records: dict[Any, Record] = {}
@@ -177,6 +188,10 @@ class Shapes:
 
     def callee(self, function: Any) -> Any:
         """The type of a function, a method or a property's getter."""
+        raise NotImplementedError
+
+    def is_assigned(self, name: str) -> bool:
+        """Whether any rule assigns to an attribute of that name."""
         raise NotImplementedError
 
     def note_constant(self, shape: types.Type) -> None:
