@@ -44,7 +44,7 @@ def packed(encounter, fight, stream):
 
 
 def state_in(packed):
-    return packed.words[: packed.state_size].tolist()
+    return [packed.words[word] for part in packed.all_parts for word in part.words]
 
 
 @each_ruleset

@@ -36,6 +36,7 @@ USUAL_WORK = 4_000_000_000
 """Unless a number is asked for, long fights are played fewer times. Work is counted, in about nanoseconds."""
 WORK_IN_A_CALL = 20_000_000
 PLAIN_IS_SLOWER = 500
+STEPS_COMPARED = 500
 BATCHES_FOR_A_HELPER = 63
 """Enough that the threads finish at nearly the same time."""
 
@@ -95,6 +96,8 @@ class Worker(Native):
         only_samples()
         fight, runner = self.fight, runner_of(self.fight)
         rounds, played, last_round = self.rounds, 0, len(self.lengths) - 1
+        keep_at_hand(fight)
+        keep_at_hand(notes_on(fight))
         while self.next < self.end and played < steps:
             if rounds < 0:
                 self.rewind()
@@ -102,16 +105,18 @@ class Worker(Native):
                 if self.has_party:
                     self.enter(self.next)
                 rounds = 0
-            keep_at_hand(fight)
-            keep_at_hand(notes_on(fight))
+            runner.asked_sides = self.asked_sides()
             while not fight.is_over:
                 if fight.phase is Phase.BETWEEN_ROUNDS:
                     if rounds == last_round or played >= steps:
                         break
                     self.rounds = rounds = rounds + 1
-                elif played > steps + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN:
+                    runner.asked_sides = self.asked_sides()
+                elif (
+                    fight.phase is Phase.CHOOSING
+                    and played > steps + limits.FIGHTERS * limits.ACTIONS_IN_A_TURN
+                ):
                     raise RuntimeError("a turn never ends")
-                runner.asked_sides = self.asked_sides()
                 play_step(fight, self.choose)
                 played += 1
             if fight.is_over or rounds == last_round:
@@ -191,10 +196,33 @@ class Simulation(Sampling):
         try:
             for worker in self.workers:
                 worker.compile()
+            if self.new_worker is Worker:
+                self._compare_with_plain_python()
         except CannotCompile:
             self.workers = [self.new_worker(*arguments)]
             self.workers[0].run_plainly()
         self.slowness = 1 if self.workers[0].packed else PLAIN_IS_SLOWER
+
+    def _compare_with_plain_python(self) -> None:
+        """Once for a designer's rules, since this kernel takes shortcuts that agreement.py's does not."""
+        program, ruleset = self.workers[0].heap.program, self.fight.ruleset
+        if not ruleset.own_modules or program.is_simulator_compared:
+            return
+        rounds = min(self.round_limit, 1 + STEPS_COMPARED // len(self.fight.fighters))
+        plain, compiled = (Worker(self.fight, self.job, self.seed, rounds) for _ in range(2))
+        plain.run_plainly()
+        compiled.compile()
+        plain.end = compiled.end = STEPS_COMPARED
+        try:
+            compiled.heap.call(compiled.play, STEPS_COMPARED)
+            with traced(ruleset):
+                plain.play(STEPS_COMPARED)
+        except Exception:
+            return  # That is no wrong answer, and it is dealt with when it comes up again.
+        program.is_simulator_compared = True
+        if (plain.steps, plain.tally.hp.tolist()) != (compiled.steps, compiled.tally.hp.tolist()):
+            program.give_up(RuntimeError("the simulated fights are not those that Python plays"))
+            raise CannotCompile
 
     def play_up_to(self, fights: int, expected: int | None = None) -> None:
         """If compiled rules give up, it starts again in plain Python. A learner is left to do that itself."""

@@ -1,6 +1,6 @@
 """One who fights. A ruleset subclasses `Fighter` for its own sheet and state."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import auto
 
 from affray.kit.choice import Choice
@@ -35,6 +35,10 @@ class Leaning:
     preference: Preference = Preference.WEAKEST
     favourites: tuple[int, ...] = ()
     """The places of the foes that it names."""
+    is_usual: bool = field(init=False)
+
+    def __post_init__(self) -> None:
+        vars(self)["is_usual"] = self.preference is Preference.WEAKEST and not self.favourites
 
 
 @dataclass(eq=False, kw_only=True)

@@ -37,13 +37,14 @@ def choose_fitting_target(
 ) -> F | None:
     """Likewise, among those for which `fits(fight, actor, foe, detail)` is true."""
     leaning = actor.leaning
-    if leaning.preference is Preference.RANDOM:
-        return random_fitting_target(fight, actor, fits, detail)
-    for place in leaning.favourites:
-        favourite = fight.fighters[place]
-        if favourite.in_fight and fits(fight, actor, favourite, detail):
-            return favourite
-    if leaning.preference is Preference.WEAKEST:
+    if not leaning.is_usual:
+        if leaning.preference is Preference.RANDOM:
+            return random_fitting_target(fight, actor, fits, detail)
+        for place in leaning.favourites:
+            favourite = fight.fighters[place]
+            if favourite.in_fight and fits(fight, actor, favourite, detail):
+                return favourite
+    if leaning.is_usual or leaning.preference is Preference.WEAKEST:
         weakest = weakest_foe(fight, actor)
         if weakest is None or fits(fight, actor, weakest, detail):
             return weakest
@@ -58,11 +59,14 @@ def weakest_foe(fight: Fight[F], actor: F) -> F | None:
 def first_by_hp(
     fight: Fight[F], actor: F, fits: Callable[[Any, F, F, Detail], bool], detail: Detail, sign: int
 ) -> F | None:
+    """A lone foe's HP is not read, so the solver can reuse the step whatever that is."""
     best: F | None = None
-    least = 2**62
-    for foe in fight.foes_of(actor):
-        if foe.in_fight and sign * foe.hp < least and fits(fight, actor, foe, detail):
-            best, least = foe, sign * foe.hp
+    foes, least = fight.foes_of(actor), 2**62
+    for foe in foes:
+        if foe.in_fight:
+            hp = sign * foe.hp if len(foes) > 1 else 0
+            if hp < least and fits(fight, actor, foe, detail):
+                best, least = foe, hp
     return best
 
 

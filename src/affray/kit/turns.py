@@ -18,16 +18,15 @@ def play_step(fight: Fight[F], choose: Callable[[Any], Any]) -> F:
     `choose(fight)` gives the action of whoever is to act, or None to leave the fight waiting for it.
     The result is the fighter whose turn it is or was, even if it could not act.
     """
-    if fight.phase is Phase.OPENING:
-        for fighter in fight.fighters:
-            if fighter.in_fight:
-                fight.ruleset.arrive(fight, fighter)
-        fight.ruleset.begin_fight(fight)
-        fight.tell(NOTHING_MORE)
-        fight.phase = Phase.BETWEEN_ROUNDS
-        return fight.actor
-    actor = fight.actor if fight.phase is Phase.CHOOSING else _begin_turn(fight)
-    action = choose(fight) if fight.phase is Phase.CHOOSING else None
+    phase = fight.phase
+    if phase is not Phase.BETWEEN_TURNS:
+        if phase is Phase.OPENING:
+            _open(fight)
+            return fight.actor
+        if phase is Phase.BETWEEN_ROUNDS:
+            _begin_round(fight)
+    actor = fight.actor
+    action = choose(fight) if phase is Phase.CHOOSING or _begin_turn(fight, actor) else None
     if action is not None:
         fight.ruleset.act(fight, actor, action)
         if fight.arrival_clock:
@@ -54,22 +53,34 @@ def by_nobody(fight: Fight[F]) -> None:
     return None
 
 
-def _begin_turn(fight: Fight[F]) -> F:
-    if fight.phase is Phase.BETWEEN_ROUNDS:
-        fight.runner.begin_round()
-        if fight.arrival_clock:
-            count_round(fight)
-        sort_by_initiative(fight)
-        make_moves(fight.order, fight.moved)
-        fight.ruleset.begin_round(fight)
-        pass_turn_to(fight, 0)
-    fighter = fight.actor
-    if not fight.is_over:
-        if fight.ruleset.begin_turn(fight, fighter) and fighter.in_fight and not fight.is_over:
-            fight.phase = Phase.CHOOSING
-        else:
-            end_turn(fight, fighter)
-    return fighter
+def _open(fight: Fight[F]) -> None:
+    for fighter in fight.fighters:
+        if fighter.in_fight:
+            fight.ruleset.arrive(fight, fighter)
+    fight.ruleset.begin_fight(fight)
+    fight.tell(NOTHING_MORE)
+    fight.phase = Phase.BETWEEN_ROUNDS
+
+
+def _begin_round(fight: Fight[F]) -> None:
+    fight.runner.begin_round()
+    if fight.arrival_clock:
+        count_round(fight)
+    sort_by_initiative(fight)
+    make_moves(fight.order, fight.moved)
+    fight.ruleset.begin_round(fight)
+    pass_turn_to(fight, 0)
+
+
+def _begin_turn(fight: Fight[F], fighter: F) -> bool:
+    """Whether it gets to act."""
+    if fight.is_over:
+        return False
+    if fight.ruleset.begin_turn(fight, fighter) and fighter.in_fight and not fight.is_over:
+        fight.phase = Phase.CHOOSING
+        return True
+    end_turn(fight, fighter)
+    return False
 
 
 def end_turn(fight: Fight[F], fighter: F) -> None:

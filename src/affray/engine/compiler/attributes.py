@@ -12,10 +12,21 @@ from numba.extending import lower_getattr_generic, lower_setattr_generic
 from affray.engine.compiler.buffers import hp_marker
 from affray.engine.compiler.calls import Method
 from affray.engine.compiler.memory import field_of
+from affray.engine.compiler.notes import Notes, SideNotes
 from affray.engine.compiler.shapes import Fixed, Record
 from affray.engine.compiler.switches import ZERO_WITH, is_on
 from affray.engine.native import InPython
-from affray.kit import Fighter
+from affray.kit import Fight, Fighter, Phase, Status
+from affray.kit.fighter import Leaning
+
+USUAL: dict[type, dict[str, int]] = {
+    Fight: {"outcome": 0, "plan": 0, "arrival_clock": 0, "phase": Phase.BETWEEN_TURNS.value},
+    Fighter: {"status": Status.STANDING.value},
+    Leaning: {"is_usual": 1},
+    Notes: {"is_sorted": 1},
+    SideNotes: {"knows_weakest": 1},
+}
+"""The word that each of these fields nearly always has, where None is 0. LLVM would guess the opposite."""
 
 
 def getter_of(record: Record, name: str) -> Any:
@@ -58,7 +69,8 @@ def read_attribute(context: Any, builder: Any, record: Record, address: Any, nam
     if name in record.slots:
         mark_if_hp(builder, record, address, name)
         memory, field = field_of(context, builder, record, address, name)
-        value = memory.read(field, record.slots[name].shape)
+        usual = next((USUAL[cls].get(name) for cls in record.cls.__mro__ if cls in USUAL), None)
+        value = memory.read(field, record.slots[name].shape, usual)
         if switch := ZERO_WITH.get((record.cls, name)):
             return builder.select(is_on(builder, switch), value.type(0), value)
         return value

@@ -50,7 +50,6 @@ class KernelCache(caching.NullCache):
         self.name = name
 
     def load_overload(self, sig: Any, target_context: Any) -> Any:
-        target_context.refresh()
         if (content := read(self._file_name(sig, target_context))) is None:
             return None
         try:

@@ -114,6 +114,12 @@ def _keeps_its_value(source: types.Type, target: types.Type) -> bool:
 
 
 class Lowering(lowering.Lower):
+    def pre_lower(self) -> None:
+        """LLVM would copy what `noalias` says to every load and store that it inlines, for no gain."""
+        super().pre_lower()
+        for argument in self.function.args:
+            argument.attributes.discard("noalias")
+
     def lower_inst(self, inst: Any) -> None:
         self.context.location = inst.loc
         super().lower_inst(inst)

@@ -9,6 +9,8 @@ from typing import Any
 import llvmlite.binding as llvm
 from numba.core.codegen import JITCodeLibrary
 
+from affray.engine.compiler.switches import asks_nobody, is_turned_on
+
 
 class FunctionLibrary(JITCodeLibrary):
     """Of a function that only compiled code calls."""
@@ -25,6 +27,7 @@ class KernelLibrary(FunctionLibrary):
         module = self._final_module
         entries = {function.name for function in module.functions if not function.is_declaration}
         _link_callees(module, self, set())
+        self.is_plain_simulator = is_turned_on(module, asks_nobody)
         for function in module.functions:
             if not (function.is_declaration or function.name in entries):
                 function.linkage = llvm.Linkage.internal
@@ -37,7 +40,14 @@ class KernelLibrary(FunctionLibrary):
         tuning.loop_unrolling = tuning.loop_vectorization = tuning.loop_interleaving = False
         tuning.slp_vectorization = False
         builder = llvm.create_pass_builder(self._codegen._tm, tuning)
-        builder.getModulePassManager().run(self._final_module, builder)
+        passes = builder.getModulePassManager()
+        if self.is_plain_simulator:
+            # NewGVN finds repeated loads that the usual passes miss. It is less tried than they are,
+            # so only the kernel that is compared with plain Python gets it.
+            passes.add_new_gvn_pass()
+            passes.add_instruction_combine_pass()
+            passes.add_simplify_cfg_pass()
+        passes.run(self._final_module, builder)
 
 
 def _link_callees(module: Any, caller: Any, linked: set[Any]) -> Any:

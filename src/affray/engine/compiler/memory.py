@@ -13,6 +13,8 @@ from affray.engine.compiler.shapes import Embedded, Fixed, Record, Row, RowItera
 
 WORD = ir.IntType(64)
 ZERO, ONE = WORD(0), WORD(1)
+_NEVER_FROM_THE_END = ("affray.kit.", "affray.engine.runner", "affray.engine.compiler.shortcuts")
+"""In these a negative index is an error, which lets LLVM see that two look-ups are the same."""
 
 
 @register_model(Record)
@@ -49,7 +51,8 @@ class Memory:
     def after(self, address: ir.Value, words: int | ir.Value) -> ir.Value:
         return self.builder.gep(address, [WORD(words) if isinstance(words, int) else words], inbounds=True)
 
-    def read(self, address: ir.Value, shape: types.Type) -> ir.Value:
+    def read(self, address: ir.Value, shape: types.Type, usual: int | None = None) -> ir.Value:
+        """If its first word has a `usual` value, the code for any other is put out of the way."""
         builder = self.builder
         if isinstance(shape, Fixed):
             return self.context.get_dummy_value()
@@ -62,6 +65,11 @@ class Memory:
         word.set_metadata("tbaa", self.tag)
         if self.is_fixed:
             word.set_metadata("invariant.load", builder.module.add_metadata([]))
+        if usual is not None:
+            expect = builder.module.declare_intrinsic(
+                "llvm.expect", [WORD], ir.FunctionType(WORD, [WORD] * 2)
+            )
+            word = builder.call(expect, [word, WORD(usual)])
         match shape:
             case types.Boolean():
                 return builder.icmp_signed("!=", word, ZERO)
@@ -130,18 +138,26 @@ def item_of(context: Any, builder: Any, row: Row, address: Any, index: Any) -> t
     return memory, memory.after(address, builder.add(ONE, builder.mul(index, WORD(width(row.item)))))
 
 
+def _require_below(context: Any, builder: Any, index: Any, size: Any) -> None:
+    with builder.if_then(builder.icmp_unsigned(">=", index, size), likely=False):
+        context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
+
+
 def checked_index(context: Any, builder: Any, index: Any, size: Any) -> ir.Value:
     checked = cgutils.alloca_once_value(builder, index)
     with builder.if_then(builder.icmp_unsigned(">=", index, size), likely=False):
         from_the_end = builder.add(index, size)
-        with builder.if_then(builder.icmp_unsigned(">=", from_the_end, size), likely=False):
-            context.call_conv.return_user_exc(builder, IndexError, ("index out of range",))
+        _require_below(context, builder, from_the_end, size)
         builder.store(from_the_end, checked)
     return builder.load(checked)
 
 
 def checked_item_of(context: Any, builder: Any, row: Row, address: Any, index: Any) -> tuple[Memory, Any]:
-    index = checked_index(context, builder, index, size_of(context, builder, address))
+    size = size_of(context, builder, address)
+    if context.fndesc.modname.startswith(_NEVER_FROM_THE_END):
+        _require_below(context, builder, index, size)
+    else:
+        index = checked_index(context, builder, index, size)
     return item_of(context, builder, row, address, index)
 
 

@@ -19,7 +19,8 @@ class Notes:
     """For each place in the order, one up to which nobody is in the fight."""
     heroes: "SideNotes" = field(init=False)
     enemies: "SideNotes" = field(init=False)
-    knows_next_turns: bool = False
+    skips_turns: bool = False
+    """Whether any of `next_turns` is more than its own place."""
     is_sorted: bool = False
     unset_flags: int = 0
     """A bit for each field that is known to be false or None for everyone."""
@@ -31,8 +32,14 @@ class Notes:
 
     def wipe(self) -> None:
         self.heroes.knows_weakest = self.enemies.knows_weakest = False
-        self.knows_next_turns = self.is_sorted = False
-        self.unset_flags = 0
+        self.is_sorted, self.unset_flags = False, 0
+        self.forget_next_turns()
+
+    def forget_next_turns(self) -> None:
+        if self.skips_turns:
+            self.skips_turns = False
+            for place in range(len(self.next_turns)):
+                self.next_turns[place] = place
 
 
 @dataclass(eq=False)
@@ -42,7 +49,6 @@ class SideNotes:
     whole: Notes
     weakest: Fighter
     knows_weakest: bool = False
-    least_hp: int = 0
     foes: "SideNotes" = field(init=False)
 
 
@@ -58,16 +64,17 @@ def notes_on(fight: Any) -> Any:
     return notes_of(fight.fighters[0]).whole
 
 
-def after_hp(fighter: Any) -> None:
+def after_hp(fighter: Any, before: int) -> None:
     notes = notes_of(fighter)
-    notes.knows_weakest &= (fighter is notes.weakest) == (fighter.hp <= notes.least_hp)
-    notes.least_hp = min(notes.least_hp, fighter.hp)
+    if fighter.hp > before if fighter is notes.weakest else fighter.hp <= notes.weakest.hp:
+        notes.knows_weakest = False
 
 
 def after_status(fighter: Any) -> None:
     notes = notes_of(fighter)
     notes.knows_weakest = False
-    notes.whole.knows_next_turns &= not fighter.in_fight
+    if fighter.in_fight:
+        notes.whole.forget_next_turns()
 
 
 def after_flag(fighter: Any, bit: int) -> None:
@@ -81,4 +88,5 @@ def after_initiative(fighter: Any) -> None:
 def after_placing(fighter: Any) -> None:
     """In any list of fighters, since that may be the order."""
     notes = notes_of(fighter).whole
-    notes.knows_next_turns = notes.is_sorted = False
+    notes.is_sorted = False
+    notes.forget_next_turns()

@@ -7,6 +7,7 @@ do, arrays and unchecked arithmetic too. A function that only others call is not
 import inspect
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from typing import Any, ClassVar
 
 from numba import types
@@ -147,6 +148,15 @@ _FOR_RULE_CODE = (
 )
 
 
+@cache
+def _passes_for_rule_code() -> PassManager:
+    passes = PassManager("rule code")
+    for each in _FOR_RULE_CODE:
+        passes.add_pass(each)
+    passes.finalize()
+    return passes
+
+
 class Pipeline(compiler.CompilerBase):
     program: ClassVar[Any]
 
@@ -163,14 +173,11 @@ class Pipeline(compiler.CompilerBase):
             state.library = KernelLibrary(context.codegen(), "kernel")
             state.library.enable_object_caching()
         if context.is_rule_code:
-            passes = PassManager("rule code")
-            for each in _FOR_RULE_CODE:
-                passes.add_pass(each)
-        else:
-            passes = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
-            passes.add_pass_after(resolve_the_engines_names, untyped_passes.IRProcessing)
-            passes.add_pass_after(use_pythons_tests, untyped_passes.LiteralPropagationSubPipelinePass)
-            passes.add_pass_after(check_what_is_stored, typed_passes.NopythonTypeInference)
+            return [_passes_for_rule_code()]
+        passes = compiler.DefaultPassBuilder.define_nopython_pipeline(state)
+        passes.add_pass_after(resolve_the_engines_names, untyped_passes.IRProcessing)
+        passes.add_pass_after(use_pythons_tests, untyped_passes.LiteralPropagationSubPipelinePass)
+        passes.add_pass_after(check_what_is_stored, typed_passes.NopythonTypeInference)
         passes.finalize()
         return [passes]
 

@@ -1,5 +1,6 @@
 """One ruleset, compiled: its packed fights, and kernels that run on them."""
 
+import gc
 import hashlib
 import inspect
 import re
@@ -83,7 +84,7 @@ class Program(Shapes):
             OddsRunner.announce: Inline(OddsRunner.announce, types.none, do_nothing),
         }
         self._obstacles: list[Obstacle] = []
-        self._is_plain = self.is_compared = False
+        self._is_plain = self.is_compared = self.is_simulator_compared = False
         if ruleset:
             self._callees[fight_in] = Inline(fight_in, self.of(ruleset.fight), first_item)
             self.shortcuts = Shortcuts(self)
@@ -219,10 +220,23 @@ class Kernel:
         if not self.dispatcher.overloads:
             with (
                 self.guard(),
+                _without_collecting(),
                 numba.core.event.install_listener("numba:compile", _OnCompile(announce_compiling)),
             ):
                 self.dispatcher.compile(tuple(map(numba.typeof, arguments)))
         return self.dispatcher  # type: ignore[no-any-return]
+
+
+@contextmanager
+def _without_collecting() -> Iterator[None]:
+    """The compiler makes millions of objects, and Python's collector would go through them again and again."""
+    was_on = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_on:
+            gc.enable()
 
 
 class _OnCompile(numba.core.event.Listener):

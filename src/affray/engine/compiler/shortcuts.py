@@ -56,7 +56,7 @@ class Shortcuts:
         """New ones, to a fight that `packer` has packed."""
         fighters = [block for block in packed.state if block.shape == self.fighter]
         longest = max(len(block.value) for block in packed.state if block.shape == Row(list, self.fighter))
-        new = Notes(tuple(block.value for block in fighters), [0] * (longest + 1))
+        new = Notes(tuple(block.value for block in fighters), list(range(longest + 1)))
         packer.pack(new, self.program.of(Notes), apart=new)
         for block in fighters:
             side = new.heroes if block.value.is_hero else new.enemies
@@ -73,8 +73,10 @@ class Shortcuts:
         if bit := self._bit_of(name):
             is_unset = builder.not_(truth(context, builder, shape, new))
             self.correct(context, builder, notes.after_flag, fighter, WORD(bit), unless=is_unset)
-        if name in ("hp", "status") and self._has_usual_sides:
-            self.correct(context, builder, notes.after_hp if name == "hp" else notes.after_status, fighter)
+        if name == "hp" and self._has_usual_sides:
+            self.correct(context, builder, notes.after_hp, fighter, old)
+        if name == "status":
+            self.correct(context, builder, notes.after_status, fighter)
 
     def correct(self, context: Any, builder: Any, how: Any, *arguments: Any, unless: Any = None) -> None:
         """Call one of notes.py's functions, with a fighter and any numbers."""
@@ -149,7 +151,7 @@ def _weakest_foe(fight: Any, actor: Any) -> Any:
     weakest = _find_weakest_foe(fight, actor)
     if has_notes() and weakest is not None:
         side = notes_of(weakest)
-        side.knows_weakest, side.weakest, side.least_hp = True, weakest, weakest.hp
+        side.knows_weakest, side.weakest = True, weakest
     return weakest
 
 
@@ -157,13 +159,10 @@ def _next_turn_from(fight: Any, turn: int) -> Any:
     if not has_notes():
         return _find_next_turn(fight, turn)
     known = notes_on(fight)
-    if not known.knows_next_turns:
-        known.knows_next_turns = True
-        for place in range(len(known.next_turns)):
-            known.next_turns[place] = place
     found = known.next_turns[turn]
     if found < len(fight.order) and not fight.order[found].in_fight:
         known.next_turns[turn] = found = _find_next_turn(fight, found)
+        known.skips_turns = True
     return found
 
 

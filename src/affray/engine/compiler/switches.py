@@ -7,6 +7,7 @@ that when it is linked, and LLVM then drops the code that it has no use for.
 from typing import Any
 
 from llvmlite import ir
+from llvmlite.binding import Linkage
 from numba import types
 from numba.core import cgutils
 
@@ -15,7 +16,7 @@ from affray.engine.runner import OddsRunner
 
 
 def only_samples() -> None:
-    """In this kernel the runner is never `branching`, and the fight has its `Shortcuts`."""
+    """In this kernel the runner is never `branching`, and the fight has the notes of notes.py."""
 
 
 def asks_nobody() -> None:
@@ -30,9 +31,20 @@ def is_on(builder: Any, switch: Any) -> Any:
     return builder.call(_function_of(builder.module, switch), [])
 
 
+def is_turned_on(linked: Any, switch: Any) -> bool:
+    """In a kernel's module, once its callees are linked into it."""
+    return any(
+        each.name == _name_of(switch) and each.linkage == Linkage.external for each in linked.functions
+    )
+
+
+def _name_of(switch: Any) -> str:
+    return f"affray_{switch.__name__}"
+
+
 def _function_of(module: Any, switch: Any, value: bool = False) -> Any:
     kind = ir.FunctionType(cgutils.bool_t, [])
-    function = cgutils.get_or_insert_function(module, kind, f"affray_{switch.__name__}")
+    function = cgutils.get_or_insert_function(module, kind, _name_of(switch))
     if value or function.is_declaration:
         function.blocks.clear()
         function.attributes.add("alwaysinline")
