@@ -12,6 +12,12 @@ from affray.engine.runner import OddsRunner
 from affray.kit.turns import by_tactics, play_step
 
 RUNS = 100_000
+SHEETS: dict[str, dict[str, object]] = {
+    "seppia": {"hp": 100, "attack": 15, "defence": 6, "speed": 9},
+    "ubber": {"hp": 100, "str": 4, "abilities": [{"name": "Cut", "damage": "2d6", "inflicts": "poison"}]},
+    "d20": {"hp": 100, "to_hit": 5, "damage": "2d6+3"},
+    "bulwark": {"hp": 4, "might": 8, "nerve": 1},
+}
 
 
 def play_plain(encounter: affray.Encounter, fights: int) -> None:
@@ -49,6 +55,21 @@ def simulation_against_numpy() -> None:
     report(f"{path.stem}, two threads", f"{numpy / two:.2f}× NumPy, {one / two:.2f}× one thread")
 
 
+def eighty_against_eight() -> None:
+    """The larger fight has about ten times the actions, so that is the least that its cost could be."""
+    for ruleset, sheet in SHEETS.items():
+        jobs = []
+        for a_side, fights in ((4, 50_000), (40, 5_000)):
+            sides = {side: [sheet | {"name": side, "count": a_side}] for side in ("heroes", "enemies")}
+            encounter = read_encounter({"ruleset": ruleset} | sides)
+            jobs.append(partial(affray.odds, encounter, "simulate", fights=fights, threads=1))
+        eight, eighty = side_by_side(*jobs, clock=time.process_time)
+        eight, eighty = eight / 50_000, eighty / 5_000
+        report(
+            ruleset, f"{eighty / eight:.1f}× the cost ({eight * 1e6:.1f} and {eighty * 1e6:.0f} µs a fight)"
+        )
+
+
 def adventure_against_its_fights() -> None:
     """Each fight is played by itself as many times as the runs reach it, by fresh heroes."""
     ubber = affray.load(ENCOUNTERS / "ubber-party.toml").as_tables()
@@ -76,4 +97,9 @@ def adventure_against_its_fights() -> None:
         report(name, f"{together / sum(each):.2f}× its fights alone ({together / RUNS * 1e6:.1f} µs a run)")
 
 
-BENCHMARKS = [simulation_against_numpy, compiled_against_plain, adventure_against_its_fights]
+BENCHMARKS = [
+    simulation_against_numpy,
+    compiled_against_plain,
+    eighty_against_eight,
+    adventure_against_its_fights,
+]

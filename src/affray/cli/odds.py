@@ -76,9 +76,11 @@ def odds(
         raise BadInput("a chart is of an encounter or an adventure, and not of an open fight")
     require_chart(chart, force)
 
+    from affray.cli.rough import RoughFigure
     from affray.engine.effort import Effort
     from affray.engine.job import run_with_progress
     from affray.engine.odds import threads_to_use, work_out
+    from affray.referee.trial import is_untried
 
     effort = Effort(
         method=how.method, fights=how.fights, seed=how.seed, round_limit=round_limit, memory=memory
@@ -94,7 +96,11 @@ def odds(
                 say_party_notes(opened, encounter.ruleset)
             house_rules = opened.party.house_rules(encounter.ruleset)
         first_effort = replace(effort, habits=encounter.levels.anyone_is_best and not as_json)
-        result = run_with_progress(partial(work_out, encounter, first_effort, threads), on_progress)
+        rough = RoughFigure.of_encounter(encounter, effort)
+        if is_untried(encounter):  # the trial comes before the compiler, and is a wait too
+            rough.show()
+        work = partial(work_out, encounter, first_effort, threads)
+        result = run_with_progress(work, rough.when_compiling(on_progress))
     if chart:
         from affray.lab.charts import outcomes_chart, stages_chart
 
@@ -127,14 +133,17 @@ def with_the_other_method(method: str) -> Iterator[None]:
 def odds_of_open_fight(
     fight: "FightInPlay", tactics: dict[str, str], effort: "Effort", threads: int, as_json: bool
 ) -> None:
+    from affray.cli.rough import RoughFigure
     from affray.engine.job import run_with_progress
     from affray.play.forecast import chance_to_survive, odds_from, position_of
     from affray.play.settings import levels_named
 
     with progress_shown() as on_progress, with_the_other_method(effort.method):
         levels = fight.levels_in_odds(levels_named(tactics))
-        work = partial(odds_from, position_of(fight), effort, threads, levels=levels)
-        result = run_with_progress(work, on_progress)
+        position = position_of(fight)
+        rough = RoughFigure(lambda: position.game().fight, levels, effort)
+        work = partial(odds_from, position, effort, threads, levels=levels)
+        result = run_with_progress(work, rough.when_compiling(on_progress))
     if as_json:
         say_json({"fight": fight.id} | result.as_json())
         return

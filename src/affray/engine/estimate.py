@@ -37,6 +37,17 @@ class Estimate:
     def simulation(self) -> "Simulation":
         return self.adviser.simulation(self.fight, self.job, max(1, cores() - 1))
 
+    def rough(self) -> Odds | None:
+        """While a designer's rules have yet to be loaded or compiled. None at a best level."""
+        from affray.engine.compiler.program import program_for
+        from affray.engine.rough import rough_odds
+
+        ruleset, levels = self.fight.ruleset, self.adviser.levels
+        if not ruleset.own_modules or levels.anyone_is_best or program_for(ruleset).is_simulator_compared:
+            return None
+        odds = rough_odds(self.fight)
+        return odds and replace(odds, levels=levels.as_json())
+
     def refine(self, fights: int, work: int) -> Odds:
         """At a best level, the first call learns tactics: try `solve` before it."""
         if self.exact:

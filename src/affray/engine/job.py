@@ -14,6 +14,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 SECONDS_BETWEEN_REPORTS = 0.05
+COMPILING = "Compiling the rules (once only)"
 
 
 class Progress(NamedTuple):
@@ -40,7 +41,7 @@ class Job:
         self.progress = Progress(stage, done, total)
 
     def report_compiling(self) -> None:
-        (self.whole or self).progress = Progress("Compiling the rules (once only)")
+        (self.whole or self).progress = Progress(COMPILING)
 
 
 def in_background(work: Callable[[], Result]) -> Future[Result]:

@@ -8,6 +8,7 @@ from typing import Any
 
 from affray import limits
 from affray.encounters.adventure import Adventure
+from affray.encounters.digest import digest_of
 from affray.encounters.encounter import Encounter
 from affray.engine.effort import Effort as Effort
 from affray.engine.effort import Method as Method
@@ -52,8 +53,25 @@ def work_out(
     encounter: Encounter, effort: Effort, threads: int, job: Job, standard: Odds | None = None
 ) -> Odds:
     """`standard` saves working out again the odds that learned tactics must beat."""
-    try_out(encounter)
+    _try_out_once(encounter)
     return work_out_untried(encounter, effort, threads, job, standard)
+
+
+_tried_tactics: set[tuple[object, str]] = set()
+
+
+def _try_out_once(encounter: Encounter) -> None:
+    """A program's own tactics make a new Ruleset at each call. They are tried again only if their code, or a
+    variable that it reads, has changed."""
+    ruleset = encounter.ruleset
+    if not (ruleset.own_modules and hasattr(ruleset.tactics, "parts")):
+        try_out(encounter)
+        return
+    from affray.engine.compiler.program import program_for  # imports Numba, which takes a moment
+
+    if (key := (program_for(ruleset), digest_of(encounter))) not in _tried_tactics:
+        try_out(encounter)
+        _tried_tactics.add(key)
 
 
 def work_out_untried(

@@ -2,7 +2,7 @@
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import nullcontext
 from functools import partial
 from typing import Any
@@ -14,7 +14,7 @@ from affray.dice.stream import seed_for_one_fight, wrapping_add
 from affray.engine.agreement import check_both_ways
 from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.machine import copy_words, keep_at_hand, raw, words_of
-from affray.engine.compiler.notes import Notes, notes_on
+from affray.engine.compiler.notes import Notes, has_notes, notes_on
 from affray.engine.compiler.packing import Packed
 from affray.engine.compiler.program import CannotCompile, program_for
 from affray.engine.compiler.switches import asks_nobody, only_samples
@@ -97,7 +97,8 @@ class Worker(Native):
         fight, runner = self.fight, runner_of(self.fight)
         rounds, played, last_round = self.rounds, 0, len(self.lengths) - 1
         keep_at_hand(fight)
-        keep_at_hand(notes_on(fight))
+        if has_notes():
+            keep_at_hand(notes_on(fight))
         while self.next < self.end and played < steps:
             if rounds < 0:
                 self.rewind()
@@ -287,27 +288,35 @@ class Simulation(Sampling):
                     play_step(fight, by_tactics)
 
     def lengths(self) -> Words:
-        """How many fights ended in each round."""
-        lengths: Words = np.sum([worker.lengths for worker in self.workers], axis=0)
-        return lengths
+        return lengths_of(self.workers)
 
     def odds(self) -> Odds:
-        tally = Tally.sum_of([worker.tally for worker in self.workers])
-        outcomes = outcome_chances(tally)
-        mean_rounds, mean_rounds_margin = mean_and_margin(self.lengths())
-        return Odds(
-            method="simulate",
-            outcomes=outcomes,
-            nobody_falls=tally.nobody_falls / self.fights,
-            margin=max(margin_of(chance, self.fights) for chance in outcomes.values()),
-            mean_rounds=mean_rounds,
-            mean_rounds_margin=mean_rounds_margin,
-            fighters=fighter_odds(tally, self.fight),
-            fights=self.fights,
-            seed=self.seed,
-            round_limit=self.round_limit,
-            cut_off=int(tally.outcomes[Outcome.STALEMATE]),
-        )
+        return odds_of(self.workers, self.fight, self.seed)
+
+
+def lengths_of(workers: Sequence[Worker]) -> Words:
+    """How many fights ended in each round."""
+    lengths: Words = np.sum([worker.lengths for worker in workers], axis=0)
+    return lengths
+
+
+def odds_of(workers: Sequence[Worker], fight: Fight[Any], seed: int) -> Odds:
+    tally, lengths = Tally.sum_of([worker.tally for worker in workers]), lengths_of(workers)
+    outcomes, fights = outcome_chances(tally), int(tally.outcomes.sum())
+    mean_rounds, mean_rounds_margin = mean_and_margin(lengths)
+    return Odds(
+        method="simulate",
+        outcomes=outcomes,
+        nobody_falls=tally.nobody_falls / fights,
+        margin=max(margin_of(chance, fights) for chance in outcomes.values()),
+        mean_rounds=mean_rounds,
+        mean_rounds_margin=mean_rounds_margin,
+        fighters=fighter_odds(tally, fight),
+        fights=fights,
+        seed=seed,
+        round_limit=len(lengths) - 1,
+        cut_off=int(tally.outcomes[Outcome.STALEMATE]),
+    )
 
 
 def mean_and_margin(counts: Words) -> tuple[float | None, float | None]:

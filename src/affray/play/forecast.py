@@ -35,6 +35,8 @@ def forecast_fight(
     """For the position `now` and each action in it, and roughly for the other positions."""
     game, adviser = positions[now].game(), assumptions.adviser()
     whole, is_best = Estimate(game.fight, job, adviser), assumptions.levels.anyone_is_best
+    if rough := whole.rough():
+        yield [Forecast(now, None, rough)]
     is_solved = is_best and whole.solve() is not None  # which spares the learning
     yield [Forecast(now, None, whole.refine(*STAGES[0]))]
     legal = legal_options(game.fight) if game.actor else []

@@ -19,12 +19,15 @@ def own_files(ruleset: Ruleset) -> set[str]:
 @contextmanager
 def traced(ruleset: Ruleset, note: str = "") -> Iterator[None]:
     """An exception, or a function that never returns, becomes BadRules, with the `note` after it."""
-    if not ruleset.own_modules:
+    if not (own_modules := ruleset.own_modules):
         yield
         return
 
     def on_call(frame: FrameType, event: str, argument: Any) -> Any:
-        lines_run, last_event = 0, event
+        return watcher() if frame.f_globals.get("__name__") in own_modules else None
+
+    def watcher() -> Any:
+        lines_run, last_event = 0, "call"
 
         def on_line(frame: FrameType, event: str, argument: Any) -> Any:
             nonlocal lines_run, last_event
@@ -38,7 +41,7 @@ def traced(ruleset: Ruleset, note: str = "") -> Iterator[None]:
                 raise BadRules("this loop never ends")
             return on_line
 
-        return on_line if frame.f_globals.get("__name__") in ruleset.own_modules else None
+        return on_line
 
     other_tracer = sys.gettrace()
     sys.settrace(on_call)

@@ -5,6 +5,7 @@ import hashlib
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
+from functools import cache
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -27,6 +28,8 @@ from affray.referee.snapshot import state_of
 from affray.referee.view import card_of
 
 FIGHTS, STEPS = 30, 4_000
+USUAL_FIGHTERS = 8
+"""A step is checked for every fighter, so among more than these it counts for more."""
 
 _passed: WeakSet[Ruleset] = WeakSet()
 
@@ -56,17 +59,20 @@ class TrialReferee(Referee):
         )
 
 
+def is_untried(encounter: Encounter) -> bool:
+    if not encounter.ruleset.own_modules or encounter.ruleset in _passed:
+        return False
+    receipt = _receipt(_first_fight_of(encounter))
+    return not (receipt and receipt.exists())
+
+
 def try_out(encounter: Encounter) -> None:
     """Once for each version of a designer's rules and each encounter."""
     ruleset = encounter.ruleset
-    if not ruleset.own_modules or ruleset in _passed:
-        return
-    if isinstance(encounter, Adventure):
-        encounter = encounter.encounter_at(encounter.stages[0].step)
-    receipt = _receipt(encounter)
-    if not (receipt and receipt.exists()):
+    if is_untried(encounter):
+        encounter, asks = _first_fight_of(encounter), False
+        receipt = _receipt(encounter)
         require_only_the_dice(encounter)
-        asks = False
         for referee in trial_steps(encounter, by_legal_tactics):
             card_of(ruleset, referee.game.fight.actor)
             asks |= referee.has_asked
@@ -79,6 +85,10 @@ def try_out(encounter: Encounter) -> None:
     _passed.add(ruleset)
 
 
+def _first_fight_of(encounter: Encounter) -> Encounter:
+    return encounter.encounter_at(encounter.stages[0].step) if isinstance(encounter, Adventure) else encounter
+
+
 def how_to_see_it(seed: int) -> str:
     return f"It happened with seed {seed}. To see that fight, run the same file and rules with: play --auto --seed {seed}"
 
@@ -87,12 +97,13 @@ def trial_steps(
     encounter: Encounter, choose: Callable[[Fight[Any]], Any], fights: int = FIGHTS, any_answer: bool = False
 ) -> Iterator[TrialReferee]:
     """The referee after each step of some fights, or of as many as a few thousand steps allow."""
-    steps_left = STEPS
+    steps_left: float = STEPS
     for seed in range(1, fights + 1):
         note = "It happened after an answer other than the default." if any_answer else how_to_see_it(seed)
         for referee in steps_of(encounter, seeded(seed), choose, note, any_answer):
             yield referee
-            if (steps_left := steps_left - 1) == 0:
+            steps_left -= max(1, len(referee.game.fight.fighters) / USUAL_FIGHTERS)
+            if steps_left <= 0:
                 return
 
 
@@ -170,17 +181,25 @@ def require_only_the_dice(encounter: Encounter) -> None:
 
 def _require_sound(fight: Fight[Any]) -> None:
     for owner in (fight, *fight.fighters):
-        if undeclared := vars(owner).keys() - {field.name for field in dataclasses.fields(owner)}:
+        declared, whole_numbers = _fields_of(owner.__class__)  # type: ignore[arg-type]
+        if undeclared := vars(owner).keys() - declared:
             raise BadRules(
                 f"{type(owner).__name__} is given {', '.join(undeclared)}, which is not one of its fields: "
                 "declare it with a type and a default, such as `luck: int = 0`"
             )
-        for field in dataclasses.fields(owner):
-            if field.type in (int, "int") and isinstance(value := getattr(owner, field.name), float):
+        for name in whole_numbers:
+            if isinstance(value := getattr(owner, name), float):
                 raise BadRules(
-                    f"{type(owner).__name__}.{field.name} should be a whole number, and came to {value}: "
+                    f"{type(owner).__name__}.{name} should be a whole number, and came to {value}: "
                     "divide with // and not /, or use int()"
                 )
+
+
+@cache
+def _fields_of(cls: type) -> tuple[set[str], list[str]]:
+    """All their names, and those of the whole numbers."""
+    fields = dataclasses.fields(cls)
+    return {field.name for field in fields}, [field.name for field in fields if field.type in (int, "int")]
 
 
 def _receipt(encounter: Encounter) -> Path | None:
