@@ -52,8 +52,9 @@ class UnsavedFight:
             party = party_after(party, played._game.fight)
 
     def play(self) -> Iterator[Line]:
-        advisers = None if self._levels == STANDARD else Advisers(self._action, self._answer)
-        for step in play_out(self._game, self._dice, self._roll, advisers):
+        answer = self._answer if self._levels.anyone_is_best else None
+        advisers = None if self._levels == STANDARD else Advisers(self._action, answer)
+        for step in play_out(self._game, self._dice, self._roll if self._ask else None, advisers):
             self._game = step.game
             yield from lines_of(step.sentences)
 

@@ -71,7 +71,11 @@ def take_step(game: Game, order: Command, dice: DiceSource) -> Step:
     """`game` is never changed, and the stream of dice only if there is no error."""
     if game.is_finished:
         raise Illegal("the fight is over")
-    referee = Referee(copy_of(game), dice)
+    return _step_in_place(copy_of(game), order, dice)
+
+
+def _step_in_place(game: Game, order: Command, dice: DiceSource) -> Step:
+    referee = Referee(game, dice)
     waits_for, asks, spare = None, None, []
     try:
         carry_out(referee, order)
@@ -167,8 +171,8 @@ class Advisers(NamedTuple):
     """In place of standard tactics."""
 
     action: Callable[[Game], Command]
-    answer: Callable[[Game, Command, DiceSource], str]
-    """Takes a step as far as it has got."""
+    answer: Callable[[Game, Command, DiceSource], str] | None
+    """Takes a step as far as it has got. None if the dice's own answerer gives every answer."""
 
 
 def play_out(
@@ -177,17 +181,23 @@ def play_out(
     ask: Callable[[Request], Roll] | None = None,
     advisers: Advisers | None = None,
 ) -> Iterator[Step]:
-    """A whole fight by tactics, in which nobody secret is revealed. No sentence is given twice."""
+    """A whole fight by tactics, in which nobody secret is revealed. No sentence is given twice.
+
+    The `game` is used up, and so is each step's when the next is taken.
+    """
     autopilot, order, told, so_far = Autopilot(Side), begin(), 0, dice
     autopilot.is_standard = advisers is None
+    answer = advisers and advisers.answer
+    # Only a step that waits is run again, and copying a large game costs far more than a step does.
+    run = take_step if ask or answer else _step_in_place
     while not game.is_finished:
-        step = take_step(game, order, so_far)
+        step = run(game, order, so_far)
         yield replace(step, sentences=step.sentences[told:])
         so_far, told = replace(dice, made=step.rolls, answered=step.answers), len(step.sentences)
         if step.waits_for and ask:
             so_far = replace(so_far, made=[*step.rolls, ask(step.waits_for)])
-        elif step.asks and advisers:
-            answered = Answered(step.asks.who, step.asks.why, advisers.answer(game, order, so_far))
+        elif step.asks and answer:
+            answered = Answered(step.asks.who, step.asks.why, answer(game, order, so_far))
             so_far = replace(so_far, answered=[*step.answers, answered])
         else:
             game, so_far, told = step.game, dice, 0
