@@ -43,6 +43,7 @@ class SavedFight:
         self.store, self.id = store, fight_id
         self.history = History(store, fight_id)
         self._set_ups: dict[str, SetUp] = {}
+        self._last_written: tuple[SetUp, str] | None = None
         self.answerer: Answerer = as_usual
         self.reload()
 
@@ -61,7 +62,8 @@ class SavedFight:
             )
             history = History(store, fight_id)
             transfers = list(transfers_for(history.holdings, fight_id, {}, game))
-            history.append(Command("set_up", {"seed": seed}), (), transfers, **_columns(store, game))
+            columns = _columns(store, game, to_json(SetUp.of(game).as_json()))
+            history.append(Command("set_up", {"seed": seed}), (), transfers, **columns)
             fight = cls(store, fight_id)
             fight.answerer = answerer
             fight.do(steps.begin())
@@ -340,13 +342,17 @@ class SavedFight:
                 in_place_of_head,
                 {"answers": step.answers, "asked": asked} if step.answers else None,
                 waiting=to_json(waiting) if waiting else None,
-                **_columns(self.store, step.game),
+                **_columns(self.store, step.game, self._written_out(SetUp.of(step.game))),
             )
             self.store.rows("UPDATE fights SET dice = ? WHERE id = ?", stream.position, self.id)
 
+    def _written_out(self, set_up: SetUp) -> str:
+        if not (self._last_written and set_up.is_same_as(self._last_written[0])):
+            self._last_written = set_up, to_json(set_up.as_json())
+        return self._last_written[1]
 
-def _columns(store: Store, game: Game) -> dict[str, Any]:
-    set_up = to_json(SetUp.of(game).as_json())
+
+def _columns(store: Store, game: Game, set_up: str) -> dict[str, Any]:
     digest = hashlib.sha256(set_up.encode()).hexdigest()[:32]
     store.rows("INSERT OR IGNORE INTO set_ups VALUES (?, ?)", digest, set_up)
     outcome = game.outcome and game.outcome.key

@@ -108,11 +108,11 @@ def questions_for(fight: FightInPlay, seat: Seat, name: str) -> dict[str, list[s
     known = {
         one.name for one in game.fight.fighters if one.in_fight and (seat == GM or not game.is_unseen(one))
     }
-    alike = {one.name for one in game.fight.side_of(fighter) if one.sheet == fighter.sheet}
     found: dict[str, dict[str, None]] = {}
     asked: list[Question] = [saved.asks] if saved.asks else []
+    sheets = {one.name: one.sheet for one in game.fight.side_of(fighter)}
     for question in asked + fight.likely_questions():
-        if question.who in alike:
+        if sheets.get(question.who) == fighter.sheet:
             answers = (answer for answer in question.answers if answer in known or answer not in names)
             found.setdefault(question.why, {}).update(dict.fromkeys(answers))
     return {why: list(answers) for why, answers in found.items() if len(answers) > 1}

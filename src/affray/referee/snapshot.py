@@ -1,7 +1,7 @@
 """A game as plain data, with every field, fighter and enum member by its name."""
 
 import dataclasses
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
@@ -19,7 +19,10 @@ from affray.referee.game import Game
 from affray.spelling import quoted
 
 Json = dict[str, Any]
+Decoder = Callable[[Any, Mapping[str, Fighter]], Any]
+"""From a saved value, given the fighters by name."""
 
+_PLAIN = {int, bool, float, str, NoneType}
 _SET_UP = {
     Game: {"fight", "secret"},
     Fight: {"ruleset", "runner", "rules", "scene", "fighters", "heroes", "enemies", "plan"},
@@ -42,6 +45,14 @@ class SetUp(NamedTuple):
         fight = game.fight
         heroes, enemies = (tuple(fighter.sheet for fighter in side) for side in (fight.heroes, fight.enemies))
         return cls(fight.ruleset, fight.rules, fight.scene, heroes, enemies, game.secret)
+
+    def is_same_as(self, other: "SetUp") -> bool:
+        """The very same objects, as a step that changes none of them leaves it."""
+
+        def parts(set_up: SetUp) -> list[list[int]]:
+            return [list(map(id, group)) for group in (set_up[:3], *set_up[3:])]
+
+        return parts(self) == parts(other)
 
     def as_json(self) -> Json:
         return {
@@ -89,10 +100,10 @@ def restore(set_up: SetUp, state: Json) -> Game:
         (game.fight, state["fight"]),
         *zip(fighters, state["fighters"], strict=True),
     ]:
-        for name, annotation in _changing_in(owner).items():
+        for name, decode in _decoders(owner.__class__).items():
             try:
                 if name in saved:
-                    setattr(owner, name, _decode(saved[name], annotation, by_name))
+                    setattr(owner, name, decode(saved[name], by_name))
             except (LookupError, TypeError, AttributeError):
                 raise BadRules(
                     f"the field {name} was saved as {quoted(saved[name])}, which no longer fits its type"
@@ -138,16 +149,12 @@ def _changing(cls: type) -> dict[str, Any]:
     return {name: annotations[name] for name in names if name not in set_up}
 
 
-def _changing_in(owner: Any) -> dict[str, Any]:
-    return _changing(owner.__class__)
-
-
-def _fields(owner: object) -> Json:
-    return {name: _encode(getattr(owner, name)) for name in _changing_in(owner)}
+def _fields(owner: Any) -> Json:
+    return {name: _encode(getattr(owner, name)) for name in _changing(owner.__class__)}
 
 
 def _encode(value: Any) -> Any:
-    if type(value) in (int, bool, float, str, NoneType):
+    if type(value) in _PLAIN:
         return value
     if isinstance(value, Fighter):
         return value.name
@@ -155,7 +162,7 @@ def _encode(value: Any) -> Any:
         return value.name.lower()
     if isinstance(value, Dice):
         return value.as_json()
-    if dataclasses.is_dataclass(value) or hasattr(value, "_fields"):
+    if hasattr(value, "_fields") or dataclasses.is_dataclass(value):
         return _fields(value)
     if isinstance(value, Mapping):
         return {_encode(key): _encode(item) for key, item in value.items()}
@@ -165,31 +172,50 @@ def _encode(value: Any) -> Any:
     raise TypeError(f"a fight cannot be saved with a {type(value).__name__} in its state")
 
 
-def _decode(value: Any, annotation: Any, fighters: Mapping[str, Fighter]) -> Any:
-    if value is None or annotation is Any:
-        return value
-    if annotation in (int, bool, float, str):
-        if not isinstance(value, str if annotation is str else int | float):
-            raise TypeError
-        return value
+@cache
+def _decoders(cls: type) -> dict[str, Decoder]:
+    """Annotations are read once for each class, and not once for each value."""
+    return {name: _decoder(annotation) for name, annotation in _changing(cls).items()}
+
+
+def _decoder(annotation: Any) -> Decoder:
+    of_some = cache(lambda: _decoder_of_some(annotation))  # a field that stays None may be of any type
+    return lambda value, fighters: None if value is None else of_some()(value, fighters)
+
+
+def _decoder_of_some(annotation: Any) -> Decoder:
     origin, parts = get_origin(annotation), get_args(annotation)
+    if annotation is Any:
+        return lambda value, _: value
+    if annotation in (int, bool, float, str):
+        kinds = str if annotation is str else (int, float)
+        return lambda value, _: _only(kinds, value)
     if origin in (Union, UnionType):
-        return _decode(value, parts[parts[0] is NoneType], fighters)
+        return _decoder(parts[parts[0] is NoneType])
     if origin in (list, tuple, set):
-        if not isinstance(value, list):
-            raise TypeError
-        return origin(_decode(item, parts[0], fighters) for item in value)
+        item = _decoder(parts[0])
+        return lambda value, fighters: origin([item(each, fighters) for each in _only(list, value)])
     if origin is dict:
-        return {
-            _decode(key, parts[0], fighters): _decode(item, parts[1], fighters) for key, item in value.items()
-        }
+        key, item = map(_decoder, parts)
+        return lambda value, fighters: {key(at, fighters): item(each, fighters) for at, each in value.items()}
     if isinstance(annotation, TypeVar) or issubclass(annotation, Fighter):
-        return fighters[value]
+        return lambda value, fighters: fighters[value]
     if issubclass(annotation, Enum):
-        return {member.name.lower(): member for member in annotation}[value]
+        members = {member.name.lower(): member for member in annotation}
+        return lambda value, _: members[value]
     if annotation is Dice:
-        return Dice.from_json(value)
-    kinds = _changing(annotation)
-    return annotation(
-        **{name: _decode(item, kinds[name], fighters) for name, item in value.items() if name in kinds}
-    )
+        return lambda value, _: Dice.from_json(value)
+
+    def record(value: Json, fighters: Mapping[str, Fighter]) -> Any:
+        known = _decoders(annotation)
+        return annotation(
+            **{name: known[name](item, fighters) for name, item in value.items() if name in known}
+        )
+
+    return record
+
+
+def _only(kinds: type | tuple[type, ...], value: Any) -> Any:
+    if not isinstance(value, kinds):
+        raise TypeError
+    return value

@@ -6,7 +6,7 @@ from itertools import groupby
 from typing import Any, NamedTuple
 
 from affray.errors import BadRules
-from affray.kit import Fight, Fighter, Meter, Ruleset, Status
+from affray.kit import Fight, Fighter, Meter, Ruleset, Sheet, Status
 from affray.plugins.tracing import traced
 from affray.referee.choices import legal_options
 from affray.referee.game import Game
@@ -59,7 +59,7 @@ class FighterView:
     max_hp: int | None
     meters: list[Meter]
     conditions: list[str]
-    sheet: dict[str, Any] | None
+    form: Sheet | None
     initiative: int | None
     tie_break: str | None
     """Why it stands where it does among those of equal initiative."""
@@ -72,6 +72,18 @@ class FighterView:
     @property
     def is_hero(self) -> bool:
         return self.side == "heroes"
+
+    @property
+    def sheet(self) -> dict[str, Any] | None:
+        """Written out only when it is asked for, as few of a large fight's are."""
+        return self.form and self.form.model_dump(mode="json")
+
+    def as_json(self) -> dict[str, Any]:
+        return {key: value for key, value in vars(self).items() if key != "form"} | {
+            "sheet": self.sheet,
+            "meters": [meter._asdict() for meter in self.meters],
+            "pins": list(map(asdict, self.pins)),
+        }
 
     @property
     def health_text(self) -> str:
@@ -153,10 +165,7 @@ class View:
     def as_json(self) -> dict[str, Any]:
         request = self.waits_for
         return {key: value for key, value in vars(self).items() if key not in ("known", "is_with_the_gm")} | {
-            "fighters": [
-                asdict(fighter) | {"meters": [meter._asdict() for meter in fighter.meters]}
-                for fighter in self.fighters
-            ],
+            "fighters": [fighter.as_json() for fighter in self.fighters],
             "waits_for": request and {"who": request.who or GM, "dice": request.notation, "why": request.why},
             "asks": self.asks and self.asks._asdict(),
             "log": [line.as_json() for line in self.log],
@@ -264,7 +273,7 @@ def _fighter_view(game: Game, fighter: Fighter, tied: list[Fighter]) -> FighterV
         wounds=wounds_of(game.ruleset, fighter),
         meters=meters,
         conditions=conditions,
-        sheet=fighter.sheet.model_dump(mode="json"),
+        form=fighter.sheet,
         initiative=initiative,
         tie_break=_tie_break(fighter, tied) if initiative is not None else None,
         joins_next_round=initiative is None and game.round > 0,
@@ -301,7 +310,7 @@ def _players_fighter(fighter: FighterView) -> FighterView:
             "max_hp": None,
             "wounds": None,
             "meters": [],
-            "sheet": None,
+            "form": None,
             "initiative": None,
         }
     return replace(fighter, **hidden)

@@ -1,15 +1,27 @@
 import { h } from "vue";
 
+// Vue passes over a component whose props are as they were, so an unchanged card or line costs nothing.
+const Part = ({ json, build }) => build(JSON.parse(json));
+Part.props = ["json", "build"];
+
 export default {
   props: { shown: String },
   emits: ["press"],
+  computed: {
+    parsed: ({ shown }) => JSON.parse(shown),
+    turn: ({ parsed }) => parsed[1],
+  },
   render() {
-    const [tree, turn] = JSON.parse(this.shown);
-    this.turn = turn;
-    const build = (node) => {
+    const [tag, attributes, children] = this.parsed[0];
+    const part = (node) =>
+      node[1]?.key ? h(Part, { key: node[1].key, json: JSON.stringify(node), build: this.build }) : this.build(node);
+    return h(tag, attributes, children.map(part));
+  },
+  methods: {
+    build(node) {
       if (typeof node === "string") return node;
       const [tag, { does, autofocus, repeats, ...attributes }, children] = node;
-      const press = (...typed) => this.$emit("press", [attributes.key, turn, ...typed]);
+      const press = (...typed) => this.$emit("press", [attributes.key, this.turn, ...typed]);
       // The second half of a double click would land on the next fighter's button, or the next roll's.
       const isSecondClick = (event) => event.detail > 1 && !repeats;
       if (does && tag === "form") {
@@ -27,12 +39,11 @@ export default {
         attributes.onClick = (event) => isSecondClick(event) || press();
       }
       if (autofocus) {
-        attributes.key = turn;
+        attributes.key = this.turn;
         attributes.onVnodeMounted = ({ el }) => document.querySelector(".q-dialog") || el.focus();
       }
-      return h(tag, attributes, children.map(build));
-    };
-    return build(tree);
+      return h(tag, attributes, children.map(this.build));
+    },
   },
   mounted() {
     this.scrolledFor = this.turn;

@@ -1,6 +1,7 @@
 """Starting the table."""
 
 import asyncio
+import gc
 import secrets
 import signal
 import sys
@@ -32,7 +33,7 @@ def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_l
         seats.port = bound.getsockname()[1]
         seats.save(new_gm_link=new_link)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # to stop as tidily as for Ctrl-C
-        with Worker(niceness=5) as worker, Worker(niceness=15) as lab_worker, suppress(KeyboardInterrupt):
+        with Worker(niceness=10) as worker, Worker(niceness=19) as lab_worker, suppress(KeyboardInterrupt):
             worker.start()
             from affray.web.routes import application  # slow to import: the worker is starting meanwhile
             from affray.web.table_server import TableServer
@@ -40,6 +41,7 @@ def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_l
             server = TableServer(campaign, seats, worker, lab_worker)
             app, gate = application(server)
             server.listener = listener = Listener(gate, bound)
+            keep_pauses_short()
 
             async def run() -> None:
                 async with app.router.lifespan_context(app):
@@ -57,6 +59,13 @@ def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_l
                     await serving
 
             asyncio.run(run())
+
+
+def keep_pauses_short() -> None:
+    """For a press, which would otherwise wait for the garbage collector, or for a thread's long work."""
+    gc.freeze()  # all that was imported, which takes a tenth of a second to look through
+    gc.set_threshold(20_000)  # more than a redraw makes, so that little of one lives to be looked at
+    sys.setswitchinterval(0.0005)  # the loop waits this long for a busy thread after every query
 
 
 def announce(port: int, seats: Seats, browser: bool, note: str) -> None:

@@ -18,7 +18,7 @@ from affray.web.pages import fighter_dialog, hand_dialogs, tools
 from affray.web.parts import odds
 from affray.web.parts.answers import question_nodes, question_title, standing_rows
 from affray.web.parts.log import log_lines
-from affray.web.parts.order import order_cards
+from affray.web.parts.order import OrderCards
 from affray.web.parts.turn import action_rows, banner, ending, gives, roll_form, roll_title
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, panel, text
@@ -38,6 +38,7 @@ class FightPage:
         self.entries: int | None = None
         self.rewound: dict[str, str] = {}
         """From revisions that this page has shown, to where its own undos and redos have since led."""
+        self.cards = OrderCards(partial(tab.does, fighter_dialog.fighter, tab, fight))
         with box(".fight"):
             self.turn = Live("section.panel.turn", aria_label="This turn")
             with box("section.order").props('aria-label="Turn order"'):
@@ -84,7 +85,7 @@ class FightPage:
         self.can_undo, self.can_redo, self.can_enrol = fight.can_undo, fight.can_redo, fight.can_enrol
         self.next_step = fight.next_step
         self.is_working = fight.consultation() is not None
-        self.order.show(order_cards(shown.view, partial(tab.does, fighter_dialog.fighter, tab, fight)))
+        self.order.show(self.cards.of(shown.view))
         self.log.show(log_lines(shown.view.log), has_buttons=False)
         has_more = fight.has_log_before(self.entries or ENTRIES_SHOWN)
         self.earlier.show([self.button("Show earlier", self.show_earlier, "quiet") if has_more else None])

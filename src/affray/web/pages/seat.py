@@ -19,7 +19,7 @@ from affray.web.controls import label_of
 from affray.web.live import Live, Node, node, switch
 from affray.web.parts.answers import question_nodes, question_title, standing_choices, standing_rows
 from affray.web.parts.log import log_lines
-from affray.web.parts.order import fighter_card, gauge, gauges, order_cards, tags
+from affray.web.parts.order import OrderCards, fighter_card, gauge, gauges, tags
 from affray.web.parts.turn import action_rows, banner, ending, gives, roll_form, roll_title
 from affray.web.tab import Tab
 from affray.web.widgets import box
@@ -57,10 +57,11 @@ class CommonNodes:
 
     def __init__(self) -> None:
         self._view: View | None = None
+        self._cards = OrderCards()
 
     def of(self, view: View) -> tuple[list[Node], list[Node]]:
         if view is not self._view:
-            self._view, self._nodes = view, (order_cards(view), list(log_lines(view.log[-LINES_SHOWN:])))
+            self._view, self._nodes = view, (self._cards.of(view), list(log_lines(view.log[-LINES_SHOWN:])))
         return self._nodes
 
 

@@ -25,10 +25,14 @@ def headline(odds: Odds | None, failure: str = "") -> list[Node]:
     others = [
         (outcome, chance) for outcome, chance in odds.outcomes.items() if chance and outcome != "victory"
     ]
-    figure = node("strong", percent(odds.outcomes["victory"], 0 if odds.margin > 0.005 else 1))
+    places = 0 if odds.margin > 0.005 else 1
+    figure = node("strong", percent(odds.outcomes["victory"], places))
     return [
         node("p.headline", figure, " victory ", node("span.note", margin_text(odds))),
-        *(gauge(outcome.capitalize(), percent(chance), chance, "outcome") for outcome, chance in others),
+        *(
+            gauge(outcome.capitalize(), percent(chance, places), chance, "outcome")
+            for outcome, chance in others
+        ),
     ]
 
 

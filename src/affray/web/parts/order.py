@@ -9,9 +9,23 @@ from affray.web.live import Node, node
 HEALTH_SHARES = {"unhurt": 1.0, "scratched": 0.85, "hurt": 0.6, "badly hurt": 0.35, "barely standing": 0.12}
 
 
-def order_cards(view: View, opener: Callable[[str], Any] | None = None) -> list[Node]:
+class OrderCards:
     """With an `opener`, each name is a button for the handler that it gives."""
-    return [fighter_card(fighter, fighter.name == view.turn, opener) for fighter in view.fighters]
+
+    def __init__(self, opener: Callable[[str], Any] | None = None) -> None:
+        self._opener = opener
+        self._made: dict[str, tuple[object, Node]] = {}
+
+    def of(self, view: View) -> list[Node]:
+        """A turn changes few of them, and only those are made again."""
+        before, self._made = self._made, {}
+        for fighter in view.fighters:
+            acts = fighter.name == view.turn
+            made_for, card = before.get(fighter.name, (None, []))
+            if made_for != (fighter, acts):
+                card = fighter_card(fighter, acts, self._opener)
+            self._made[fighter.name] = (fighter, acts), card
+        return [card for _, card in self._made.values()]
 
 
 def gauge(name: str, text: str, share: float, kind: str) -> Node:
@@ -49,7 +63,9 @@ def fighter_card(
             does=opener(fighter.name),
             title="Change this fighter",
         )
-    initiative = fighter.initiative is not None and f"{fighter.initiative}{'=' if fighter.tie_break else ''}"
+    initiative = (
+        fighter.initiative is not None and f"{fighter.initiative}{' (tied)' * bool(fighter.tie_break)}"
+    )
     return node(
         f"li.card.{fighter.side}.{fighter.status}",
         node(
@@ -57,7 +73,7 @@ def fighter_card(
             name,
             node("span.side", "you" if is_own else "hero" if fighter.is_hero else "enemy"),
             acts and node("span.acting", "to act"),
-            initiative and node("span.initiative", initiative, title=fighter.tie_break or "Turn order"),
+            initiative and node("span.initiative", initiative, title=fighter.tie_break or "Initiative"),
         ),
         gauges(fighter) if fighter.status == "standing" else None,
         tags(fighter) or (fighter.status != "standing" and node("span.tag", fighter.status)),
