@@ -42,8 +42,15 @@ class Holdings:
         return int(self.get(PURSE) or 0)
 
     def revision(self) -> str:
-        """It changes whenever any holding but a draft does."""
-        rows = self.store.rows("SELECT key || value FROM holdings WHERE key NOT GLOB 'draft/*' ORDER BY key")
+        """It changes with any hero, house rule, monster or encounter, and the purse.
+
+        Monsters and encounters may be thousands, so the history between fights is read in their place.
+        """
+        rows = self.store.rows(
+            "SELECT revision FROM fights WHERE id = 0 UNION ALL SELECT key || value FROM holdings"
+            " WHERE key GLOB 'hero/*' OR key GLOB 'house_rules/*' OR key = ? ORDER BY 1",
+            PURSE,
+        )
         return hashlib.sha256("".join(row[0] for row in rows).encode()).hexdigest()
 
     def becoming(self, key: str, value: Any) -> Transfer:

@@ -1,14 +1,17 @@
 """Using the campaign from the event loop, which must never wait for the disk or another program's lock.
 
 The lock is asked for without waiting, again and again, and the work starts only once it is held.
+Work that grows with a file, a bestiary or a log is done `apart`, on a thread.
 """
 
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import TypeVar
 
+from affray.campaign.campaign import Campaign
 from affray.campaign.store import SECONDS_TO_WAIT_FOR_OTHERS, Busy, Store
 
 T = TypeVar("T")
@@ -25,6 +28,8 @@ class CampaignAccess:
         self._store = store
         self._connection = asyncio.Lock()
         self._writers = asyncio.Lock()
+        # Not the loop's own, which could all be waiting for a lock that only a COMMIT on one of them frees.
+        self._threads = ThreadPoolExecutor()
         store.rows("PRAGMA busy_timeout = 0")
 
     async def read(self, work: Callable[[], T], on_wait: Callable[[], object] = lambda: None) -> T:
@@ -37,6 +42,15 @@ class CampaignAccess:
             result = work()
             await asyncio.to_thread(self._store.rows, "COMMIT")
             return result
+
+    async def apart(self, work: Callable[[Campaign], T]) -> T:
+        """On a thread, which opens the campaign for itself as another program would. It must touch no page."""
+
+        def run() -> T:
+            with Campaign(self._store.path) as campaign:
+                return work(campaign)
+
+        return await asyncio.get_running_loop().run_in_executor(self._threads, run)
 
     @asynccontextmanager
     async def _locked(self, begin: tuple[str, ...], on_wait: Callable[[], object]) -> AsyncIterator[None]:

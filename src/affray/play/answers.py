@@ -111,7 +111,7 @@ def questions_for(fight: FightInPlay, seat: Seat, name: str) -> dict[str, list[s
     found: dict[str, dict[str, None]] = {}
     asked: list[Question] = [saved.asks] if saved.asks else []
     sheets = {one.name: one.sheet for one in game.fight.side_of(fighter)}
-    for question in asked + fight.likely_questions():
+    for question in asked + fight.foresight.questions():
         if sheets.get(question.who) == fighter.sheet:
             answers = (answer for answer in question.answers if answer in known or answer not in names)
             found.setdefault(question.why, {}).update(dict.fromkeys(answers))

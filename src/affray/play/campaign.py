@@ -12,6 +12,7 @@ from affray.encounters.files import Source
 from affray.errors import BadRules, Stale
 from affray.play.commands import SetLevel, SitDown
 from affray.play.fight import FightInPlay
+from affray.play.foresight import Meanwhile, at_once
 from affray.play.seats import GM, SPECTATOR, Seat, seat_of
 from affray.play.settings import FIGHT_AT_THE_TABLE, rolls_own_dice
 from affray.referee.questions import by_asking
@@ -21,7 +22,8 @@ from affray.referee.runner import OwnDice
 class CampaignInPlay:
     """It shows the campaign as it was at the last `refresh`."""
 
-    def __init__(self, campaign: Campaign) -> None:
+    def __init__(self, campaign: Campaign, meanwhile: Meanwhile = at_once) -> None:
+        self._meanwhile = meanwhile
         self.campaign, self.preferences = campaign, Preferences(campaign.store)
         self._opened: dict[int, FightInPlay] = {}
         self.refresh()
@@ -124,6 +126,6 @@ class CampaignInPlay:
         return found
 
     def _in_play(self, saved: SavedFight) -> FightInPlay:
-        fight = self._opened.setdefault(saved.id, FightInPlay(self.campaign, saved))
+        fight = self._opened.setdefault(saved.id, FightInPlay(self.campaign, saved, self._meanwhile))
         fight.refresh()
         return fight

@@ -13,6 +13,7 @@ from affray.errors import BadInput, BadRules, Illegal, Stale
 from affray.kit import Fighter, Form, Ruleset, Side
 from affray.kit.levels import Level, Levels
 from affray.play.advice import Advice, Assumptions, Consultation, learned_not_solved, seed_for, work_out
+from affray.play.foresight import Foresight, Meanwhile, at_once
 from affray.play.house_rules import differences_from_usual
 from affray.play.seats import GM, Seat
 from affray.play.settings import FIGHT_AT_THE_TABLE, Order, Settings
@@ -49,7 +50,7 @@ class Command:
 class FightInPlay:
     """It shows the fight as it was at the last command or `refresh`."""
 
-    def __init__(self, campaign: Campaign, saved: SavedFight) -> None:
+    def __init__(self, campaign: Campaign, saved: SavedFight, meanwhile: Meanwhile = at_once) -> None:
         self.campaign, self.saved, self.id = campaign, saved, saved.id
         self.preferences = Preferences(campaign.store)
         self.usual_levels: dict[Side, Level] = {}
@@ -59,7 +60,7 @@ class FightInPlay:
         self._has_said_learned = False
         saved.answerer = self._unasked_answer
         self._views: Views | None = None
-        self._foreseen: tuple[object, list[Question]] = None, []
+        self.foresight = Foresight(saved, meanwhile)
         self._kept_rules: tuple[object, list[str]] = None, []
 
     def refresh(self) -> None:
@@ -156,14 +157,6 @@ class FightInPlay:
         """For an order: what a fighter could do if it were its turn now."""
         self.require_control(seat, name)
         return () if self.needs else self._usual_views().moves_of(name)
-
-    def likely_questions(self) -> list[Question]:
-        """All that have been foreseen here. It looks ahead again only when the fighters have changed."""
-        fighters = [(one.name, one.sheet, one.is_in_reserve) for one in self.saved.game.fight.fighters]
-        if self._foreseen[0] != fighters:
-            found = self._foreseen[1] + steps.likely_questions(self.saved.game_before())
-            self._foreseen = fighters, list(dict.fromkeys(found))
-        return self._foreseen[1]
 
     def rolls_own_dice(self, who: str | None) -> bool:
         return self.saved.own_dice.has(who)
@@ -356,3 +349,8 @@ class FightInPlay:
         if self._views is None or self._views.revision != self.revision:
             self._views = Views(self.saved)
         return self._views
+
+
+def opened_in(campaign: Campaign, fight: FightInPlay) -> FightInPlay:
+    """The same fight, for a thread that has opened the campaign for itself."""
+    return FightInPlay(campaign, SavedFight(campaign.store, fight.id))

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from enum import Enum
 from functools import cache
 from types import NoneType, UnionType
-from typing import Any, NamedTuple, TypeVar, Union, get_args, get_origin
+from typing import Any, NamedTuple, TypeVar, Union, cast, get_args, get_origin
 
 from affray.dice import Dice
 from affray.encounters.encounter import assemble
@@ -100,7 +100,7 @@ def restore(set_up: SetUp, state: Json) -> Game:
         (game.fight, state["fight"]),
         *zip(fighters, state["fighters"], strict=True),
     ]:
-        for name, decode in _decoders(owner.__class__).items():
+        for name, decode in _decoders(cast(type, type(owner))).items():
             try:
                 if name in saved:
                     setattr(owner, name, decode(saved[name], by_name))

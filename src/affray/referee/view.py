@@ -76,7 +76,7 @@ class FighterView:
     @property
     def sheet(self) -> dict[str, Any] | None:
         """Written out only when it is asked for, as few of a large fight's are."""
-        return self.form and self.form.model_dump(mode="json")
+        return None if self.form is None else self.form.model_dump(mode="json")
 
     def as_json(self) -> dict[str, Any]:
         return {key: value for key, value in vars(self).items() if key != "form"} | {

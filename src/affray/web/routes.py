@@ -18,6 +18,7 @@ from affray.web.table_server import TableServer
 from affray.web.widgets import box, button, text
 
 STATIC = Path(__file__).with_name("static")
+SECONDS_TO_FILL = 0.5
 NAVIGATION = {"": "Encounters", "party": "Party", "bestiary": "Bestiary", "lab": "Lab", "rules": "Rules"}
 GM_PAGES: dict[str, Callable[..., None]] = {
     "": encounters.page,
@@ -99,6 +100,8 @@ async def fill(tab: Tab, build: Callable[[], None]) -> None:
     await can_be_sent.wait()
     if building.done():
         building.result()
+    if tab.readings:  # so that the page comes whole, unless that would keep it back
+        await asyncio.wait(tab.readings, timeout=SECONDS_TO_FILL)
 
 
 def frame(tab: Tab, page: str) -> None:

@@ -1,6 +1,7 @@
 """One open browser tab, and the checks on all that it does and is sent.
 
 A page touches the campaign only while it is built, and in what it gives to `draws`, `does` and `reads`.
+All of that runs on the event loop, so what may take long goes to `reads_apart` or `follows`.
 """
 
 import asyncio
@@ -10,16 +11,19 @@ from collections import deque
 from collections.abc import Callable
 from contextlib import suppress
 from functools import wraps
-from typing import Any
+from typing import Any, TypeVar
 
 from nicegui import background_tasks, ui
 
 from affray import limits
+from affray.campaign.campaign import Campaign
 from affray.encounters.files import Source
 from affray.errors import AffrayError, BadRules, Illegal
 from affray.play.access import IN_USE
 from affray.play.seats import GM, SPECTATOR
 from affray.web.table_server import TableServer
+
+T = TypeVar("T")
 
 
 class Tab:
@@ -29,7 +33,9 @@ class Tab:
         self.on_odds: Callable[[], None] = lambda: None
         self.client = ui.context.client
         self._starting: asyncio.Task[None] | None = None
-        self._drawings: list[Callable[[], None]] = []
+        self.readings: set[asyncio.Task[None]] = set()
+        """Those of `reads_apart` that are under way."""
+        self._drawings: list[tuple[Callable[[], None], ui.element | None]] = []
         self._commands: deque[float] = deque(maxlen=limits.COMMANDS_A_SECOND)
         server.tabs.append(self)
         self.client.on_delete(self.leave)
@@ -57,18 +63,18 @@ class Tab:
         if self._starting is None or self._starting.done():
             self._starting = background_tasks.create(self.does(start)())
 
-    def draws(self, drawing: Callable[[], None]) -> Callable[[], None]:
-        """Now, and again whenever anything at the table changes."""
-        self._drawings.append(drawing)
+    def draws(self, drawing: Callable[[], None], into: ui.element | None = None) -> None:
+        """Now, and again whenever anything at the table changes, for as long as what it draws `into` is there."""
+        self._drawings.append((drawing, into))
         drawing()
-        return drawing
 
     def redraw(self) -> None:
         if not self.is_welcome:
             self.start_again()
             return
+        self._drawings = [(each, into) for each, into in self._drawings if not (into and into.is_deleted)]
         with self.client, suppress(BadRules):  # the page that asked for them shows what is wrong
-            for drawing in self._drawings:
+            for drawing, _ in self._drawings:
                 drawing()
 
     def start_again(self) -> None:
@@ -109,19 +115,49 @@ class Tab:
 
         async def read(*arguments: object) -> None:
             async with in_order:
-                with self.client:
-                    try:
-                        await self.server.access.read(
-                            lambda: self in self.server.tabs and action(*arguments), self._say_it_waits
-                        )
-                    except AffrayError as error:
-                        self.refuse(error)
+                await self._read(action, *arguments)
 
         @wraps(action)  # so that NiceGUI passes its event only to an action that takes one
         def call(*arguments: object) -> None:
             background_tasks.create(read(*arguments))
 
         return call
+
+    def reads_apart(self, read: Callable[[Campaign], T], show: Callable[[T], object]) -> Callable[..., None]:
+        """As `reads`, for what may take long: `read` runs on a thread, and `show` is given its result.
+
+        However many calls are made meanwhile, they come to one more reading.
+        """
+        is_wanted, task = False, None
+
+        async def keep_up() -> None:
+            nonlocal is_wanted
+            while is_wanted:
+                is_wanted = False
+                try:
+                    await self._read(show, await self.server.access.apart(read))
+                except AffrayError as error:
+                    self.refuse(error)
+
+        def call(*_: object) -> None:
+            nonlocal is_wanted, task
+            is_wanted = True
+            if task is None or task.done():
+                self.readings.add(task := background_tasks.create(keep_up()))
+                task.add_done_callback(self.readings.discard)
+
+        return call
+
+    def follows(self, read: Callable[[Campaign], T], show: Callable[[T], object]) -> None:
+        """As `reads_apart`, now and whenever a hero, a house rule, a monster or an encounter changes."""
+        read_again, revision = self.reads_apart(read, show), None
+
+        def look() -> None:
+            nonlocal revision
+            if revision != (revision := self.campaign.party.revision()):
+                read_again()
+
+        self.draws(look)
 
     def say(self, sentence: str, kind: Any = None) -> None:
         if self in self.server.tabs:
@@ -130,6 +166,15 @@ class Tab:
 
     def refuse(self, error: AffrayError) -> None:
         self.say(str(error)[:1].upper() + str(error)[1:], "negative")
+
+    async def _read(self, action: Callable[..., object], *arguments: object) -> None:
+        with self.client:
+            try:
+                await self.server.access.read(
+                    lambda: self in self.server.tabs and action(*arguments), self._say_it_waits
+                )
+            except AffrayError as error:
+                self.refuse(error)
 
     def _say_it_waits(self) -> None:
         self.say(f"{IN_USE} This will be done when it has finished.", "warning")

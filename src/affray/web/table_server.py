@@ -6,6 +6,8 @@ from contextlib import suppress
 from functools import partial
 from typing import TYPE_CHECKING, TypeVar
 
+from nicegui import background_tasks
+
 from affray.campaign.campaign import Campaign, FightSummary
 from affray.encounters.files import Source
 from affray.errors import AffrayError, BadRules, CannotStore
@@ -14,9 +16,9 @@ from affray.play.campaign import CampaignInPlay
 from affray.play.consulting import Consulting
 from affray.play.fight import FightInPlay
 from affray.play.forecast import Forecast, RunningForecast, forecast_fight
+from affray.play.held_rules import HeldRules
 from affray.play.seats import GM
 from affray.play.worker import Failure, Worker
-from affray.plugins.catalogue import hold_rules, load_rules, rulesets, stamps_of_rules
 from affray.referee.trial import try_out
 from affray.web.listener import Listener
 from affray.web.seats import Seats
@@ -37,14 +39,13 @@ class TableServer:
         self.campaign, self.seats, self.worker = campaign, seats, worker
         self.lab_worker = lab_worker
         """Apart from the other and humbler, so that a long sweep does not hold up a fight's odds."""
-        hold_rules(loaded := load_rules())
-        rulesets()  # imports the installed ones, before there is an event loop to hold up
+        self._rules = HeldRules()
         self.tabs: list[Tab] = []
-        self.play = CampaignInPlay(campaign)
+        self.play = CampaignInPlay(campaign, meanwhile=self._meanwhile)
         self.play.have_rolled_for(seats.rolled_for)
         self._consulting = Consulting(worker)
         self._forecasts: dict[int, RunningForecast] = {}
-        self._data_version, self._rule_stamps = None, loaded.stamps
+        self._data_version = None
         self.access = CampaignAccess(campaign.store)
         worker.on_death = partial(self.tell_gms, "The process for odds stopped, and is being started again.")
         lab_worker.on_death = partial(self.tell_gms, "The lab's process stopped, and is being started again.")
@@ -55,9 +56,7 @@ class TableServer:
 
     async def start(self, source: Source) -> int:
         """A designer's new rules take a while to try out, and the table goes on meanwhile."""
-        await asyncio.to_thread(
-            try_out, await self.access.read(partial(self.campaign.load, source, to_start=True))
-        )
+        await self.access.apart(lambda campaign: try_out(campaign.load(source, to_start=True)))
         return await self.change(lambda: self.play.start(source, present={tab.seat for tab in self.tabs}).id)
 
     def go_on(self, won: FightInPlay) -> int:
@@ -122,15 +121,20 @@ class TableServer:
         while True:
             await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
             with suppress(AffrayError):
-                if await asyncio.to_thread(stamps_of_rules) != self._rule_stamps:
-                    hold_rules(loaded := await asyncio.to_thread(load_rules))
-                    self._rule_stamps = loaded.stamps
+                if await self._rules.reload_if_edited():
                     self._reopen_pages()
 
     def tell_gms(self, sentence: str, kind: str | None = "warning") -> None:
         for tab in self.tabs:
             if tab.seat == GM:
                 tab.say(sentence, kind)
+
+    def _meanwhile(self, work: Callable[[], None]) -> None:
+        async def run() -> None:
+            await self.access.apart(lambda _: work())
+            await self.refresh()
+
+        background_tasks.create(run())
 
     def _look_for_changes(self) -> None:
         version = self.campaign.store.row("PRAGMA data_version")[0]

@@ -2,11 +2,12 @@
 
 from collections.abc import Callable
 from functools import lru_cache, partial
-from typing import Any
+from typing import Any, NamedTuple
 
 from nicegui import ui
 
 from affray.campaign.bestiary_files import FORMATS
+from affray.campaign.campaign import Campaign
 from affray.campaign.encounters import NoHeroes
 from affray.campaign.monsters import Monster, best_matches, read_tags
 from affray.encounters.digest import digest_of
@@ -28,7 +29,7 @@ from affray.web.parts.actions import action
 from affray.web.parts.files import upload_button
 from affray.web.parts.systems import likeliest_system, system_links
 from affray.web.tab import Tab
-from affray.web.undoing import undoable
+from affray.web.undoing import offer_undo, undoable
 from affray.web.widgets import box, button, field, menu, text
 
 ROWS_AT_A_TIME = 40
@@ -40,6 +41,32 @@ ORDERS = {"name": "Name", "deadliest": "Deadliest first", "weakest": "Weakest fi
 def known_threats(party_digest: str) -> dict[str, Threat | None]:
     """By the digest of each sheet. Every tab adds to these, so that none is worked out twice."""
     return {}
+
+
+class ReadBestiary(NamedTuple):
+    revision: str
+    monsters: list[Monster]
+    party_digest: str | None
+    about_threat: str
+
+
+def _read_bestiary(ruleset: Ruleset, campaign: Campaign) -> ReadBestiary:
+    revision, encounters = campaign.party.revision(), campaign.encounters
+    monsters = campaign.bestiary.monsters(ruleset)
+    for monster in monsters:
+        _ = monster.digest, monster.folded_words  # they are kept, so the first search is quick too
+    try:
+        party = encounters.party_alone(ruleset)
+    except AffrayError as error:
+        why = error.why if isinstance(error, NoHeroes) else str(error)
+        return ReadBestiary(revision, monsters, None, f"No threat to the party can be shown, as {why}.")
+    heroes = listing((hero.name for hero in party.heroes), "and")
+    absent = "".join(f" {clause}." for clause in encounters.party_notes(ruleset))
+    about_threat = (
+        f"An even fight is how many of it bring {heroes}, as they stand and by standard tactics,"
+        f" nearest to a 50% chance of victory.{absent}"
+    )
+    return ReadBestiary(revision, monsters, digest_of(party), about_threat)
 
 
 def page(tab: Tab, ruleset_id: str) -> None:
@@ -79,29 +106,11 @@ class BestiaryPage:
                 self.order = menu("Sort by", ORDERS, "name", on_change=look).classes("sort")
             self.about_threat = text("p.note").props("role=status")
             self.listed = Live(".monsters")
-        tab.draws(self.draw)
+        tab.follows(partial(_read_bestiary, ruleset), self.take)
 
-    def draw(self) -> None:
-        if self.revision != (revision := self.campaign.party.revision()):
-            self.revision, self.monsters = revision, self.bestiary.monsters(self.ruleset)
-            self.read_party()
-            self.look(self.most_shown)
-
-    def read_party(self) -> None:
-        encounters, self.party_digest = self.campaign.encounters, None
-        try:
-            party = encounters.party_alone(self.ruleset)
-        except AffrayError as error:
-            why = error.why if isinstance(error, NoHeroes) else str(error)
-            self.about_threat.text = f"No threat to the party can be shown, as {why}."
-            return
-        self.party_digest = digest_of(party)
-        heroes = listing((hero.name for hero in party.heroes), "and")
-        absent = "".join(f" {clause}." for clause in encounters.party_notes(self.ruleset))
-        self.about_threat.text = (
-            f"An even fight is how many of it bring {heroes}, as they stand and by standard tactics,"
-            f" nearest to a 50% chance of victory.{absent}"
-        )
+    def take(self, read: ReadBestiary) -> None:
+        self.revision, self.monsters, self.party_digest, self.about_threat.text = read
+        self.look(self.most_shown)
 
     @property
     def threats(self) -> dict[str, Threat | None]:
@@ -146,7 +155,7 @@ class BestiaryPage:
         if waiting and self.party_digest and self.order.value != "name":
             count += f", with {waiting:,} still to be sorted"
         own = [monster for monster in found if not monster.origin]
-        remove_all = undoable(self.tab, self.bestiary.remove, self.ruleset, own)
+        remove_all = partial(self.remove_all, own)
         more = partial(self.look, self.most_shown + ROWS_AT_A_TIME)
         self.listed.show(
             [
@@ -208,10 +217,19 @@ class BestiaryPage:
         name = self.campaign.encounters.unused_name(monster.sheet["name"])
         builder.open_draft(self.tab, {"ruleset": self.ruleset.id, "name": name, "enemies": [enemy]})
 
-    def export(self, suffix: str) -> None:
-        if not (own := self.bestiary.own(self.ruleset)):
-            raise BadInput(f"the {self.ruleset.name} bestiary has no monsters of its own yet")
-        ui.download.content(FORMATS[suffix](own), f"{self.ruleset.id}-bestiary{suffix}")
+    async def remove_all(self, monsters: list[Monster]) -> None:
+        apart = self.tab.server.access.apart
+        change = await apart(lambda campaign: campaign.bestiary.remove(self.ruleset, monsters))
+        offer_undo(self.tab, change, lambda: apart(lambda campaign: campaign.party.take_back(change)))
+
+    async def export(self, suffix: str) -> None:
+        def written(campaign: Campaign) -> str | bytes:
+            if not (own := campaign.bestiary.own(self.ruleset)):
+                raise BadInput(f"the {self.ruleset.name} bestiary has no monsters of its own yet")
+            return FORMATS[suffix](own)
+
+        content = await self.tab.server.access.apart(written)
+        ui.download.content(content, f"{self.ruleset.id}-bestiary{suffix}")
 
 
 class MonsterDialog(FormDialog[Monster | None]):

@@ -1,7 +1,7 @@
 """Building an encounter, with its odds beside it. All that is typed is stored, as a draft."""
 
 import asyncio
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from copy import deepcopy
 from typing import Any
 
@@ -42,8 +42,8 @@ def go_to_draft(tab: Tab, draft: Draft) -> None:
     tab.go_to(f"build/{draft.id}")
 
 
-def open_draft(tab: Tab, tables: dict[str, Any], notes: Sequence[str] = ()) -> None:
-    go_to_draft(tab, tab.campaign.drafts.begin(tables, notes))
+def open_draft(tab: Tab, tables: dict[str, Any]) -> None:
+    go_to_draft(tab, tab.campaign.drafts.begin(tables))
 
 
 def page(tab: Tab, draft_id: str) -> None:

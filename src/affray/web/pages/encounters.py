@@ -8,7 +8,7 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from affray import limits
-from affray.campaign.campaign import FightSummary
+from affray.campaign.campaign import Campaign, FightSummary
 from affray.campaign.drafts import Draft
 from affray.campaign.encounters import Encounters, NoHeroes
 from affray.chances import percent
@@ -78,7 +78,6 @@ def page(tab: Tab, _: str) -> None:
 class EncountersPage:
     def __init__(self, tab: Tab) -> None:
         self.tab, self.campaign = tab, tab.campaign
-        self.revision = ""
         self.cards: list[Card] = []
         self.odds: dict[str, Odds] = {}
         """By the digest of what they were worked out from."""
@@ -94,6 +93,7 @@ class EncountersPage:
             button("Dice tray", tab.does(tools.dice_tray, tab))
         self.listed = Live(".stack")
         tab.draws(self.draw)
+        tab.follows(_read_cards, self.take_cards)
 
     def draw(self) -> None:
         def section(title: str, cards: list[Node]) -> Node | None:
@@ -101,9 +101,6 @@ class EncountersPage:
                 node("section", node("h2.title", title), node(".cards", cards), key=title) if cards else None
             )
 
-        if self.revision != (revision := self.campaign.party.revision()):
-            self.revision = revision
-            self.read_cards()
         open_fights = [fight for fight in reversed(self.tab.server.fights) if not fight.outcome]
         latest = self.campaign.adventures.paused()[:PAUSED_SHOWN]
         paused = [fight for fight in reversed(self.tab.server.fights) if fight.id in latest]
@@ -120,10 +117,9 @@ class EncountersPage:
             ]
         )
 
-    def read_cards(self) -> None:
-        encounters = self.campaign.encounters
-        self.cards = [_read_card(encounters, source, True) for source in encounters.saved()]
-        self.cards += [_read_card(encounters, source, False) for source in encounters.samples()]
+    def take_cards(self, cards: list[Card]) -> None:
+        self.cards = cards
+        self.draw()
         unknown = {each.digest: each.source for each in self.lineups() if each.digest not in self.odds}
         hear, path = self.tab.reads(self.hear), self.campaign.store.path
         self.tab.server.worker.ask(self.tab.client.id, hear, forecast_sources, path, list(unknown.values()))
@@ -238,12 +234,18 @@ class EncountersPage:
         file = PurePath(name)
         with mistakes_in(file):
             source = Source(file.stem, read_text(content))
-            return (await self.tab.server.change(lambda: self.campaign.encounters.keep(source)))[1]
+            return (await self.tab.server.access.apart(lambda campaign: campaign.encounters.keep(source)))[1]
 
 
 def roughly(chance: float) -> str:
     figure = percent(chance, 0)
     return f"about {figure}" if figure[0].isdigit() else figure.replace(">", "over ").replace("<", "under ")
+
+
+def _read_cards(campaign: Campaign) -> list[Card]:
+    encounters = campaign.encounters
+    saved = [_read_card(encounters, source, True) for source in encounters.saved()]
+    return saved + [_read_card(encounters, source, False) for source in encounters.samples()]
 
 
 def _read_card(encounters: Encounters, source: Source, is_saved: bool) -> Card:

@@ -37,7 +37,8 @@ class FighterDialog:
         self.add_pin_row()
         self.pins = box(".row")
         self.add_turn_rows()
-        Live(".stack").show(standing_choices(self.tab, self.fight, name))
+        self.standing = Live(".stack")
+        self.tab.draws(self.show_standing_choices, into=self.standing)
         with box(".row"):
             own_dice = ui.switch("Rolls its own dice", value=self.fight.rolls_own_dice(name)).classes("grow")
             own_dice.on_value_change(
@@ -64,6 +65,11 @@ class FighterDialog:
         with self.pins.clear():
             for pin in shown.pins:
                 button(f"Unpin {pin.text}", self.form.edits("unpin", who=self.name, text=pin.text), "quiet")
+
+    def show_standing_choices(self) -> None:
+        """They are found in the background."""
+        if any(one.name == self.name for one in self.fight.saved.game.fight.fighters):
+            self.standing.show(standing_choices(self.tab, self.fight, self.name))
 
     def stats(self) -> dict[str, Any]:
         if (shown := self.shown) is None:

@@ -7,13 +7,14 @@ from typing import Any
 
 from nicegui import ui
 
+from affray.campaign.campaign import Campaign
 from affray.campaign.monsters import Monster
 from affray.encounters.forms import read_form
 from affray.encounters.settings import read_value
 from affray.errors import BadInput, Illegal, Stale
-from affray.kit import Outcome, Side
+from affray.kit import Outcome, Sheet, Side
 from affray.play.edits import AddFighter, Edit, known_newcomers
-from affray.play.fight import Command, FightInPlay
+from affray.play.fight import Command, FightInPlay, opened_in
 from affray.play.seats import GM
 from affray.web.controls import as_typed, label_of
 from affray.web.forms import Editor
@@ -127,28 +128,38 @@ def add_fighter(tab: Tab, fight: FightInPlay) -> None:
     def adds(table: Mapping[str, Any], side: Side | None) -> Callable[..., Any]:
         return form.gives(lambda: adding(table, side))
 
-    def outcome_as(side: Side) -> str:
+    def try_as(side: Side, own: FightInPlay) -> Sheet | BadInput | Illegal:
         try:
-            added = adding(sheet, side).preview(fight)
-        except (BadInput, Illegal):
-            return "cannot be added as it stands"
-        return f"{added.name}{f' ×{added.count}' * (added.count > 1)}, with {added.hp} HP"
+            return adding(deepcopy(sheet.copy()), side).preview(own)
+        except (BadInput, Illegal) as mistake:
+            return mistake
 
-    def check() -> None:
-        editor.check(lambda: adding(sheet, Side.ENEMIES).preview(fight), fight.house_rules)
-        preview.show(
-            [
-                node(
-                    "p.note",
-                    f"As an enemy: {outcome_as(Side.ENEMIES)}. As a hero: {outcome_as(Side.HEROES)}.",
-                )
-            ]
+    def read(campaign: Campaign) -> list[Sheet | BadInput | Illegal]:
+        """A name is sought in the whole bestiary."""
+        own = opened_in(campaign, fight)
+        return [try_as(side, own) for side in (Side.ENEMIES, Side.HEROES)]
+
+    def show(tried: list[Sheet | BadInput | Illegal]) -> None:
+        def as_an_enemy() -> Sheet:
+            if not isinstance(tried[0], Sheet):
+                raise tried[0]
+            return tried[0]
+
+        editor.check(as_an_enemy, fight.house_rules)
+        enemy, hero = (
+            f"{one.name}{f' ×{one.count}' * (one.count > 1)}, with {one.hp} HP"
+            if isinstance(one, Sheet)
+            else "cannot be added as it stands"
+            for one in tried
         )
+        preview.show([node("p.note", f"As an enemy: {enemy}. As a hero: {hero}.")])
+
+    check = tab.reads_apart(read, show)
 
     def show_form() -> None:
         nonlocal editor
         with fields.clear():
-            editor = Editor(fight.ruleset.sheet, sheet, tab.reads(check))
+            editor = Editor(fight.ruleset.sheet, sheet, check)
         check()
 
     def take(monster: Monster) -> None:

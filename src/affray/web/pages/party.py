@@ -6,7 +6,7 @@ from typing import Any
 
 from affray.campaign.changes import Step
 from affray.campaign.heroes import Hero
-from affray.campaign.party import read_gold
+from affray.campaign.party import Party, read_gold
 from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, read_sheet
 from affray.errors import BadInput
 from affray.kit import Ruleset, Sheet, Side
@@ -36,10 +36,12 @@ def page(tab: Tab, _: str) -> None:
         gold.value = reason.value = ""
         return told
 
-    def step(label: str, next_step: Step | None, take: Callable[[Step], object]) -> Node | None:
+    def step(label: str, next_step: Step | None, take: Callable[[Party, Step | None], object]) -> Node | None:
+        """It may be that of a whole list of monsters."""
+        does = partial(tab.server.access.apart, lambda campaign: take(campaign.party, next_step))
         return next_step and node(
             ".row.step",
-            action(tab, label, next_step.told, partial(take, next_step), "", read=next_step.entry),
+            action(tab, label, next_step.told, does, "", read=next_step.entry),
             node("span.note", next_step.told),
         )
 
@@ -49,7 +51,7 @@ def page(tab: Tab, _: str) -> None:
         purse.show([node("p.headline", node("strong", f"{party.purse:,}"), " gold")])
         changes.show(log_lines(party.log(last=8)))
         steps.show(
-            [step("Undo", party.next_to_undo(), party.undo), step("Redo", party.next_to_redo(), party.redo)]
+            [step("Undo", party.next_to_undo(), Party.undo), step("Redo", party.next_to_redo(), Party.redo)]
         )
         finished = [fight_card(tab, fight) for fight in reversed(tab.server.fights) if fight.outcome]
         past.show(finished or [node("p.note", "None yet.")])

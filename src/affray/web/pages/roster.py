@@ -9,6 +9,7 @@ from typing import Any
 
 from affray import limits
 from affray.campaign.bestiary import NameTaken
+from affray.campaign.campaign import Campaign
 from affray.campaign.monsters import Monster
 from affray.encounters.files import ROSTER_SUFFIXES
 from affray.errors import BadInput, Stale
@@ -20,7 +21,6 @@ from affray.rosters.rows import ReadRow
 from affray.rosters.upload import Upload
 from affray.rosters.worksheets import column_name
 from affray.web.live import Live, Node, node
-from affray.web.pages import builder
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, field, menu, text
 
@@ -46,14 +46,15 @@ def is_list(file_name: str, content: bytes) -> bool:
 async def open_list(
     tab: Tab, file_name: str, content: bytes, into: Into = Into.ENCOUNTER, ruleset: Ruleset | None = None
 ) -> None:
-    def rules_of_each() -> dict[Ruleset, Any]:
-        played = {hero.ruleset for hero in tab.campaign.party.heroes()}
+    def read(campaign: Campaign) -> Upload:
+        played = {hero.ruleset for hero in campaign.party.heroes()}
         systems = sorted(rulesets(), key=lambda each: each.id not in played)
-        return {system: tab.campaign.party.rules(system) for system in systems}
+        upload = Upload(PurePath(file_name).name, content, ruleset or systems[0], into)
+        rules = {system: campaign.party.rules(system) for system in systems}
+        upload.read_as_the_likeliest(rules, ruleset is not None)
+        return upload
 
-    rules = await tab.server.access.read(rules_of_each)
-    upload = Upload(PurePath(file_name).name, content, ruleset or next(iter(rules)), into)
-    await asyncio.to_thread(upload.read_as_the_likeliest, rules, ruleset is not None)
+    upload = await tab.server.access.apart(read)
     for old in list(_uploads)[: 1 - UPLOADS_KEPT]:
         del _uploads[old]
     _uploads[key := secrets.token_hex(4)] = upload, asyncio.Lock()
@@ -93,13 +94,12 @@ class ListPage:
         async def change_and_read() -> None:
             async with self.one_at_a_time:
                 change(*arguments)
-                await self._read()
+                await self.tab.server.access.apart(self._read)
 
         return self.tab.does(change_and_read)
 
-    async def _read(self) -> None:
-        rules = await self.tab.server.access.read(lambda: self.tab.campaign.party.rules(self.upload.ruleset))
-        await asyncio.to_thread(self.upload.read, rules)
+    def _read(self, campaign: Campaign) -> None:
+        self.upload.read(campaign.party.rules(self.upload.ruleset))
 
     def type_over(self, cell: str, typed: str) -> None:
         row, column = map(int, cell.split())
@@ -112,7 +112,7 @@ class ListPage:
             if (reading := self.upload.reading) is None:
                 raise BadInput(self.upload.problem)
             try:
-                await self.tab.server.change(partial(self._put, reading, replace))
+                self.tab.go_to(await self.tab.server.access.apart(partial(self._put, reading, replace)))
             except NameTaken as error:
                 with dialog("Replace them?"):
                     text("p", f"{_sentence(str(error))} Nothing has been added yet.")
@@ -120,21 +120,21 @@ class ListPage:
             else:
                 del _uploads[self.key]
 
-    def _put(self, reading: Reading, replace: bool) -> None:
-        campaign, ruleset = self.tab.campaign, reading.ruleset
+    def _put(self, reading: Reading, replace: bool, campaign: Campaign) -> str:
+        """The result is the page that then has it."""
+        ruleset = reading.ruleset
         if reading.into is Into.ENCOUNTER:
             roster = reading.draft()
             name = campaign.encounters.unused_name(PurePath(self.upload.name).stem[: limits.NAME_LENGTH])
             summary = " ".join(map(_sentence, roster.notes))
-            builder.open_draft(self.tab, roster.tables | {"name": name}, notes=[summary] if summary else [])
-            return
+            draft = campaign.drafts.begin(roster.tables | {"name": name}, [summary] if summary else [])
+            return f"build/{draft.id}"
         fighters = reading.roster(skip_bad=True).fighters
         if reading.into is Into.PARTY:
             campaign.party.add(ruleset, [fighter.sheet for fighter in fighters])
-            self.tab.go_to("party")
-        else:
-            campaign.bestiary.add(ruleset, [Monster(*fighter[1:]) for fighter in fighters], replace)
-            self.tab.go_to(f"bestiary/{ruleset.id}")
+            return "party"
+        campaign.bestiary.add(ruleset, [Monster(*fighter[1:]) for fighter in fighters], replace)
+        return f"bestiary/{ruleset.id}"
 
     def draw(self) -> None:
         upload, reading = self.upload, self.upload.reading

@@ -32,12 +32,12 @@ def page(tab: Tab, ruleset_id: str) -> None:
             action(tab, "Reset", label_of(key), reset, read=stated),
         )
 
-    def draw() -> None:
-        stated = party.house_rules(ruleset)
+    def draw(read: tuple[str, dict[str, Any]]) -> None:
+        as_printed, stated = read
         changes = changes_in_force(ruleset, stated)
         listed = [house_rule(key, stated, changes.get(fold_key(key), value)) for key, value in stated.items()]
         house_rules.show(listed or [node("p.note", "None: this campaign plays the rules as they stand.")])
-        marked = with_changes_marked(manual(ruleset), changes, _tag)
+        marked = with_changes_marked(as_printed, changes, _tag)
         book.content = marked.replace("**Ruling:**", '<span class="tag">our ruling</span>')
 
     with box(".row.heading"):
@@ -49,7 +49,7 @@ def page(tab: Tab, ruleset_id: str) -> None:
         with box("aside.stack.sticky.first"), panel("House rules"):
             house_rules = Live(".stack")
             button("Change house rules", tab.does(HouseRulesDialog, tab, ruleset))
-    tab.draws(draw)
+    tab.follows(lambda campaign: (manual(ruleset), campaign.party.house_rules(ruleset)), draw)
 
 
 def _tag(words: str) -> str:

@@ -4,15 +4,17 @@ from typing import Any
 
 from nicegui import ui
 
+from affray.campaign.campaign import Campaign
 from affray.chances import percent
 from affray.dice.notation import parse
 from affray.dice.stream import fresh_seed, seeded
 from affray.dice.throw import Throw
 from affray.encounters.forms import read_form
 from affray.engine.lone import roll_lone_test
+from affray.errors import Illegal
 from affray.kit import LoneTest, Ruleset
-from affray.play.fight import FightInPlay
-from affray.play.posts import Post, mark_posted, write_post
+from affray.play.fight import FightInPlay, opened_in
+from affray.play.posts import Part, Post, mark_posted, write_post
 from affray.play.seats import GM
 from affray.plugins.catalogue import lone_tests
 from affray.referee.export import FORMATS
@@ -72,26 +74,40 @@ def _lone_test(tab: Tab, name: str, ruleset: Ruleset, test: LoneTest) -> None:
 
 
 def copy_for_forum(tab: Tab, fight: FightInPlay) -> None:
-    post: Post
+    post = Post("", [])
+
+    def choices() -> tuple[Part, str, bool]:
+        chosen = (part.value, part.value) if isinstance(part.value, int) else part.value
+        return chosen, style.value, everything.value
+
+    def read(campaign: Campaign) -> tuple[object, Post]:
+        return (chosen := choices()), write_post(opened_in(campaign, fight), *chosen)
+
+    def show(written: tuple[object, Post]) -> None:
+        nonlocal post
+        if written[0] == choices():
+            post, entry.value = written[1], written[1].text
 
     def write() -> None:
-        nonlocal post
-        chosen = (part.value, part.value) if isinstance(part.value, int) else part.value
-        post = write_post(fight, chosen, style.value, everything.value)
-        entry.value = post.text
+        """Meanwhile there is nothing to copy, least of all secrets that have just been turned off."""
+        show((choices(), Post("", [])))
+        read_again()
 
-    def mark() -> str:
-        mark_posted(fight, post)
+    async def mark() -> str:
+        if not (shown := post).text:
+            raise Illegal("the post is still being written")
+        await tab.server.access.apart(lambda campaign: mark_posted(opened_in(campaign, fight), shown))
         return "Marked as posted. Whatever is not in this text will be in the next post."
 
+    read_again = tab.reads_apart(read, show)
     present = fight.view(GM).view.round
     parts: dict[str | int, str] = {"new": "New since the last post", "all": "The whole fight"}
     parts |= {number: f"Round {number}" for number in range(present, max(0, present - 50), -1)}
     with dialog("Copy for a forum", "broad"):
         with box(".row"):
-            style = menu("Format", list(FORMATS), "markdown", on_change=tab.reads(write)).classes("grow")
-            part = menu("Part", parts, "new", on_change=tab.reads(write)).classes("grow")
-            everything = ui.checkbox("With what players may not see", on_change=tab.reads(write))
+            style = menu("Format", list(FORMATS), "markdown", on_change=write).classes("grow")
+            part = menu("Part", parts, "new", on_change=write).classes("grow")
+            everything = ui.checkbox("With what players may not see", on_change=write)
         entry = field("The post").props("type=textarea readonly rows=12").classes("post")
         with box(".row"):
             text("button.button.primary", "Copy").on("click", lambda: ui.notify("Copied."), js_handler=COPY)

@@ -15,14 +15,12 @@ MOST_SHOWN = 8
 def monster_picker(tab: Tab, ruleset: Ruleset, on_pick: Callable[[Monster], object]) -> None:
     """`on_pick` is called as a press is. Enter picks the first that is shown."""
 
-    def found() -> list[Monster]:
-        return tab.campaign.bestiary.search(ruleset, search.value or "")
+    async def pick_the_first() -> object:
+        typed = search.value.strip()
+        found = await tab.server.access.apart(lambda campaign: campaign.bestiary.search(ruleset, typed))
+        return await tab.server.change(lambda: on_pick(found[0])) if typed and found else None
 
-    def pick_the_first() -> object:
-        return next(map(on_pick, found()), None) if search.value.strip() else None
-
-    def show() -> None:
-        monsters = found()
+    def show(monsters: list[Monster]) -> None:
         choices = [
             node(
                 "button.button",
@@ -42,6 +40,7 @@ def monster_picker(tab: Tab, ruleset: Ruleset, on_pick: Callable[[Monster], obje
         search = field(
             "Find a monster", on_enter=tab.does(pick_the_first), placeholder="by name, tag or note"
         )
-        search.on_value_change(tab.reads(lambda *_: show()))
+        look = tab.reads_apart(lambda campaign: campaign.bestiary.search(ruleset, search.value or ""), show)
+        search.on_value_change(look)
         shown = Live(".row")
-    show()
+    look()
