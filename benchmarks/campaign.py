@@ -1,4 +1,7 @@
+import os
+import subprocess
 import tempfile
+import time
 from pathlib import Path
 
 from measure import AFFRAY, process, report, side_by_side
@@ -15,6 +18,13 @@ ENDLESS = Source(
     enemies = [{ name = "Guard", count = 4, hp = 1000000, attack = 9, defence = 5, speed = 5 }]
     """,
 )
+ROUNDS = 10
+SHEETS = {
+    "seppia": "attack = 15, defence = 6, speed = 9",
+    "ubber": 'str = 4, abilities = [{ name = "Cut", damage = "2d6", inflicts = "poison" }]',
+    "d20": 'to_hit = 5, damage = "2d6+3"',
+    "bulwark": "might = 8, nerve = 2",
+}
 
 
 def campaign_of(path: Path, fights: int, actions_in_each: int) -> Path:
@@ -47,4 +57,21 @@ def one_command_a_post() -> None:
         report("100,000 actions on disk", f"{paths[1].stat().st_size / 1e6:.0f} MB")
 
 
-BENCHMARKS = [one_command_a_post]
+def auto_play_of_500() -> None:
+    """Nobody falls in the first rounds, so each has 500 turns."""
+    with tempfile.TemporaryDirectory() as folder:
+        for ruleset, sheet in SHEETS.items():
+            path, side = Path(folder, f"{ruleset}.toml"), f"count = 250, hp = 100000, {sheet}"
+            path.write_text(
+                f'ruleset = "{ruleset}"\nheroes = [{{ name = "Hero", {side} }}]\nenemies = [{{ name = "Foe", {side} }}]'
+            )
+            began, command = time.perf_counter(), [AFFRAY, "play", str(path), "--auto", "--seed", "1"]
+            environment = os.environ | {"AFFRAY_CAMPAIGN": str(Path(folder, "none.db"))}
+            with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE, text=True) as playing:
+                next(line for line in playing.stdout if line == f"Round {ROUNDS + 1}\n")
+                seconds = time.perf_counter() - began
+                playing.kill()
+            report(f"affray play --auto, {ruleset}", f"{seconds / ROUNDS:.2f} s a round, with starting up")
+
+
+BENCHMARKS = [one_command_a_post, auto_play_of_500]

@@ -6,7 +6,7 @@ import affray
 from affray.campaign.monsters import Monster
 from affray.encounters.files import Source
 from affray.encounters.writing import as_text
-from affray.errors import BadInput, Illegal
+from affray.errors import BadInput, Illegal, Stale
 from affray.kit import Side
 from affray.kit.levels import Level
 from affray.play.campaign import CampaignInPlay
@@ -16,6 +16,7 @@ from affray.play.seats import GM
 from affray.play.undoing import Undo
 from affray.play.unsaved import UnsavedFight
 from affray.plugins.catalogue import ruleset_named
+from support import affray as command
 
 SEPPIA = ruleset_named("seppia")
 ASH = {"name": "Ash", "hp": 40, "attack": 30, "defence": 6, "speed": 13}
@@ -68,8 +69,40 @@ def test_going_on_twice_starts_one_fight_and_the_victory_can_then_not_be_undone(
     assert second.levels == {Side.ENEMIES: Level.CARELESS}
     with pytest.raises(Illegal, match="has gone on to fight 2"):
         first.do(GM, Undo())
-    with pytest.raises(Illegal, match="cannot go back to the one before"):
+    with pytest.raises(Illegal, match="going on to it can be taken back"):
         second.do(GM, Undo())
+
+
+@pytest.mark.parametrize("party", [False, True])
+def test_going_on_is_taken_back_with_its_rest_until_the_next_fight_is_played_in(campaign, party):
+    campaign.party.add(SEPPIA, [ASH, BRYN])
+    play = CampaignInPlay(campaign)
+    first = play.start(day(FIGHT, REST, FIGHT), party=party)
+    assert not first.can_go_back
+    win(first, Ash=40, Bryn=5)
+    as_they_won = campaign.party.heroes()
+    second = play.go_on(first)
+    opening = second.revision
+    second.do(GM, Edit("damage", {"who": ["Ash"], "amount": "1"}))
+    with pytest.raises(Illegal, match="has been played in"):
+        play.go_back(second)
+    second.do(GM, Undo())
+    with pytest.raises(Stale):
+        play.go_back(second, seen=opening)
+    assert play.go_back(second) is first
+    assert campaign.party.heroes() == as_they_won
+    assert [fight.id for fight in play.fights] == campaign.adventures.paused() == [play.at_the_table]
+    assert not play.has(second)
+    first.do(GM, Undo())
+    assert health(first) == {"Ash": 0, "Bryn": 35}
+    assert health(play.go_on(win(first))) == {"Ash": 40, "Bryn": 40}
+
+
+def test_undo_after_a_mistaken_next_returns_to_the_victory(campaign):
+    win(CampaignInPlay(campaign).start(day(FIGHT, FIGHT)))
+    command("next")
+    assert "Next in the adventure: fight 2 of 2" in command("undo")
+    assert [fight.id for fight in campaign.fights()] == [1]
 
 
 @pytest.mark.parametrize("named", ["The guard room", "guard-room"])

@@ -51,6 +51,7 @@ def test_a_question_waits_among_typed_dice_and_outlasts_a_restart_at_every_point
     assert [line.text[:10] for line in fight.view(GM).view.log] == [
         "Round 1",
         "Ash rolls ",
+        "Ogre answe",
         "Ogre rolls",
         "Ogre answe",
     ]
@@ -172,3 +173,22 @@ def test_while_a_question_waits_the_odds_are_from_before_its_step(duel):
     fight.do(GM, Act("attack"))
     assert position_of(fight) == before
     assert 0 < odds_from(before, Effort(method="exact"), 1, Job()).odds.outcomes["victory"] < 1
+
+
+def test_the_log_has_an_answer_while_the_roll_after_it_is_awaited(duel):
+    fight = duel(typed=True)
+    for command in (Act("attack"), Roll(["4"]), Answer("parry")):
+        fight.do(GM, command)
+    so_far = fight.view(GM).view.log[-1].text.partition(" (typed")[0]
+    assert so_far.endswith('Ogre answers "defence": parry.')
+    fight.do(GM, Roll(["2"]))
+    assert sum(line.text.count('answers "defence"') for line in fight.view(GM).view.log) == 1
+
+
+def test_a_front_end_can_have_the_look_ahead_done_meanwhile(duel, campaign):
+    to_do = []
+    fight = CampaignInPlay(campaign, meanwhile=to_do.append).fight(duel().id)
+    assert questions_for(fight, ASH, "Ash") == questions_for(fight, ASH, "Ash") == {}
+    [look_ahead] = to_do
+    look_ahead()
+    assert "defence" in questions_for(fight, ASH, "Ash")

@@ -284,6 +284,16 @@ def test_a_phone_shows_nothing_of_an_unseen_enemy_who_acts_just_before_its_hero(
     assert shown(stalked) == shown(alone)
 
 
+def test_an_unseen_enemy_and_the_action_that_it_held_up_are_played_without_a_pause(play):
+    fight = play.start(source(ubber([knows(damage=3)], [{}, LURKER | {"speed": 30}])))
+    fight.do(ASH, Act("move"))
+    assert play.behind() == []
+    fight.do(GM, SetTactics("enemies"))
+    assert play.behind() == [fight]
+    fight.catch_up()
+    assert (fight.awaited.who, fight.needs_nobody(), play.behind()) == ("Ogre", True, [])
+
+
 def test_a_fight_says_that_it_keeps_its_own_house_rules(play, campaign):
     fight = play.start(source(seppia()))
     assert fight.kept_rules() == []

@@ -18,3 +18,9 @@ def test_a_ruleset_with_wounds_shows_them_between_fights_in_place_of_hp(table, c
     heading, row, *_ = affray("party").splitlines()
     assert "Health" in heading
     assert "1 of 3 wounds" in row
+
+
+def test_the_gms_healing_is_told_in_wounds():
+    affray("start", "ford-duel")
+    affray("gm", "damage", "Tamsin", "2")
+    assert "The GM heals Tamsin, now 1 of 4 wounds." in affray("gm", "heal", "Tamsin", "1")

@@ -1,10 +1,13 @@
 """Playing an adventure: each of its fights is an ordinary one, which knows what comes next."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+from affray.campaign.changes import Change
 from affray.campaign.encounters import Encounters
 from affray.campaign.fights import SavedFight, adventure_key, sequel_key
+from affray.campaign.holdings import Transfer
 from affray.dice.stream import fresh_seed
 from affray.encounters.adventure import Adventure, Adventurer, as_one, party_after
 from affray.encounters.reading import outline_of, read_outline, read_sheet
@@ -29,6 +32,8 @@ class Progress(NamedTuple):
     gold: int
     """What its own heroes had won."""
     tables: dict[str, Any] | None
+    rest: Sequence[Sequence[Any]] = ()
+    """The transfers of the party's rest, if it took one just before."""
 
 
 class NextStep(NamedTuple):
@@ -104,6 +109,29 @@ class Adventures:
                 adventure, progress.stage + 1, own, seed, fight.own_dice, answerer, (fight, progress)
             )
 
+    def came_from(self, fight: SavedFight) -> int | None:
+        """The fight that an adventure went on from, to this one."""
+        row = self.store.row(
+            "SELECT key FROM holdings WHERE key GLOB 'sequel/*' AND value = ?", str(fight.id)
+        )
+        return row and int(row["key"].partition("/")[2])
+
+    def go_back(self, fight: SavedFight) -> SavedFight:
+        """Take back `go_on`, with its rest. The result is the fight that was won."""
+        with self.store.transaction():
+            fight.reload()
+            won, progress = self.came_from(fight), self.progress(fight)
+            if won is None or progress is None:
+                raise Illegal(f"no adventure has gone on to fight {fight.id}")
+            fight.withdraw()
+            if progress.rest:
+                rest = Change(f"the rest before fight {fight.id}.")
+                rest.transfers = [Transfer(*transfer) for transfer in progress.rest]
+                self.party.take_back(rest)
+            self.holdings.put(adventure_key(fight.id), None)
+            self.holdings.put(sequel_key(won), None)
+            return SavedFight(self.store, won)
+
     def _start(
         self,
         adventure: Adventure,
@@ -115,9 +143,8 @@ class Adventures:
         after: tuple[SavedFight, Progress] | None = None,
     ) -> SavedFight:
         stage, *later = adventure.stages[number:]
+        rest = self._rest_party(adventure) if own is None and stage.follows_rest else ()
         if own is None:
-            if stage.follows_rest:
-                self._rest_party(adventure)
             encounter = self.encounters.with_party(adventure.encounter_at(stage.step, []), to_start=True)
         else:
             own = stage.party_on_arrival(own)
@@ -134,16 +161,17 @@ class Adventures:
             heroes=[[hero.name, as_one(hero.sheet), *hero.health] for hero in own] if own else None,
             gold=after[1].gold + after[0].game.fight.gold if after and own else 0,
             tables=None if after else adventure.as_tables() | {"heroes": []},
+            rest=rest,
         )
         self.holdings.put(adventure_key(fight.id), progress._asdict())
         if after:
             self.holdings.put(sequel_key(after[0].id), fight.id)
         return fight
 
-    def _rest_party(self, adventure: Adventure) -> None:
+    def _rest_party(self, adventure: Adventure) -> Sequence[Transfer]:
         heroes = self.party.heroes(adventure.ruleset)
-        if weary := [hero for hero in heroes if hero != hero.rested() and not hero.rested().why_it_sits_out]:
-            self.party.rest(weary)
+        weary = [hero for hero in heroes if hero != hero.rested() and not hero.rested().why_it_sits_out]
+        return self.party.rest(weary).transfers if weary else ()
 
 
 def _read(adventure: Adventure, heroes: list[list[Any]]) -> list[Adventurer]:

@@ -72,7 +72,7 @@ class SavedFight:
     def reload(self) -> None:
         with self.store.transaction(writes=False):
             row = self.store.row("SELECT * FROM fights WHERE id = ?", self.id)
-            if row is None:
+            if row is None or row["head"] is None:
                 raise Stale(f"fight {self.id} is no longer in the campaign")
             self._row = row
             self.name: str = row["name"]
@@ -177,23 +177,30 @@ class SavedFight:
         if not self.can_undo:
             progress = self.history.holdings.get(adventure_key(self.id))
             if progress and progress["stage"]:
-                raise Illegal(
-                    "there is nothing to undo in this fight, and an adventure cannot go back to the one before"
-                )
+                raise Illegal("there is nothing to undo in this fight, but going on to it can be taken back")
             raise Illegal("there is nothing to undo")
         with self._changing():
-            if self.history.holdings.get(enrolment_key(self.id)):
-                raise Illegal(
-                    "this cannot be undone, as later play depends on it: its heroes have been enrolled"
-                )
-            if sequel := self.history.holdings.get(sequel_key(self.id)):
-                raise Illegal(f"this cannot be undone, as the adventure has gone on to fight {sequel}")
+            self._require_nothing_follows()
             was_opening = self.command.name == "begin" and not self.history.question_in(self._head)
             undone = self.history.undo()
             if was_opening:
                 self.reload()
                 self.do(steps.begin())
         return undone
+
+    def withdraw(self) -> None:
+        """Undo its opening and its setting up, after which it is no longer in the campaign."""
+        if self.can_undo:
+            raise Illegal(f"fight {self.id} has been played in: undo that first")
+        self._require_nothing_follows()
+        while self.history.head():
+            self.history.undo()
+
+    def _require_nothing_follows(self) -> None:
+        if self.history.holdings.get(enrolment_key(self.id)):
+            raise Illegal("this cannot be undone, as later play depends on it: its heroes have been enrolled")
+        if sequel := self.history.holdings.get(sequel_key(self.id)):
+            raise Illegal(f"this cannot be undone, as the adventure has gone on to fight {sequel}")
 
     def redo(self) -> list[Line]:
         self.require_playable()

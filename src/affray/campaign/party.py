@@ -184,7 +184,7 @@ class Party(ChangeLog):
             names, "Benched" if benched else "Off the bench", lambda hero: replace(hero, benched=benched)
         )
 
-    def rest(self, names: Sequence[str | Hero] = ()) -> str:
+    def rest(self, names: Sequence[str | Hero] = ()) -> Change:
         """With no names, every hero that is not in a fight."""
         return self._change(names, "Rested", Hero.rested)
 
@@ -251,7 +251,7 @@ class Party(ChangeLog):
         self._require_new_name(hero, unless=old.key)
         return self.record(told, [Transfer(old.key, vars(old), None), Transfer(hero.key, None, vars(hero))])
 
-    def _change(self, names: Sequence[str | Hero], verb: str, change: Callable[[Hero], Hero]) -> str:
+    def _change(self, names: Sequence[str | Hero], verb: str, change: Callable[[Hero], Hero]) -> Change:
         with self.store.transaction():
             named = {hero.key: self._free(hero) for hero in map(self.hero, names)}
             heroes = list(named.values()) or [hero for hero in self.heroes() if hero.fight is None]

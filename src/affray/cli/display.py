@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from itertools import chain
 
 from affray.cli.output import bar, say, say_table
+from affray.play.campaign import CampaignInPlay
 from affray.play.fight import NO_OTHERS, Also, FightInPlay, Result
 from affray.play.seats import GM
 from affray.play.views import SeatView
@@ -98,6 +99,12 @@ def conclude(fight: FightInPlay, result: Result | None = None, also: Also = NO_O
     for each in chain([result] if result else [], fight.play_on(also)):
         show_result(each)
     show_what_is_next(fight)
+
+
+def go_back(in_play: CampaignInPlay, fight: FightInPlay) -> FightInPlay:
+    won = in_play.go_back(fight, seen=fight.revision)
+    say(f"Fight {fight.id} has been taken back. The adventure stands at the end of fight {won.id}.")
+    return won
 
 
 def show_what_is_next(fight: FightInPlay) -> None:

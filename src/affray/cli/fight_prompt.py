@@ -5,6 +5,7 @@ from contextlib import suppress
 
 from affray.cli import gm
 from affray.cli.display import (
+    go_back,
     moves_text,
     show_fighters,
     show_kept_rules,
@@ -20,6 +21,7 @@ from affray.errors import AffrayError, CannotStore, Illegal
 from affray.kit import Side
 from affray.kit.levels import Level
 from affray.play.answers import Answer, LeaveAnswer, TakeBackAnswer
+from affray.play.campaign import CampaignInPlay
 from affray.play.commands import Act, Auto, Roll, SetLevel, SetRealDice, SetTactics, play_turn_at
 from affray.play.fight import Command, FightInPlay
 from affray.play.seats import GM
@@ -46,9 +48,14 @@ HELP = {
 
 class FightPrompt:
     def __init__(
-        self, fight: FightInPlay, tactics: str | None, levels: Mapping[str, str], typed: bool
+        self,
+        in_play: CampaignInPlay,
+        fight: FightInPlay,
+        tactics: str | None,
+        levels: Mapping[str, str],
+        typed: bool,
     ) -> None:
-        self.fight, self.prompts = fight, Prompts()
+        self.in_play, self.fight, self.prompts = in_play, fight, Prompts()
         self.shown_revision = ""
         if fight.needs:
             raise Illegal(f"{fight.needs}. To give it up, and free its heroes: affray gm abandon")
@@ -60,23 +67,25 @@ class FightPrompt:
         if typed:
             fight.do(GM, SetRealDice(on=True))
 
-    def play(self) -> None:
+    def play(self) -> FightInPlay:
+        """The result is the fight that it ended in: an earlier one, if this was taken back."""
         fight = self.fight
         say(f"Fight {fight.id}: {fight.name} ({fight.ruleset.name}). Type help for help.", "bold")
         show_kept_rules(fight)
         show_lines(fight.view(GM, entries=5).view.log)
         try:
-            while awaited := fight.awaited:
+            while awaited := (fight := self.fight).awaited:
                 if fight.needs_nobody():
                     show_result(fight.play_next())
                 else:
                     self.take_an_answer(awaited)
         except (EOFError, KeyboardInterrupt):
             say(f"\nSaved. To go on: affray play --fight {fight.id}")
-            return
+            return fight
         show_fighters(fight.view(GM).view)
         show_what_is_next(fight)
         say(f"To take back the last action: affray undo --fight {fight.id}", "dim")
+        return fight
 
     def give(self, command: Command) -> None:
         show_result(self.fight.do(GM, command, seen=self.fight.revision))
@@ -136,6 +145,8 @@ class FightPrompt:
             case ("show", ""):
                 show_fighters(self.fight.view(GM).view)
                 show_ties(self.fight.view(GM).view)
+            case ("undo", "") if self.fight.can_go_back:
+                self.fight = go_back(self.in_play, self.fight)
             case ("undo", ""):
                 self.give(Undo())
             case ("redo", ""):
@@ -160,7 +171,9 @@ class FightPrompt:
     def show_help(self) -> None:
         shown = self.fight.view(GM)
         if shown.view.waits_for:
-            say("Type what the dice show, such as 4, 3+4 or 07, or type roll to have them rolled for you.")
+            say(
+                "Type what the dice show, such as 4, 3+4 or 07, or =7 for their total. Or type roll to have them rolled for you."
+            )
         if shown.view.asks:
             say("Type one of the answers, or press Enter for the usual one, which is in brackets.")
         say_table([("Type", ""), *((move.name, move.help) for move in shown.moves), *HELP.items()])

@@ -82,10 +82,10 @@ def play_at_the_prompt(
     from affray.cli.fight_prompt import FightPrompt
     from affray.dice.stream import seed_of_stage
 
-    FightPrompt(fight, tactics, levels, typed).play()
+    fight = FightPrompt(in_play, fight, tactics, levels, typed).play()
     while (step := fight.next_step) and is_interactive() and typer.confirm("Go on now?", default=True):
         fight = in_play.go_on(fight, None if seed is None else seed_of_stage(seed, step.number - 1))
-        FightPrompt(fight, None, {}, typed=False).play()
+        fight = FightPrompt(in_play, fight, None, {}, typed=False).play()
 
 
 def offer_to_resume(in_play: "CampaignInPlay", file: str) -> "FightInPlay | None":

@@ -16,6 +16,7 @@ from affray.cli.options import (
     Seed,
     WhichFight,
     WithParty,
+    fight_named,
     open_campaign,
     open_fight,
     open_for_play,
@@ -235,12 +236,16 @@ def show(
 @app.command()
 def undo(fight: WhichFight = None, campaign: CampaignFile = None) -> None:
     """Take back a fight's last action or edit, with all that came of it."""
-    from affray.cli.display import conclude
+    from affray.cli.display import conclude, go_back
     from affray.play.seats import GM
     from affray.play.undoing import Undo
 
-    playing = open_fight(campaign, fight, or_just_ended=True)
-    conclude(playing, playing.do(GM, Undo(), seen=playing.revision))
+    in_play = open_for_play(campaign)
+    playing = fight_named(in_play, fight, or_just_ended=True)
+    if playing.can_go_back:
+        conclude(go_back(in_play, playing))
+    else:
+        conclude(playing, playing.do(GM, Undo(), seen=playing.revision))
 
 
 @app.command()

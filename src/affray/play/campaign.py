@@ -125,6 +125,19 @@ class CampaignInPlay:
                     found += [fight] if (fight := self.fight(summary.id)).needs_nobody() else []
         return found
 
+    def behind(self) -> list[FightInPlay]:
+        """The fights that must `catch_up` with no pause, or the players could tell that an enemy is unseen."""
+        return [fight for fight in self._opened.values() if fight.is_behind]
+
+    def go_back(self, fight: FightInPlay, seen: str | None = None) -> FightInPlay:
+        """From a fight that `can_go_back`, to the victory that the adventure went on from."""
+        with self.campaign.store.transaction():
+            fight.refresh()
+            fight.require_unmoved(GM, seen)
+            won = self._in_play(self.campaign.adventures.go_back(fight.saved))
+            self.bring_table_to(won)
+        return won
+
     def _in_play(self, saved: SavedFight) -> FightInPlay:
         fight = self._opened.setdefault(saved.id, FightInPlay(self.campaign, saved, self._meanwhile))
         fight.refresh()

@@ -44,7 +44,7 @@ class Act(Command):
         if actor is fight.saved.game.actor and not fight.saved.is_waiting:
             return Result(fight.take_turn(steps.act(move=move.name, target=name), self.dice))
         # An unseen enemy comes first, and the player must not be able to tell.
-        order = Order(move.name, name, None if self.dice is None else list(self.dice))
+        order = Order(move.name, name, None if self.dice is None else list(self.dice), is_held=True)
         fight.store_settings(fight.settings.with_orders(actor.name, [order]))
         return Result()
 

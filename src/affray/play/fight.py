@@ -123,6 +123,11 @@ class FightInPlay:
         return self.saved.can_undo
 
     @property
+    def can_go_back(self) -> bool:
+        """All that is left to undo is that an adventure went on to it."""
+        return not self.can_undo and self.campaign.adventures.came_from(self.saved) is not None
+
+    @property
     def can_redo(self) -> bool:
         return self.saved.history.next_to_redo() is not None
 
@@ -185,8 +190,7 @@ class FightInPlay:
                     if seat.hero_in(self.saved.game)
                     else "you have no hero in this fight"
                 )
-            if seen is not None and seen != (self.revision if seat == GM else self.view(seat).revision):
-                raise Stale("the fight had moved on, so that was not done: look again before you act")
+            self.require_unmoved(seat, seen)
             result = command.carry_out(self, seat)
             if seat == GM:
                 self.preferences.set(FIGHT_AT_THE_TABLE, self.id)
@@ -197,6 +201,10 @@ class FightInPlay:
         return result._replace(
             lines=[shown for line in result.lines if (shown := line_for_players(line, known))]
         )
+
+    def require_unmoved(self, seat: Seat, seen: str | None) -> None:
+        if seen is not None and seen != (self.revision if seat == GM else self.view(seat).revision):
+            raise Stale("the fight had moved on, so that was not done: look again before you act")
 
     def require_control(self, seat: Seat, name: str | None) -> None:
         if seat != GM and name not in seat.names_in(self.saved.game):
@@ -261,9 +269,20 @@ class FightInPlay:
         It never works anything out. The result is any notice for the GM.
         """
         notice = self.play_advised(advice).notice
-        while self.needs_nobody() and self.saved.game.is_unseen_turn and not self.consultation():
-            self.play_advised(None)
+        self.catch_up()
         return notice
+
+    @property
+    def is_behind(self) -> bool:
+        """What needs nobody next is an unseen enemy's turn, or an action that was held up by one."""
+        game = self.saved.game
+        order = self.settings.next_order(game.actor.name) if game.actor else None
+        is_urgent = game.is_unseen_turn or bool(order and order.is_held)
+        return is_urgent and self.needs_nobody() and not self.consultation()
+
+    def catch_up(self) -> None:
+        while self.is_behind:
+            self.play_advised(None)
 
     def play_advised(self, advice: Advice | None, also: Also = NO_OTHERS) -> Result:
         """As `play_next`, but at once: it does nothing unless the `advice` is for the present `consultation`."""

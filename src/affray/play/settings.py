@@ -32,6 +32,8 @@ class Order:
     dice: list[str] | None = None
     why_not: str | None = None
     """Its turn came, and it could not be carried out. It stays only to say so."""
+    is_held: bool = False
+    """Its player took it to be the fighter's turn already, as an unseen enemy came first."""
 
     @property
     def words(self) -> str:

@@ -8,17 +8,20 @@ from typing import Any, NamedTuple
 
 from affray.dice import Dice
 from affray.dice.dice import expression_of
-from affray.dice.expression import Expression
+from affray.dice.expression import Expression, Op
 from affray.dice.notation import AS_SAVED, parse
 from affray.dice.pool import Pool
 from affray.dice.throw import Handful, Throw
 from affray.dice.typed import face_ranges
+from affray.errors import BadInput
 from affray.kit import Fighter
-from affray.spelling import listing
+from affray.spelling import listing, plain_characters, quoted
 
 GM = "the GM"
 APART = 2
 """In JSON, the `keep` of like dice whose faces are not added up."""
+TOTAL_MARK = "="
+"""Before a total, which could otherwise be a slip: the first of several faces."""
 
 ENDINGS = {
     "victory": "Victory",
@@ -53,6 +56,37 @@ class Request(NamedTuple):
     @property
     def face_ranges(self) -> str:
         return face_ranges(self.wanted)
+
+    @property
+    def takes_total(self) -> bool:
+        """Whether it is several dice that are just added up, so that a person can give their sum."""
+        pools, steps = self.dice.pools, self.dice.steps
+        return (
+            not (self.is_apart or self.given)
+            and sum(pool.number for pool in pools) > 1
+            and all(pool.is_bare and not pool.is_d66 for pool in pools)
+            and all(step.op in (Op.POOL, Op.ADD) for step in steps)
+        )
+
+    @property
+    def totals(self) -> range:
+        """Of the dice alone, without any bonus."""
+        return range(self.dice.lowest - self.dice.bonus, self.dice.highest - self.dice.bonus + 1)
+
+    @property
+    def example_total(self) -> str:
+        return f"{TOTAL_MARK}{self.totals[len(self.totals) // 2]}"
+
+    def read_total(self, typed: str) -> int:
+        if not self.takes_total:
+            raise BadInput(f"{self.notation} cannot be given as a total: give each die's face")
+        found = re.fullmatch(rf"\s*{TOTAL_MARK}\s*(-?\d{{1,13}})\s*", plain_characters(typed))
+        if not (found and int(found[1]) in self.totals):
+            raise BadInput(
+                f"{quoted(typed)} is not a total of {self.notation}: "
+                f"the dice alone come to from {self.totals[0]} to {self.totals[-1]}"
+            )
+        return int(found[1])
 
     @property
     def progress(self) -> str:
@@ -97,12 +131,20 @@ class Roll(NamedTuple):
     faces: tuple[int, ...]
     """In the order in which they were thrown."""
     typed: bool
+    is_total: bool = False
+    """A person gave only the sum, which stands as the one face."""
 
     @property
     def throw(self) -> Throw:
-        return Throw(self.request.dice, self.faces)
+        dice = self.request.dice
+        if self.is_total:
+            totals = self.request.totals
+            dice = Expression.of_pool(Pool(1, len(totals), totals[0])).plus(dice.bonus)
+        return Throw(dice, self.faces)
 
     def __str__(self) -> str:
+        if self.is_total:
+            return str(self.faces[0])
         pool = _simple_pool(self.request.dice)
         if pool is None or pool.lowest_face < 0:
             return Throw(self.request.dice.without_bonus, self.faces).working()
@@ -111,11 +153,14 @@ class Roll(NamedTuple):
         )
 
     def as_json(self) -> dict[str, Any]:
-        return self.request.as_json() | {"faces": list(self.faces), "typed": self.typed}
+        total = {"is_total": True} if self.is_total else {}
+        return self.request.as_json() | {"faces": list(self.faces), "typed": self.typed} | total
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Roll":
-        return cls(Request.from_json(saved), tuple(saved["faces"]), saved["typed"])
+        return cls(
+            Request.from_json(saved), tuple(saved["faces"]), saved["typed"], saved.get("is_total", False)
+        )
 
 
 @dataclass(frozen=True)

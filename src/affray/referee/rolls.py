@@ -7,6 +7,7 @@ from affray.dice.dice import expression_of, pool_of, successes_in
 from affray.dice.expression import Expression
 from affray.dice.table import Band
 from affray.dice.throw import Throw
+from affray.errors import BadInput
 from affray.kit import Choice, Fighter
 from affray.referee.game import Game
 from affray.referee.log import Request, Roll
@@ -57,7 +58,10 @@ class RollsForRules(ABC):
         return self.roll(request).throw
 
     def _throw_pool(self, dice: Dice, is_apart: bool) -> Throw:
-        return self.throw(Expression.of_pool(pool_of(dice)).plus(dice.bonus), is_apart)
+        throw = self.throw(Expression.of_pool(pool := pool_of(dice)).plus(dice.bonus), is_apart)
+        if len(throw.dice) != pool.number:
+            raise BadInput(f"the rules look at each die of this {pool}: give their faces, and not a total")
+        return throw
 
 
 def _marks_reached(total: int, marks: tuple[int, ...]) -> int:

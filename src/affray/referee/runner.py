@@ -13,7 +13,7 @@ from affray.kit import Choice, Fighter, Phase
 from affray.kit.events import COMMON_WORDING, NOTHING_MORE, Arrived, Arriving, Hurt, Used
 from affray.kit.wording import Continuation, then
 from affray.referee.game import Game
-from affray.referee.log import Request, Roll, Sentence, fill_in, has_dice_in_working_only
+from affray.referee.log import TOTAL_MARK, Request, Roll, Sentence, fill_in, has_dice_in_working_only
 from affray.referee.naming import number_as_seen
 from affray.referee.questions import Answered, Answerer, Question, as_usual, in_words
 from affray.referee.telling import KeepsResults, as_template
@@ -102,6 +102,7 @@ class Referee(KeepsResults):
         game.pins = [pin for pin in game.pins if pin.last_round is None or pin.last_round >= game.round]
 
     def roll(self, request: Request) -> Roll:
+        self.tell_answer()  # as the step may stop here
         if self.made and self.made[0].request == request:
             roll = self.made.popleft()
         else:
@@ -223,12 +224,16 @@ class Referee(KeepsResults):
             goes_on = self._action or isinstance(text, Continuation)
             self.say("Told", then(template) if goes_on else template, **values)
 
-    def tell_rolls(self) -> None:
-        """Those that no event has told of, after any such answer. What they needed may be an enemy's figure."""
+    def tell_answer(self) -> None:
+        """If no event has told of it."""
         if answered := self._untold_answer:
             self._untold_answer, template = None, '{who} answers "{why}": {answer}.'
             template = template if answered["who"].is_hero else f"[{template}]"
             self._add("Answered", then(template) if self._action else template, False, answered, ())
+
+    def tell_rolls(self) -> None:
+        """Those that no event has told of, after any such answer. What they needed may be an enemy's figure."""
+        self.tell_answer()
         fight = self.game.fight
         actor = fight.actor if fight.phase is Phase.CHOOSING else None
         for roll, result in zip(
@@ -309,6 +314,9 @@ def rolled(request: Request, stream: Stream) -> Roll:
 def typed_roll(request: Request, text: str) -> Roll:
     """It may be unfinished, as when a die has exploded."""
     try:
+        if text.lstrip().startswith(TOTAL_MARK):
+            return Roll(request, (request.read_total(text),), typed=True, is_total=True)
         return Roll(request._replace(given=()), read_faces(request.dice, text, request.given), typed=True)
     except BadInput as error:
-        raise BadInput(f"{error}. The roll wanted is {request}") from None
+        hint = f", which can also be given as a total, such as {request.example_total}" * request.takes_total
+        raise BadInput(f"{error}. The roll wanted is {request}{hint}") from None

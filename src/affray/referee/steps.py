@@ -260,6 +260,9 @@ class _LookAhead(Referee):
     def tell_rolls(self) -> None:
         pass
 
+    def tell_answer(self) -> None:
+        pass
+
 
 def likely_questions(game: Game) -> list[Question]:
     """Those that come up when the fight is played ahead by tactics."""

@@ -29,7 +29,8 @@ export default {
           event.preventDefault();
           if (isSecondClick(event) || event.repeat) return;
           const input = event.currentTarget.querySelector("input");
-          press(input.value.trim() || (event.target.dataset.ifEmpty ?? ""));
+          const [typed, { prefix = "", ifEmpty = "" }] = [input.value.trim(), event.target.dataset];
+          press(typed ? (typed.startsWith(prefix) ? "" : prefix) + typed : ifEmpty);
           input.select();
         };
         attributes.onClick = (event) => event.target.matches("button") && send(event);

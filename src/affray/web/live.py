@@ -19,8 +19,9 @@ TURNS_BEHIND = 20
 def node(selector: str, *children: Node | str | Iterable[Node] | bool | None, **attributes: Any) -> Node:
     """`node("li.card", "text", aria_current="true")`. What is false or None is left out.
 
-    A button or a form can have a `key` and a handler that it `does`. A form's is given its input's text or, if
-    there is none, the `data_if_empty` of what was pressed. Each quick press of a button that `repeats` counts.
+    A button or a form can have a `key` and a handler that it `does`. A form's is given its input's text, after
+    any `data_prefix` of what was pressed or, if there is no text, its `data_if_empty`. Each quick press of a
+    button that `repeats` counts.
     """
     tag, *classes = selector.split(".")
     flat: list[Node | str] = []

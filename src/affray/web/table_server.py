@@ -88,16 +88,10 @@ class TableServer:
 
     async def change(self, work: Callable[[], T], on_wait: Callable[[], object] = lambda: None) -> T:
         """Do `work` on the campaign as it now is, and then redraw every tab."""
-
-        def on_the_latest() -> T:
-            self._look_for_changes()
-            return work()
-
-        try:
-            result = await self.access.write(on_the_latest, on_wait)
-        except Exception:
-            self._data_version = None  # what is in memory may be ahead of the file
-            raise
+        result = await self._write(work, on_wait)
+        with suppress(AffrayError):  # `poll` meets the same, and tells the GM
+            for fight in await self.access.read(self.play.behind):
+                await self._write(fight.catch_up)
         await self.refresh()
         return result
 
@@ -128,6 +122,17 @@ class TableServer:
         for tab in self.tabs:
             if tab.seat == GM:
                 tab.say(sentence, kind)
+
+    async def _write(self, work: Callable[[], T], on_wait: Callable[[], object] = lambda: None) -> T:
+        def on_the_latest() -> T:
+            self._look_for_changes()
+            return work()
+
+        try:
+            return await self.access.write(on_the_latest, on_wait)
+        except Exception:
+            self._data_version = None  # what is in memory may be ahead of the file
+            raise
 
     def _meanwhile(self, work: Callable[[], None]) -> None:
         async def run() -> None:

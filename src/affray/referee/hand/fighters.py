@@ -14,6 +14,7 @@ from affray.referee.hand.arrivals import change_sheet
 from affray.referee.hand.editing import anyone, condition_named, edit, in_the_fight, whole_number
 from affray.referee.naming import of_kind
 from affray.referee.runner import Referee
+from affray.referee.view import wounds_of
 from affray.spelling import fold_key, fold_name, names_meant
 
 NOT_STATS = ("name", "count", "secret", "arrives_in_round")
@@ -35,9 +36,9 @@ def heal(referee: Referee, who: str | list[str], amount: int | str) -> None:
     amount = _rolled_amount(referee, amount, "healing", fighters)
     for fighter in fighters:
         before, fighter.hp = fighter.hp, min(fighter.sheet.hp, fighter.hp + amount)
-        referee.say(
-            "GM", "The GM heals {fighter}[, {before} → {fighter.hp} HP].", fighter=fighter, before=before
-        )
+        wounds = wounds_of(referee.game.ruleset, fighter)
+        health = f"now {wounds}" if wounds else f"{before} → {fighter.hp} HP"
+        referee.say("GM", "The GM heals {fighter}[, {health}].", fighter=fighter, health=health)
         _revive(referee, fighter)
 
 

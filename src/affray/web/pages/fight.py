@@ -38,6 +38,8 @@ class FightPage:
         self.entries: int | None = None
         self.rewound: dict[str, str] = {}
         """From revisions that this page has shown, to where its own undos and redos have since led."""
+        self.when_gone = ""
+        """The page to go to, if the fight leaves the campaign."""
         self.cards = OrderCards(partial(tab.does, fighter_dialog.fighter, tab, fight))
         with box(".fight"):
             self.turn = Live("section.panel.turn", aria_label="This turn")
@@ -79,11 +81,11 @@ class FightPage:
     def draw(self) -> None:
         tab, fight = self.tab, self.fight
         if not self.server.play.has(fight):
-            tab.go_to()
+            tab.go_to(self.when_gone)
             return
         self.shown = shown = fight.view(GM, self.entries)
         self.can_undo, self.can_redo, self.can_enrol = fight.can_undo, fight.can_redo, fight.can_enrol
-        self.next_step = fight.next_step
+        self.next_step, self.can_go_back = fight.next_step, fight.can_go_back
         self.is_working = fight.consultation() is not None
         self.order.show(self.cards.of(shown.view))
         self.log.show(log_lines(shown.view.log), has_buttons=False)
@@ -115,6 +117,8 @@ class FightPage:
             self.rewind_button("Undo", Undo(), "ctrl+z", self.can_undo),
             self.rewind_button("Redo", Redo(), "ctrl+y", self.can_redo),
         ]
+        if self.can_go_back:
+            history.insert(0, self.button("Back to the last fight", partial(self.go_back, shown.revision)))
         if awaited is None:
             return [*ending(view, [*self.ending_buttons(), *([] if fight.needs else history)])]
         if fight.needs:
@@ -147,6 +151,11 @@ class FightPage:
         return [
             banner(view, f"{awaited.who} to act"),
             *(node("p.mistake", f"Its order was {order}.") for order in failed),
+            *(
+                node("p.warning", f"{who} has already chosen, and cannot see why it has to wait.")
+                for who, order in shown.orders
+                if order.is_held and not order.why_not and who != awaited.who
+            ),
             action_rows(shown.moves, lambda pick: gives(tab, fight, Act(pick), shown), notes),
             node(
                 ".row",
@@ -268,6 +277,9 @@ class FightPage:
         earlier = [revision for revision, led_to in self.rewound.items() if led_to == seen]
         self.rewound = dict.fromkeys([*earlier, seen], self.fight.revision)
         return notice or None
+
+    def go_back(self, seen: str) -> None:
+        self.when_gone = f"fight/{self.server.play.go_back(self.fight, seen).id}"
 
     def show_earlier(self) -> None:
         self.entries = 3 * (self.entries or ENTRIES_SHOWN)

@@ -9,7 +9,7 @@ from affray.errors import BadInput
 from affray.play.commands import Pick, Roll
 from affray.play.fight import Command, FightInPlay
 from affray.play.views import SeatView
-from affray.referee.log import ENDINGS, Request
+from affray.referee.log import ENDINGS, TOTAL_MARK, Request
 from affray.referee.view import MoveView, View
 from affray.web.live import Node, node
 from affray.web.parts.log import log_lines
@@ -83,6 +83,7 @@ def roll_form(tab: Tab, fight: FightInPlay, shown: SeatView, request: Request) -
     hint = "red die, then white" if wanted[0].pool.is_pair_of_d10 else "its face"
     if number > 1:
         hint = f"each face, such as {example(wanted)}" if number <= LONGEST_EXAMPLE else "each face"
+    total = f", or their total, {request.totals[0]} to {request.totals[-1]}" * request.takes_total
     entry = node(
         "input",
         autofocus=True,
@@ -93,8 +94,9 @@ def roll_form(tab: Tab, fight: FightInPlay, shown: SeatView, request: Request) -
     )
     return node(
         "form.roll-form",
-        node("label", f"Type the {request.notation} ({hint}; {request.face_ranges})", entry),
+        node("label", f"Type the {request.notation} ({hint}; {request.face_ranges}){total}", entry),
         node("button.button", "Use this roll"),
+        request.takes_total and node("button.button", "Use it as the total", data_prefix=TOTAL_MARK),
         node("button.button.primary", "Roll it", data_if_empty=ROLL_IT),
         key="roll",
         does=tab.does(give),
