@@ -6,8 +6,9 @@ from itertools import chain
 
 from affray.cli.output import bar, say, say_table
 from affray.play.campaign import CampaignInPlay
-from affray.play.fight import NO_OTHERS, Also, FightInPlay, Result
+from affray.play.fight import FightInPlay, Result
 from affray.play.seats import GM
+from affray.play.shown import NO_OTHERS, Also
 from affray.play.views import SeatView
 from affray.referee.export import situation
 from affray.referee.view import FighterView, Line, MoveView, View

@@ -33,7 +33,7 @@ def serve(path: Path | None, port: int | None, browser: bool, share: bool, new_l
         seats.port = bound.getsockname()[1]
         seats.save(new_gm_link=new_link)
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # to stop as tidily as for Ctrl-C
-        with Worker(niceness=10) as worker, Worker(niceness=19) as lab_worker, suppress(KeyboardInterrupt):
+        with Worker(niceness=5) as worker, Worker(niceness=15) as lab_worker, suppress(KeyboardInterrupt):
             worker.start()
             from affray.web.routes import application  # slow to import: the worker is starting meanwhile
             from affray.web.table_server import TableServer

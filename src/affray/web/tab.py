@@ -21,6 +21,7 @@ from affray.encounters.files import Source
 from affray.errors import AffrayError, BadRules, Illegal
 from affray.play.access import IN_USE
 from affray.play.seats import GM, SPECTATOR
+from affray.web.controls import sentence
 from affray.web.table_server import TableServer
 
 T = TypeVar("T")
@@ -159,13 +160,13 @@ class Tab:
 
         self.draws(look)
 
-    def say(self, sentence: str, kind: Any = None) -> None:
+    def say(self, words: str, kind: Any = None) -> None:
         if self in self.server.tabs:
             with self.client:
-                ui.notify(sentence, type=kind, multi_line=kind is not None)
+                ui.notify(words, type=kind, multi_line=kind is not None)
 
     def refuse(self, error: AffrayError) -> None:
-        self.say(str(error)[:1].upper() + str(error)[1:], "negative")
+        self.say(sentence(str(error)), "negative")
 
     async def _read(self, action: Callable[..., object], *arguments: object) -> None:
         with self.client:

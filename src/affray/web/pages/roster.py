@@ -20,6 +20,7 @@ from affray.rosters.reading import Into, Reading
 from affray.rosters.rows import ReadRow
 from affray.rosters.upload import Upload
 from affray.rosters.worksheets import column_name
+from affray.web.controls import full_sentence
 from affray.web.live import Live, Node, node
 from affray.web.tab import Tab
 from affray.web.widgets import box, button, dialog, field, menu, text
@@ -115,7 +116,7 @@ class ListPage:
                 self.tab.go_to(await self.tab.server.access.apart(partial(self._put, reading, replace)))
             except NameTaken as error:
                 with dialog("Replace them?"):
-                    text("p", f"{_sentence(str(error))} Nothing has been added yet.")
+                    text("p", f"{full_sentence(str(error))} Nothing has been added yet.")
                     button("Replace them", self.tab.does(partial(self.take, replace=True)), "primary")
             else:
                 del _uploads[self.key]
@@ -126,7 +127,7 @@ class ListPage:
         if reading.into is Into.ENCOUNTER:
             roster = reading.draft()
             name = campaign.encounters.unused_name(PurePath(self.upload.name).stem[: limits.NAME_LENGTH])
-            summary = " ".join(map(_sentence, roster.notes))
+            summary = " ".join(map(full_sentence, roster.notes))
             draft = campaign.drafts.begin(roster.tables | {"name": name}, [summary] if summary else [])
             return f"build/{draft.id}"
         fighters = reading.roster(skip_bad=True).fighters
@@ -149,8 +150,8 @@ class ListPage:
         problems = reading.problems() if reading else [upload.problem]
         self.told.show(
             [
-                *(node("p.mistake", _sentence(problem)) for problem in problems),
-                *(node("p.note", _sentence(line)) for line in (reading.summary() if reading else [])),
+                *(node("p.mistake", full_sentence(problem)) for problem in problems),
+                *(node("p.note", full_sentence(line)) for line in (reading.summary() if reading else [])),
             ]
         )
         self.take_button.set_visibility(not problems)
@@ -276,7 +277,3 @@ def _heading(column: Column) -> str:
 
 def _cut(cell: str) -> str:
     return cell if len(cell) <= LETTERS_SHOWN else f"{cell[: LETTERS_SHOWN - 1]}…"
-
-
-def _sentence(clause: str) -> str:
-    return f"{clause[:1].upper()}{clause[1:]}."

@@ -11,6 +11,7 @@ from affray.play.fight import Command, FightInPlay
 from affray.play.views import SeatView
 from affray.referee.log import ENDINGS, TOTAL_MARK, Request
 from affray.referee.view import MoveView, View
+from affray.web.controls import sentence
 from affray.web.live import Node, node
 from affray.web.parts.log import log_lines
 from affray.web.tab import Tab
@@ -55,7 +56,7 @@ def action_rows(
 
     rows, plain = [], []
     for number, move in enumerate(moves, 1):
-        digit, name = str(number) if number < 10 else None, move.name[:1].upper() + move.name[1:]
+        digit, name = str(number) if number < 10 else None, sentence(move.name)
         if not move.targets:
             plain.append(choice(move, None, digit, name))
             continue
