@@ -1,7 +1,16 @@
 from playwright.sync_api import expect
 
+from affray.referee import steps
 from browsing import banner_says, choose, press
 from support import knows, source, ubber
+
+
+def test_a_total_is_typed_for_dice_that_are_added_up(table, campaign):
+    campaign.start(source(ubber([knows(damage="3d6")], [{"hp": 50}])), own_dice=True).do(steps.auto())
+    gm = table.gm("fight/1", width=360)
+    gm.locator(".roll-form input").fill("11")
+    press(gm, "Use it as the total")
+    expect(gm.locator(".line .die")).to_have_text(["11"])
 
 
 def test_on_a_phone_fate_dice_are_typed_and_a_die_that_explodes_is_asked_for_again(table, campaign):

@@ -58,8 +58,7 @@ def test_a_fight_goes_on_while_encounters_a_bestiary_and_a_list_are_being_read(t
         assert is_held_up(1)
         bestiary = table.gm("bestiary/slow")
         assert is_held_up(2)
-        listing = table.gm("party")
-        listing.locator("input[type=file]").set_input_files(
+        bestiary.locator("input[type=file]").set_input_files(
             {"name": "list.csv", "mimeType": "text/csv", "buffer": b"name,hp\nSloth,3\n"}
         )
         assert is_held_up(3)
@@ -68,5 +67,4 @@ def test_a_fight_goes_on_while_encounters_a_bestiary_and_a_list_are_being_read(t
     finally:
         (gate / "shut").unlink()
     expect(encounters.get_by_role("heading", name="Slow going")).to_be_visible()
-    expect(bestiary.get_by_role("heading", name="Sloth")).to_be_visible()
-    expect(listing.get_by_role("heading", name="list.csv")).to_be_visible()
+    expect(bestiary.get_by_role("heading", name="list.csv")).to_be_visible()

@@ -64,8 +64,8 @@ class FightPage:
     def add_tools(self) -> None:
         dialogs: dict[str, Callable[[Tab, FightInPlay], None] | None] = {
             "Narrate": hand_dialogs.narrate,
-            "Damage or heal several": hand_dialogs.several,
             "Add a fighter": hand_dialogs.add_fighter,
+            "Damage or heal several": hand_dialogs.several,
             "Arrivals": hand_dialogs.arrivals,
             "Scene": hand_dialogs.scene if self.fight.ruleset.scene.model_fields else None,
             "Surprise": hand_dialogs.surprise,
