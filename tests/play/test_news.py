@@ -26,7 +26,8 @@ def test_what_is_told_less_what_is_struck_out_is_the_log_however_seldom_it_is_re
         with suppress(Illegal):
             fight.do(GM, chance.choices([onward, Undo(), Redo()], [5, 2, 2])[0])
         if chance.random() < 0.4:
-            lines, so_far, bookmark = news_since(fight, bookmark)
+            news = news_since(fight, bookmark)
+            lines, so_far, bookmark = news.lines, news.so_far, news.bookmark
             for line in lines:
                 standing[line.text] += -1 if line.undone else 1
             log = Counter(line.text for line in fight.view(SPECTATOR, -1).view.log if not line.undone)

@@ -52,7 +52,8 @@ class Channel:
 
     def collect(self, fight: FightInPlay, last: int | None = None) -> list[Line]:
         """Put the fight's news in the outbox, or the `last` lines of it. The result is its unfinished step."""
-        lines, so_far, self.bookmark = news_since(fight, self.bookmark)
+        news = news_since(fight, self.bookmark)
+        lines, so_far, self.bookmark = news.lines, news.so_far, news.bookmark
         self.outbox += [[nonce(), text] for text in messages(log_rows(lines[-last:] if last else lines))]
         return so_far
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from affray.campaign.history import lines_in
+from affray.campaign.history import command_of, lines_in
 from affray.play.fight import FightInPlay
 from affray.play.seats import SPECTATOR
+from affray.referee.steps import ACTIONS
 from affray.referee.view import Known, Line, line_for_players
 
 
@@ -19,12 +20,22 @@ class Bookmark(NamedTuple):
     """Those that they then knew of. Undo can make one unknown, and what they were told of it is still struck out."""
 
 
-class News(NamedTuple):
+class Part(NamedTuple):
     lines: list[Line]
+    edit: int | None = None
+    """Its entry, if it is the GM's doing and no action. Once that is struck, it is to be withdrawn."""
+
+
+class News(NamedTuple):
+    parts: list[Part]
     """Of whole steps, each once, and again as undone if it is taken back."""
     so_far: list[Line]
-    """Of the step that waits for a roll or an answer. They are in `lines` once it is whole."""
+    """Of the step that waits for a roll or an answer. They are in `parts` once it is whole."""
     bookmark: Bookmark
+
+    @property
+    def lines(self) -> list[Line]:
+        return [line for part in self.parts for line in part.lines]
 
 
 def news_since(fight: FightInPlay, bookmark: Bookmark) -> News:
@@ -38,11 +49,12 @@ def news_since(fight: FightInPlay, bookmark: Bookmark) -> News:
             taken_back += lines_in(entry) if was_told else []
         elif not was_told and not (unfinished and unfinished["id"] == entry["id"]):
             struck.discard(entry["id"])
-            told += lines_in(entry)
+            edit = None if command_of(entry).name in ACTIONS else entry["id"]
+            told.append(Part(_public(lines_in(entry), known), edit))
 
     reached = unfinished["id"] - 1 if unfinished else history.latest()
     return News(
-        _public(taken_back, Known(frozenset(bookmark.enemies), None)) + _public(told, known),
+        [Part(_public(taken_back, Known(frozenset(bookmark.enemies), None))), *told],
         _public(lines_in(unfinished), known) if unfinished else [],
         Bookmark(reached, sorted(entry for entry in struck if entry <= reached), sorted(known.enemies)),
     )
