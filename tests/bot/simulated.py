@@ -3,6 +3,7 @@
 import asyncio
 import json
 import os
+import pickle
 from contextlib import ExitStack
 from functools import wraps
 from inspect import signature
@@ -16,10 +17,22 @@ from simcord.enums import OverwriteType
 from affray import Campaign
 from affray.bot.client import Bot
 from affray.bot.text import log_rows
+from affray.engine.job import Job
 from affray.play.campaign import CampaignInPlay
 from affray.play.seats import GM, SPECTATOR
-from affray.play.worker import Worker
 from support import source
+
+
+class Worker:
+    """In place of the second process, which takes seconds to start. A task must still be fit to send to it."""
+
+    def ask(self, channel, hear, *work):
+        task, *arguments = pickle.loads(pickle.dumps(work))
+        for result in task(Job(), *arguments):
+            asyncio.get_running_loop().call_soon(hear, pickle.loads(pickle.dumps(result)))
+
+    def drop(self, channel):
+        pass
 
 
 class Group:
@@ -27,7 +40,6 @@ class Group:
 
     def __init__(self, stack):
         self.stack, self.invites = stack, []
-        self.worker = stack.enter_context(Worker(niceness=5))
         self.elsewhere = CampaignInPlay(self.open_campaign())
         """As the table or a command has the campaign."""
 
@@ -37,7 +49,7 @@ class Group:
         return campaign
 
     def new_bot(self):
-        return Bot(self.open_campaign(), self.worker, self.invites.append)
+        return Bot(self.open_campaign(), Worker(), self.invites.append)
 
     async def gather(self, env):
         self.env, self.server = env, env.create_guild()
@@ -101,8 +113,7 @@ class Group:
         await self.env.advance_time(seconds)
 
     async def until(self, is_there):
-        """For what another process works out."""
-        async with asyncio.timeout(300):
+        async with asyncio.timeout(60):
             while not is_there():
                 await asyncio.sleep(0.1)
                 await self.wait()

@@ -1,8 +1,11 @@
 """Discord's own rules, and its failures."""
 
 import asyncio
+import shutil
 import sqlite3
+import threading
 from contextlib import closing
+from pathlib import Path
 from unittest.mock import patch
 
 import discord
@@ -10,11 +13,13 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import affray
 from affray.bot.text import MESSAGE_LENGTH, length, messages, plain, said
+from affray.campaign.backups import back_up, restore
 from affray.play.commands import Act
 from affray.play.seats import GM
 from simulated import in_discord, labels, text_of
-from support import ubber
+from support import PROJECT, ubber, written
 
 STURDY = ubber([{"hp": 500}, {"hp": 500}], [{"hp": 500}])
 POSTS = "/channels/*/messages"
@@ -91,7 +96,7 @@ async def test_a_deleted_status_comes_back_and_a_deleted_channel_is_forgotten(gr
     backend.delete_channel(group.channel.id)
     group.fight.do(GM, Act("attack"))
     await group.wait()
-    assert group.env.bot.records.channels() == {}
+    assert group.env.bot.records.unfinished([]) == []
 
 
 @in_discord
@@ -106,6 +111,62 @@ async def test_a_press_is_answered_at_once_while_another_program_holds_the_campa
         assert result.acknowledged
     await group.env.settle()
     assert group.results[-1].startswith("Ash uses Attack on Ogre")
+
+
+@in_discord
+async def test_no_file_of_rules_encounters_or_gms_is_opened_on_the_event_loop(group):
+    affray.use_rules(rules := Path(shutil.copy(PROJECT / "tests/engine/rules/tricks.py", ".")))
+    duel = written(
+        {"ruleset": "tricks", "heroes": [{"name": "Ash", "hp": 9}], "enemies": [{"name": "Ogre", "hp": 9}]}
+    )
+    rules.write_text(rules.read_text() + "\n# edited\n")
+    opened, open_path = [], Path.open
+
+    def noting(path, *arguments, **options):
+        opened.append((path.suffix, threading.current_thread() is threading.main_thread()))
+        return open_path(path, *arguments, **options)
+
+    with patch.object(Path, "open", noting):
+        await group.wait()
+        assert await group.names(group.gm, "gm start", "encounter", "guard") == ["The guard room"]
+        assert "played here" in await group.say(group.gm, "gm start", encounter=duel)
+        await group.say(group.gm, "gm auto")
+        await group.say(group.gm, "gm appoint", user=group.bob)
+        await group.say(group.gm, "roll", dice="stealth sneak=1 perception=1", private=True)
+    assert {".py", ".toml", ".new"} <= {suffix for suffix, _ in opened}
+    assert [suffix for suffix, is_on_the_loop in opened if is_on_the_loop] == []
+
+
+@in_discord
+async def test_a_restored_backup_leaves_no_status_that_it_knows_nothing_of(group, campaign_path):
+    back_up(campaign_path, Path("empty.db"))
+    await group.start(STURDY)
+    back_up(campaign_path, Path("begun.db"))
+    await group.say(group.gm, "act", action="attack")
+    restore(campaign_path, Path("begun.db"))
+    await group.wait()
+    assert "Ash to act" in group.status.content
+    restore(campaign_path, Path("empty.db"))
+    await group.wait()
+    assert [one for one in group.public if one.components] == []
+
+
+@in_discord
+async def test_the_gm_is_told_why_a_status_is_refused(group):
+    await group.start(STURDY)
+    group.env.inject_error("PATCH", f"{POSTS}/*", status=400, code=160005, message="Thread is locked")
+    await group.say(group.bob, "claim", hero="Bryn")
+    assert "Thread is locked" in group.direct_messages(group.gm)[0]
+    await group.wait(2)
+    assert group.bob.mention in group.status.content
+
+
+@in_discord
+async def test_an_answer_edits_the_message_that_it_was_promised_in_and_is_no_follow_up(group):
+    """Discord has deprecated taking the first follow-up as that edit."""
+    for command, options in [("status", {}), ("rolls list", {}), ("roll", {"dice": "1d6"})]:
+        assert text_of(await group.ann.slash(group.channel, command, **options))
+    assert [one.method for one in group.env.http_requests if "/webhooks/" in one.path] == ["PATCH"] * 3
 
 
 @in_discord

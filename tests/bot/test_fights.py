@@ -137,12 +137,14 @@ async def test_a_fight_moves_to_a_thread_with_its_players_who_keep_their_heroes_
     await group.start(STURDY)
     await group.seat_both()
     assert "still being played here" in await group.say(group.gm, "gm start", encounter="guard-room")
+    assert "here already" in await group.say(group.gm, "gm open", fight="1")
     group.env.backend.create_thread(group.channel.id, "the bridge", group.gm.id)
     await group.env.settle()
     first, (group.channel,) = group.channel, group.channel.threads
     (fight,) = await group.names(group.gm, "gm open", "fight")
     await group.say(group.gm, "gm open", fight=fight)
     assert [one for one in first.history() if one.components] == []
+    assert first.last_message.content == "Test is no longer played here."
     await group.press(group.ann, "Attack Imp")
     assert group.is_all_told_once()
     (menu,) = answers_to(await group.press(group.ann, "Order ahead"))
@@ -189,7 +191,10 @@ async def test_each_part_of_the_gms_hand_changes_the_fight(group):
         ("cure", {"fighter": "Ash", "condition": "poison"}, "Ash"),
         ("scene", {"keys": "light=dim"}, "dim"),
         ("add", {"name": "Old Tom", "keys": "hp=7", "side": "heroes"}, "Old Tom"),
+        ("reveal", {"in_round": 3}, "round 3"),
         ("reveal", {}, "Imp"),
+        ("add", {"name": "Wolf", "keys": "hp=7 arrives_in_round=5"}, "Wolf"),
+        ("call-off", {"enemy": "Wolf"}, "will not come"),
         ("move", {"fighter": "Ogre", "where": "before", "other": "Bryn"}, "Ogre"),
         ("pin", {"fighter": "Ash", "text": "Holds the door", "rounds": 2}, "Holds the door"),
         ("unpin", {"fighter": "Ash"}, "Ash"),
@@ -206,12 +211,12 @@ async def test_each_part_of_the_gms_hand_changes_the_fight(group):
 
 
 @in_discord
-async def test_odds_and_careless_play_are_worked_out_in_another_process(group):
+async def test_odds_and_careless_play_are_worked_out_by_the_worker(group):
     await group.say(group.gm, "gm start", encounter="bridge-duel", enemies="careless", seed=1)
     asked = await group.gm.slash(group.channel, "gm odds")
-    await group.until(lambda: "chooses" in text_of(asked))
     assert all(one.ephemeral for one in answers_to(asked))
     assert "Exactly: victory 69.9%" in text_of(asked)
+    assert "if Ash chooses" in text_of(asked)
     await group.say(group.gm, "act", action="wait")
     await group.until(lambda: "Round 2" in group.status.content)
     assert group.is_all_told_once()
@@ -221,6 +226,7 @@ async def test_odds_and_careless_play_are_worked_out_in_another_process(group):
 async def test_a_reaction_is_asked_of_its_player_and_outlasts_a_restart_an_undo_and_broken_rules(group):
     rules = Path(shutil.copy(PROJECT / "tests/engine/rules/tricks.py", "."))
     affray.use_rules(rules)
+    await group.wait()
     await group.start(PARRYING, enemies="me")
     await group.press(group.ann, "Play Ash")
     await group.say(group.ann, "dice", own=False)
@@ -250,12 +256,12 @@ async def test_a_reaction_is_asked_of_its_player_and_outlasts_a_restart_an_undo_
 
     whole = rules.read_text()
     rules.write_text(f"{whole}\nhalf a line")
-    await group.wait()
+    await group.wait(2)
     assert group.status.content.endswith(f"{group.gm.mention} Round 3: over to the GM.")
     assert await group.say(group.ann, "act", action="attack") == "Not done: the fight is waiting for the GM"
     assert "tricks.py" in await group.say(group.gm, "gm view")
     rules.write_text(whole)
-    await group.wait()
+    await group.wait(2)
     assert take_it in labels(group.status)
 
 
@@ -265,8 +271,29 @@ async def test_an_adventure_goes_on_to_its_next_fight_with_the_same_players(grou
     guards = {"enemies": tables.pop("enemies")}
     await group.start(tables | {"steps": [guards, {"rest": True}, guards]})
     await group.seat_both()
-    assert "still being played" in await group.say(group.gm, "gm next")
+    assert "has not been won" in await group.say(group.gm, "gm next")
     await group.say(group.gm, "hand damage", fighters="enemies", amount="1")
+    assert group.status.content.endswith("/gm next.")
     assert "fight 2 of 2" in await group.say(group.gm, "gm view")
     await group.say(group.gm, "gm next")
     assert (group.fight.id, group.pinged_by(group.status)) == (2, [group.ann.id])
+
+
+@in_discord
+async def test_the_owner_too_starts_an_encounter_by_the_start_of_its_name(group):
+    assert "The guard room, is played" in await group.say(group.gm, "gm start", encounter="the guard")
+    assert "no such file" in await group.say(group.gm, "gm start", encounter="lost.toml")
+
+
+@in_discord
+async def test_two_fights_of_one_name_in_two_channels_are_kept_apart(group):
+    await group.start(STURDY)
+    await group.press(group.ann, "Play Ash")
+    first, group.channel = group.channel, group.server.create_text_channel("other")
+    await group.start(STURDY)
+    await group.say(group.gm, "gm seat", hero="Ash", player=group.bob)
+    await group.press(group.bob, "wait")
+    assert "Bryn to act" in group.status.content
+    group.channel = first
+    assert "another player's" in text_of(await group.press(group.bob, "wait"))
+    assert group.status.content.endswith(f"{group.ann.mention} Round 1: Ash to act.")

@@ -36,5 +36,5 @@ async def test_a_player_saves_rolls_of_their_own_which_outlast_a_restart(group):
     for number in range(limits.SAVED_ROLLS - 1):
         await group.say(group.ann, "rolls save", name=f"Spell {number}", dice="1d6")
     assert "at most 25" in await group.say(group.ann, "rolls save", name="One more", dice="1d6")
-    await group.say(group.ann, "rolls forget", name="big")
+    await group.say(group.ann, "rolls forget", roll="big")
     assert len((await group.say(group.ann, "rolls list")).splitlines()) == limits.SAVED_ROLLS - 1

@@ -105,7 +105,7 @@ async def test_a_stranger_changes_and_learns_nothing_by_any_command_from_anywher
                 assert text_of(result) == "Not done: only the GM can do that"
             elif command.name != "list" and (command.name, channel) != ("status", group.channel):
                 assert text_of(result).startswith("Not done"), command.name
-    assert set(await all_completions(group, group.stranger, group.channel)) == {"Ash", "Bryn", "stealth"}
+    assert await all_completions(group, group.stranger, group.channel) == ["stealth"]
     assert await all_completions(group, at_home, their_channel) == ["stealth"]
     for label in labels(group.status):
         assert text_of(await group.press(group.stranger, label)).startswith("Not done"), label
@@ -159,3 +159,32 @@ async def test_the_owner_alone_names_gms_and_loads_files(group):
         assert "only the GM" in (await group.press(group.bob, label, view)).followups[0].content
     assert group.fight.view(GM).revision == revision
     assert str(group.bob.id) not in str(stored(group))
+
+
+@in_discord
+async def test_an_edit_that_is_undone_is_taken_out_of_the_channel_or_never_reaches_it(group):
+    await group.start(AMBUSH)
+    await group.say(group.gm, "hand narrate", text="Rain falls.")
+    await group.say(group.gm, "hand narrate", text="There is a trapdoor.")
+    await group.restart()
+    await group.say(group.gm, "gm undo")
+    assert group.results[-1] == "Rain falls."
+    await group.say(group.gm, "gm redo")
+    assert group.results[-2:] == ["Rain falls.", "There is a trapdoor."]
+
+    group.let_the_bot_post(False)
+    await group.say(group.gm, "hand reveal")
+    await group.say(group.gm, "gm undo")
+    group.let_the_bot_post(True)
+    start = len(group.env.http_requests)
+    await group.say(group.gm, "hand narrate", text="Night comes.")
+    assert group.results[-2:] == ["There is a trapdoor.", "Night comes."]
+    assert "Wyvern" not in str([one.json for one in group.env.http_requests[start:]])
+
+
+@in_discord
+async def test_no_answer_names_a_hero_who_has_yet_to_arrive(group):
+    await group.start(ubber([{}, {"arrives_in_round": 3}]))
+    await group.press(group.ann, "Play Ash")
+    for command, options in [("cancel", {"fighter": "x"}), ("cancel", {"fighter": "b"}), ("status", {})]:
+        assert "Bryn" not in await group.say(group.ann, command, **options)

@@ -1,85 +1,85 @@
 """Slash commands for a hero's player. The GM can give each of them for any fighter."""
 
-from collections.abc import Sequence
-from typing import Annotated
+from collections.abc import Callable, Sequence
 
-from affray.bot.slash import Commands, Completed
-from affray.bot.text import left_ahead, said, whole_status
-from affray.bot.visit import Reply, Visit
+from affray.bot.slash import Commands, Option
+from affray.bot.status import whole_status
+from affray.bot.text import said
+from affray.bot.visit import Reply, Visit, reply_to
 from affray.errors import BadInput
 from affray.play.answers import Answer, LeaveAnswer, TakeBackAnswer, questions_for
-from affray.play.commands import Act, CancelOrders, GiveOrder, Roll, SetOwnDice
+from affray.play.commands import Act, CancelOrders, GiveOrder, Roll
+from affray.play.fight import Command
 from affray.play.seats import GM, SPECTATOR, Seat
 from affray.play.settings import AUTO
 from affray.play.words import pick
-from affray.referee.export import situation
 from affray.referee.view import MoveView
-
-command = Commands(
-    {
-        "hero": "A hero in this fight",
-        "fighter": "Whose it is, if you play several",
-        "action": "What to do",
-        "target": "Whom it is aimed at",
-        "then": "After its other orders, and not in their place",
-        "answer": "An answer, or auto for the usual one",
-        "question": "Which question it is for, if it could be for several",
-        "faces": "What your real dice show, such as 4, 3+4 or 07",
-        "own": "Whether you type in real dice from now on",
-    }
-)
+from affray.spelling import names_meant
 
 
-def _fighters(visit: Visit) -> list[str]:
-    return [one.name for one in visit.fight.view(GM).view.fighters] if visit.is_gm else visit.own_fighters
+def fighters(visit: Visit) -> list[str]:
+    return [one.name for one in visit.fight.view(GM).view.fighters] if visit.is_gm else visit.player.own
 
 
-def _meant_so_far(visit: Visit) -> tuple[Seat, str]:
-    seat, typed = visit.meant(visit.interaction.namespace.fighter or "")
-    return seat, pick(typed, _fighters(visit), "fighter")
+def _is_for_now(visit: Visit) -> bool:
+    return getattr(visit.interaction.command, "name", "") in ("act", "answer")
+
+
+def _meant_so_far(visit: Visit, or_else: str = "") -> dict[str, Seat]:
+    return visit.player.could_mean(visit.interaction.namespace.fighter or or_else)
 
 
 def _moves(visit: Visit) -> Sequence[MoveView]:
-    if visit.interaction.command and visit.interaction.command.name == "act":
-        return visit.fight.view(visit.awaited_seat()).moves
-    return visit.fight.moves_ahead(*_meant_so_far(visit))
+    if _is_for_now(visit):
+        return visit.fight.view(visit.player.awaited_seat()).moves
+    return [move for who, seat in _meant_so_far(visit).items() for move in visit.fight.moves_ahead(seat, who)]
 
 
 def _targets(visit: Visit) -> list[str]:
-    moves = {move.name: move for move in _moves(visit)}
-    return moves[pick(visit.interaction.namespace.action or "", moves, "action")].targets
-
-
-def _answers_now(visit: Visit) -> Sequence[str]:
-    awaited = visit.fight.view(visit.awaited_seat()).awaited
-    return awaited.asks.answers if awaited and awaited.asks else ()
+    action = visit.interaction.namespace.action or ""
+    return [at for move in _moves(visit) if names_meant(action, [move.name]) for at in move.targets]
 
 
 def _questions(visit: Visit) -> dict[str, list[str]]:
-    return questions_for(visit.fight, *_meant_so_far(visit))
+    meant = _meant_so_far(visit, visit.player.being_asked()).items()
+    return {why: known for who, seat in meant for why, known in questions_for(visit.fight, seat, who).items()}
 
 
-def _likely_answers(visit: Visit) -> list[str]:
-    return [*(answer for answers in _questions(visit).values() for answer in answers), AUTO]
+def _answers(visit: Visit) -> Sequence[str]:
+    if not _is_for_now(visit):
+        return [*(answer for answers in _questions(visit).values() for answer in answers), AUTO]
+    awaited = visit.fight.view(visit.player.awaited_seat()).awaited
+    return awaited.asks.answers if awaited and awaited.asks else ()
 
 
-Hero = Annotated[str, Completed(lambda visit: visit.heroes)]
-Own = Annotated[str, Completed(_fighters)]
-Action = Annotated[str, Completed(lambda visit: [move.name for move in _moves(visit)])]
-Target = Annotated[str, Completed(_targets)]
-Question = Annotated[str, Completed(_questions)]
+def _do_for(visit: Visit, fighter: str, command_for: Callable[[str], Command]) -> Reply:
+    who, seat = visit.player.meant(fighter)
+    return visit.do(seat, command_for(who))
+
+
+command = Commands(
+    hero=Option("A hero that has no player", lambda visit: visit.player.unclaimed),
+    fighter=Option("Whose it is, if you play several", fighters),
+    action=Option("What to do", lambda visit: [move.name for move in _moves(visit)]),
+    target=Option("Whom it is aimed at", _targets),
+    then=Option("After its other orders, and not in their place"),
+    answer=Option("An answer, or auto for the usual one", _answers),
+    question=Option("Which question it is for, if it could be for several", _questions),
+    faces=Option("What your real dice show, such as 4, 3+4 or 07"),
+    own=Option("Whether you type in real dice from now on"),
+)
 
 
 @command
-def claim(visit: Visit, hero: Hero) -> Reply:
+def claim(visit: Visit, hero: str) -> Reply:
     """Play a hero that has no player."""
-    return visit.claim(pick(hero, visit.heroes, "hero"))
+    return visit.claim(pick(hero, visit.player.heroes, "hero"))
 
 
 @command
-def release(visit: Visit, fighter: Own = "") -> Reply:
+def release(visit: Visit, fighter: str = "") -> Reply:
     """Stop playing a hero."""
-    hero = pick(visit.meant(fighter)[1], visit.heroes, "hero")
+    hero = pick(visit.player.meant(fighter)[0], visit.player.heroes, "hero")
     visit.give_seat(hero, None)
     return Reply(said(f"{hero} has no player now."))
 
@@ -87,64 +87,53 @@ def release(visit: Visit, fighter: Own = "") -> Reply:
 @command
 def status(visit: Visit) -> Reply:
     """Show every fighter as the players see it, and your own orders."""
-    fight = visit.fight
-    view = fight.view(SPECTATOR).view
-    own = [fight.view(seat) for seat in dict.fromkeys(map(visit.seat_for, visit.own_fighters))]
-    notes = [note for shown in own for note in left_ahead(shown)]
-    return Reply([*whole_status(view, visit.players), *said("\n".join([*notes, situation(view)]))])
+    fight, player = visit.fight, visit.player
+    own = [fight.view(seat) for hero, seat in player.heroes.items() if hero in player.own]
+    return Reply(whole_status(fight.view(SPECTATOR).view, player.users, own))
 
 
 @command
-def act(visit: Visit, action: Action, target: Target = "") -> Reply:
+def act(visit: Visit, action: str, target: str = "") -> Reply:
     """Take your turn."""
-    return visit.do(visit.awaited_seat(), Act(f"{action} {target}"))
+    return visit.do(visit.player.awaited_seat(), Act(f"{action} {target}"))
 
 
 @command
-def answer(visit: Visit, answer: Annotated[str, Completed(_answers_now)]) -> Reply:
+def answer(visit: Visit, answer: str) -> Reply:
     """Answer what the rules are asking you, such as whether to parry."""
-    return visit.do(visit.awaited_seat(), Answer(answer))
+    return visit.do(visit.player.awaited_seat(), Answer(answer))
 
 
 @command
-def dice(visit: Visit, faces: str = "", own: bool | None = None, fighter: Own = "") -> Reply:
+def dice(visit: Visit, faces: str = "", own: bool | None = None, fighter: str = "") -> Reply:
     """Give the roll that the fight is waiting for, or say whether you roll your own dice."""
     if own is None:
-        return visit.do(visit.awaited_seat(), Roll([faces or None]))
+        return visit.do(visit.player.awaited_seat(), Roll([faces or None]))
     if faces:
         raise BadInput("give faces or own, and not both")
-    seat, who = visit.meant(fighter)
-    return visit.do(seat, SetOwnDice([who], own))
+    return reply_to(visit.player.set_own_dice(own, fighter))
 
 
 @command
-def order(visit: Visit, action: Action, target: Target = "", then: bool = False, fighter: Own = "") -> Reply:
+def order(visit: Visit, action: str, target: str = "", then: bool = False, fighter: str = "") -> Reply:
     """Give an action ahead, or auto to leave it to tactics. It is carried out when the turn comes."""
-    seat, who = visit.meant(fighter)
-    return visit.do(seat, GiveOrder(who, f"{action} {target}", then=then))
+    return _do_for(visit, fighter, lambda who: GiveOrder(who, f"{action} {target}", then=then))
 
 
 @command
-def cancel(visit: Visit, fighter: Own = "") -> Reply:
+def cancel(visit: Visit, fighter: str = "") -> Reply:
     """Take your orders back."""
-    seat, who = visit.meant(fighter)
-    return visit.do(seat, CancelOrders(who))
+    return _do_for(visit, fighter, CancelOrders)
 
 
 @command
-def always(
-    visit: Visit,
-    answer: Annotated[str, Completed(_likely_answers)],
-    question: Question = "",
-    fighter: Own = "",
-) -> Reply:
+def always(visit: Visit, answer: str, question: str = "", fighter: str = "") -> Reply:
     """Leave a standing answer, so that the fight does not stop to ask you."""
-    seat, who = visit.meant(fighter)
-    return visit.do(seat, LeaveAnswer(who, answer, question or None))
+    fighter = fighter or visit.player.being_asked()
+    return _do_for(visit, fighter, lambda who: LeaveAnswer(who, answer, question or None))
 
 
 @command
-def ask(visit: Visit, question: Question = "", fighter: Own = "") -> Reply:
+def ask(visit: Visit, question: str = "", fighter: str = "") -> Reply:
     """Take your standing answers back, and be asked again."""
-    seat, who = visit.meant(fighter)
-    return visit.do(seat, TakeBackAnswer(who, question or None))
+    return _do_for(visit, fighter, lambda who: TakeBackAnswer(who, question or None))

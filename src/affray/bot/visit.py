@@ -1,25 +1,26 @@
-"""One command or press: who it is from, where, and what they may do there."""
+"""One command or press: who it is from, where, and how it is answered."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+import inspect
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from discord import Interaction
+from discord import HTTPException, Interaction
 
-from affray.bot.controls import Press, Rows, for_what_is_awaited, tag
-from affray.bot.records import Channel, seats_by_fighter, seats_by_hero
-from affray.bot.text import left_ahead, log_rows, said, whole_status
-from affray.errors import Ambiguous, Illegal, Stale
-from affray.play.commands import SitDown
+from affray.bot.controls import Rows, as_view
+from affray.bot.records import Channel
+from affray.bot.text import clipped, log_rows, messages, said
+from affray.campaign.store import Busy
+from affray.errors import AffrayError, BadInput, Illegal, Stale, TooLarge
+from affray.play.access import IN_USE
 from affray.play.fight import Command, FightInPlay, Result
-from affray.play.seats import GM, SPECTATOR, Seat
-from affray.play.words import pick
-from affray.referee.export import situation
-from affray.spelling import listing
+from affray.play.players import Player, StandUp, sit_down
+from affray.play.seats import GM, Seat
 
 if TYPE_CHECKING:
     from affray.bot.client import Bot
+
+log = logging.getLogger(__name__)
 
 
 class Reply(NamedTuple):
@@ -29,16 +30,11 @@ class Reply(NamedTuple):
     controls: Rows | None = None
 
 
-class After(NamedTuple):
-    """Work that must wait for something slow, which is done on a thread and without the campaign."""
-
-    slow_part: Callable[[], object]
-    work: Callable[["Visit"], Reply]
+Work = Callable[..., Reply | Awaitable[Reply]]
+"""A plain function runs with the campaign held. One that is async may wait, and takes the campaign for itself."""
 
 
 class Visit:
-    """It is used while the campaign is held, and not after."""
-
     def __init__(self, interaction: Interaction["Bot"]) -> None:
         self.interaction, self.bot = interaction, interaction.client
         self.user, self.server = interaction.user.id, interaction.guild_id
@@ -46,108 +42,86 @@ class Visit:
         self.play, self.records = self.bot.play, self.bot.records
         self.is_gm = self.user in self.bot.gms
 
-    @cached_property
-    def channel(self) -> Channel | None:
-        return self.records.channels().get(self.place)
+    async def answer(self, work: Callable[[], Any], for_the_gm: bool) -> None:
+        """Privately. Nothing is done unless Discord has taken its word in time that an answer is coming."""
+        menu = self.interaction.message
+        try:
+            await self.interaction.response.defer(ephemeral=True, thinking=menu is None)
+        except HTTPException:
+            return
+        try:
+            if for_the_gm and not self.is_gm:
+                raise Illegal("only the GM can do that")
+            is_async = inspect.iscoroutinefunction(work)
+            rows, controls = await (work() if is_async else self.bot.change(work, self.place))
+        except Exception as error:
+            await self.send(explained(error, self.is_gm), in_place=menu is None)
+            return
+        if (poster := self.bot.posters.get(self.place)) and poster.trouble:
+            rows = [*rows, f"The channel is behind, as {poster.trouble}. Nothing is lost: it will catch up."]
+        in_place = menu is None or menu.flags.ephemeral
+        await self.send(Reply(rows or ["Done."] * in_place, controls), in_place)
 
-    @cached_property
+    async def send(self, reply: Reply, in_place: bool, is_private: bool = True) -> None:
+        texts = list(messages(reply.rows))
+        try:
+            for number, text in enumerate(texts, 1):
+                view = as_view((reply.controls or []) if number == len(texts) else [])
+                if in_place and number == 1:
+                    await self.interaction.edit_original_response(content=text, view=view)
+                else:
+                    await self.interaction.followup.send(text, view=view, ephemeral=is_private)
+        except (HTTPException, OSError) as error:
+            log.warning("An answer could not be sent: %s", error)
+
+    # The rest is used with the campaign held.
+
+    @property
+    def channel(self) -> Channel:
+        return self.records.channels[self.place]
+
+    @property
     def fight(self) -> FightInPlay:
-        if not self.channel or self.channel.fight is None:
+        if (fight := self.records.fight_in(self.place)) is None:
             raise Illegal("there is no fight in this channel")
-        fight = self.play.fight(self.channel.fight)
         if fight.needs and not self.is_gm:
             raise Illegal("the fight is waiting for the GM")
         return fight
 
     @property
-    def players(self) -> dict[str, int]:
-        """The user who plays each fighter that has one."""
-        fight = self.fight
-        return self.channel.users_by_hero(fight) if self.channel else {}
-
-    @property
-    def own_fighters(self) -> list[str]:
-        return [name for name, user in self.players.items() if user == self.user]
-
-    @property
-    def heroes(self) -> dict[str, Seat]:
-        present = {fighter.name for fighter in self.fight.view(SPECTATOR).view.fighters}
-        return {name: seat for name, seat in seats_by_hero(self.fight).items() if name in present}
-
-    def seat_for(self, fighter: str | None) -> Seat:
-        """That of the fighter's player, if this is that player or the GM."""
-        seats = seats_by_fighter(self.fight)
-        if fighter is None or fighter not in seats:
-            raise Illegal("the fight is not waiting for a player")
-        if not (self.is_gm or fighter in self.own_fighters):
-            taken = fighter in self.players
-            raise Illegal(f"{fighter} is another player's" if taken else f"claim {fighter} first")
-        return seats[fighter]
-
-    def awaited_seat(self) -> Seat:
-        """In which to give what the fight is waiting for."""
-        if self.is_gm:
-            return GM
-        awaited = self.fight.view(SPECTATOR).awaited
-        if awaited is None:
-            raise Illegal("the fight is over")
-        return self.seat_for(awaited.who)
-
-    def meant(self, typed: str) -> tuple[Seat, str]:
-        """The fighter that is named or else this user's only one, with the seat in which to speak for it."""
-        own = self.own_fighters
-        if typed and self.is_gm:
-            return GM, typed
-        if not own:
-            raise Illegal("name the fighter" if self.is_gm else "you have no hero in this fight: /claim one")
-        if not typed and len(own) > 1:
-            raise Ambiguous(f"say which fighter: {listing(own)}")
-        name = pick(typed, seats_by_fighter(self.fight), "hero") if typed else own[0]
-        return self.seat_for(name), name
+    def player(self) -> Player:
+        return Player(self.fight, self.channel.players, self.user, self.is_gm)
 
     def do(self, seat: Seat, command: Command, seen: str | None = None) -> Reply:
         return reply_to(self.fight.do(seat, command, seen), seat)
 
-    @contextmanager
-    def using_up_the_menu(self) -> Iterator[None]:
-        """For a press that no revision guards. An order that is carried out at once could be given twice."""
-        menu = self.interaction.message
-        if menu and menu.id in self.bot.used_menus:
-            raise Stale("that has been done already")
-        yield
-        self.bot.used_menus += [menu.id] if menu else []
-
     def give_seat(self, hero: str, user: int | None) -> None:
-        seat = self.heroes[hero]
-        with self.records.changing(self.place) as channel:
-            channel.players = {seat: one for seat, one in (channel.players | {seat: user}).items() if one}
-        self.records.keep_usual_player(self.server, seat, user)
-        if user and SitDown().is_due(self.fight, seat):
-            self.fight.do(seat, SitDown())
+        """In this fight, and in later ones on this server."""
+        seat, usual = self.player.heroes[hero], self.records.usual_players(self.server)
+        for players in (self.channel.players, usual):
+            players.pop(seat, None)
+            players |= sit_down(self.fight, {seat: user}) if user else {}
+        self.records.keep_usual_players(self.server, usual)
+        if user is None:
+            self.fight.do(seat, StandUp())
 
     def claim(self, hero: str) -> Reply:
-        if self.players.get(hero, self.user) != self.user:
+        if self.player.users.get(hero, self.user) != self.user:
             raise Illegal(f"{hero} is another player's")
         self.give_seat(hero, self.user)
         return Reply(said(f"You play {hero}."))
 
-    def gms_view(self, before: Sequence[str] = (), page: int = 0) -> Reply:
-        fight = self.fight
-        shown = fight.view(GM)
-        press = Press("view", fight.id, tag(shown.revision), is_gms=True, page=page)
-        others = [
-            *[press.to("auto").button("Tactics")] * bool(shown.moves),
-            *[press.to("undo").button("Undo")] * fight.can_undo,
-            *[press.to("redo").button("Redo")] * fight.can_redo,
-            press.to("view").button("Refresh"),
-        ]
-        notes = [*left_ahead(shown), situation(shown.view), shown.awaited.question if shown.awaited else ""]
-        if step := fight.next_step:
-            notes.append(f"Next in the adventure: {step}. To go on: /gm next")
-        rows = [*before, *whole_status(shown.view, self.players), *said("\n".join(notes))]
-        return Reply(rows, for_what_is_awaited(shown, press, *others))
 
-
-def reply_to(result: Result, seat: Seat) -> Reply:
+def reply_to(result: Result, seat: Seat | None = None) -> Reply:
     """A player reads what happened in the channel."""
     return Reply([*log_rows(result.lines if seat == GM else ()), *said(result.notice)])
+
+
+def explained(error: Exception, to_the_gm: bool) -> Reply:
+    """What is wrong with the GM's files or rules is not for players."""
+    if isinstance(error, Busy):
+        return Reply(said(f"{IN_USE} Nothing was changed: try again."))
+    if isinstance(error, AffrayError if to_the_gm else BadInput | Illegal | Stale | TooLarge):
+        return Reply(said(f"Not done: {clipped(str(error), 1500)}"))
+    log.error("A command failed: %s", error, exc_info=not isinstance(error, AffrayError))
+    return Reply(said("That could not be done, and nothing was changed. The GM's terminal says why."))

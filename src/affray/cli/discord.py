@@ -21,7 +21,8 @@ def discord(campaign: CampaignFile = None) -> None:
     """
     if find_spec("discord") is None:
         raise BadInput(
-            "the bot needs discord.py: start it with run.py, or install Affray with its extra [discord]"
+            "the bot needs discord.py. In Affray's folder, start it with: python3 run.py affray discord\n"
+            'or install it with: pipx install --force ".[discord]"'
         )
     token = read_token()
     from affray.bot.client import run
