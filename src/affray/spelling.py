@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from difflib import get_close_matches
+from functools import lru_cache
 
 _STRAIGHT_QUOTES = str.maketrans("’‘ʼ`“”", "''''\"\"")  # noqa: RUF001
 _FULL_WIDTH = {code + 0xFEE0: code for code in range(ord("!"), ord("~") + 1)}
@@ -21,6 +22,7 @@ def plain_characters(text: str) -> str:
     return unicodedata.normalize("NFC", text).translate(_PLAIN)  # NFKC would make 1d62 of 1d6²
 
 
+@lru_cache(maxsize=4096)
 def fold_key(key: str) -> str:
     """`Magic Armour` as `magic_armor`."""
     words = re.split(r"[\s_-]+", plain_characters(key).strip().casefold())

@@ -9,7 +9,7 @@ from affray.campaign.monsters import Monster
 from affray.encounters.reading import read_encounter
 from affray.encounters.writing import as_text
 from affray.errors import BadInput
-from affray.lab.sampling import walk_to_zero
+from affray.lab.sampling import find_sign_change
 from affray.lab.suggest import suggestion_summary, suggestions_summary
 from affray.plugins.catalogue import ruleset_named
 from forking import Started
@@ -122,7 +122,7 @@ def test_a_mistake_is_named(stocked, asked, complaint):
 def test_a_walk_ends_beside_the_turn_from_wherever_it_starts():
     for turn in range(12):
         for start in range(-1, 13):
-            errors = walk_to_zero(lambda place, turn=turn: turn - place, range(1, 11), start)
+            errors = find_sign_change(lambda place, turn=turn: turn - place, range(1, 11), start)
             assert {turn, turn + 1} & set(range(1, 11)) <= errors.keys() <= set(range(1, 11))
 
 

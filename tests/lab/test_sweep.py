@@ -167,7 +167,7 @@ def test_a_worker_with_another_version_of_the_rules_is_refused_and_one_with_a_co
     ],
     ids=["a changed figure", "other contents", "a folder", "no folder"],
 )
-def test_a_journal_that_is_damaged_or_cannot_be_written_changes_no_result(damage, monkeypatch, tmp_path):
+def test_a_checkpoint_that_is_damaged_or_cannot_be_written_changes_no_result(damage, monkeypatch, tmp_path):
     def sweep():
         return affray.sweep(read_encounter(seppia([{"hp": 9}])), ["Guard.hp=8..11"], threads=1)
 
@@ -181,8 +181,8 @@ def test_a_journal_that_is_damaged_or_cannot_be_written_changes_no_result(damage
         patch.setattr(executor, "work_out", stopping)
         with pytest.raises(KeyboardInterrupt):
             sweep()
-    [journal] = tmp_path.glob("cache/affray/sweeps/*")
-    damage(journal)
+    [checkpoint] = tmp_path.glob("cache/affray/sweeps/*")
+    damage(checkpoint)
     assert sweep() == whole
 
 

@@ -13,7 +13,7 @@ from affray.campaign.holdings import PURSE, Transfer
 from affray.campaign.saved import unused_name
 from affray.encounters.encounter import numbered
 from affray.encounters.forms import read_form
-from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, read_sheet, without_encounter_keys
+from affray.encounters.reading import ENCOUNTER_ONLY_KEYS, outline_of, read_sheet, without_encounter_keys
 from affray.encounters.settings import house_rules_over
 from affray.errors import AffrayError, BadInput, Illegal, Stale
 from affray.kit import Form, Ruleset, Sheet, Side, Status, look_up
@@ -98,6 +98,13 @@ class Party(ChangeLog):
             ]
             return self.record(f"Joined the party: {listing(names, 'and')}.", self._joining(heroes))
 
+    def add_heroes_of(self, tables: Mapping[str, Any]) -> str:
+        """Of an encounter."""
+        ruleset, outline = outline_of(tables)
+        if not outline.heroes:
+            raise BadInput("there are no heroes in it")
+        return self.add(ruleset, outline.heroes)
+
     def copy(self, hero: Hero) -> str:
         with self.store.transaction():
             name = unused_name(hero.name, (other.name for other in self.heroes()))
@@ -154,29 +161,29 @@ class Party(ChangeLog):
     def edit(self, typed: str, changes: Mapping[str, Any]) -> str:
         """As in a fight, `hp` is what the hero has left, and `max_hp` the sheet's figure."""
         with self.store.transaction():
-            old, changes = self._free(self.hero(typed)), fold_keys(changes)
+            old, changes = self._unless_fighting(self.hero(typed)), fold_keys(changes)
             if not changes or set(ENCOUNTER_ONLY_KEYS) & set(changes):
                 raise BadInput(
                     f"give a key of the sheet and its value; {listing(ENCOUNTER_ONLY_KEYS, 'and')} are not for the party"
                 )
             told = ", ".join(f"{key.replace('_', ' ')} = {value}" for key, value in changes.items())
             hp = changes.pop("hp", None)
-            hero = replace(
-                old, sheet=old.sheet | {key.removeprefix("max_"): value for key, value in changes.items()}
-            )
+            declared = ruleset_named(old.ruleset).sheet.keys_by_fold()
+            stats = {declared.get(key) or key.removeprefix("max_"): value for key, value in changes.items()}
+            hero = replace(old, sheet=old.sheet | stats)
             return self._replace(old, self._with_hp(hero, hp), f"Changed {old.name}: {told}.")
 
     def rewrite(self, old: Hero, sheet: Mapping[str, Any], hp: object = None) -> str:
         """A whole new sheet and, unless its wounds are to stay as they are, the `hp` that it has left."""
         with self.store.transaction():
-            hero = self._with_hp(replace(self._free(self.hero(old)), sheet=dict(sheet)), hp)
+            hero = self._with_hp(replace(self._unless_fighting(self.hero(old)), sheet=dict(sheet)), hp)
             if hero == old:
                 return f"{old.name} is unchanged."
             return self._replace(old, hero, f"Changed {old.name}'s sheet.")
 
     def remove(self, typed: str | Hero) -> Change:
         with self.store.transaction():
-            hero = self._free(self.hero(typed))
+            hero = self._unless_fighting(self.hero(typed))
             return self.record(f"{hero.name} leaves the party.", [Transfer(hero.key, vars(hero), None)])
 
     def bench(self, names: Sequence[str | Hero], benched: bool = True) -> str:
@@ -253,7 +260,7 @@ class Party(ChangeLog):
 
     def _change(self, names: Sequence[str | Hero], verb: str, change: Callable[[Hero], Hero]) -> Change:
         with self.store.transaction():
-            named = {hero.key: self._free(hero) for hero in map(self.hero, names)}
+            named = {hero.key: self._unless_fighting(hero) for hero in map(self.hero, names)}
             heroes = list(named.values()) or [hero for hero in self.heroes() if hero.fight is None]
             if not heroes:
                 raise Illegal("the party has no hero that is not in a fight")
@@ -277,7 +284,7 @@ class Party(ChangeLog):
         if hero.key != unless and self.holdings.get(hero.key):
             raise Illegal(f"the party already has a hero named {hero.name}: rename or remove that one first")
 
-    def _free(self, hero: Hero) -> Hero:
+    def _unless_fighting(self, hero: Hero) -> Hero:
         if hero.fight is not None:
             raise Illegal(f"{hero.name} is in fight {hero.fight}: change it there, or end that fight first")
         return hero

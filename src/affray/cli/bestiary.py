@@ -259,17 +259,11 @@ def threats(campaign: "Campaign", system: "Ruleset", monsters: Sequence["Monster
     party = campaign.encounters.party_alone(system)
     say_party_notes(campaign, system)
     with progress_shown() as on_progress:
-        from affray.engine.job import Job, run_with_progress
+        from affray.engine.job import run_with_progress
         from affray.lab.threat import threats_of
 
-        def work(job: Job) -> list["Threat | None"]:
-            found = []
-            for threat in threats_of((monster.sheet for monster in monsters), party, Job(job)):
-                found.append(threat)
-                job.report("Trying each monster", len(found), len(monsters))
-            return found
-
-        return run_with_progress(work, on_progress)
+        sheets = [monster.sheet for monster in monsters]
+        return run_with_progress(lambda job: list(threats_of(sheets, party, job)), on_progress)
 
 
 def by_threat(listed: list[dict[str, Any]], found: list["Threat | None"]) -> list[dict[str, Any]]:

@@ -164,40 +164,51 @@ def compare(
     campaign: CampaignFile = None,
 ) -> None:
     """Compare two encounters, or one with some changes. Given just one, weigh its stats and our rulings."""
-    from affray.lab import compare as tools
     from affray.lab.changes import with_changes
-    from affray.lab.moves import move_worth, moves_summaries, require_one_fight
 
-    is_pair = bool(other or second or first)
-    if is_pair and (stats or rulings or moves):
+    is_pair, is_weighing = bool(other or second or first), stats or rulings or moves
+    if is_pair and is_weighing:
         raise BadInput("--stats, --rulings and --moves are for one encounter as it stands")
     encounter = _prepared(file, party, campaign)[1]
     if is_pair:
-        versions = (
-            with_changes(encounter, first or []),
-            with_changes(_prepared(other, party, campaign)[1] if other else encounter, second or []),
-        )
-        with how.at_work() as options:
-            comparison = tools.compare(*versions, **options)
-        say_json(comparison.as_json()) if as_json else say_summary(tools.comparison_summary(comparison))
-        return
-    if not (stats or rulings or moves):
-        stats = rulings = True
-    found, summaries = dict[str, Sequence[Any]](), []
+        rival = _prepared(other, party, campaign)[1] if other else encounter
+        _compare_pair(with_changes(encounter, first or []), with_changes(rival, second or []), how, as_json)
+    else:
+        _weigh(encounter, stats or not is_weighing, rulings or not is_weighing, moves, how, as_json)
+
+
+def _compare_pair(first: "Encounter", second: "Encounter", how: OddsOptions, as_json: bool) -> None:
+    from affray.lab.compare import compare, comparison_summary
+
+    with how.at_work() as options:
+        comparison = compare(first, second, **options)
+    if as_json:
+        say_json(comparison.as_json())
+    else:
+        say_summary(comparison_summary(comparison))
+
+
+def _weigh(
+    encounter: "Encounter", stats: bool, rulings: bool, moves: bool, how: OddsOptions, as_json: bool
+) -> None:
+    from affray.lab.compare import ruling_weight, rulings_summary, stat_worth, stats_summary
+    from affray.lab.moves import move_worth, moves_summaries, require_one_fight
+
     if moves:
         require_one_fight(encounter)
+    found, summaries = dict[str, Sequence[Any]](), []
     with how.at_work() as options:
         if stats:
-            found["stats"] = tools.stat_worth(encounter, **options)
-            summaries.append(tools.stats_summary(found["stats"]))
+            found["stats"] = stat_worth(encounter, **options)
+            summaries.append(stats_summary(found["stats"]))
         if rulings:
-            found["rulings"] = tools.ruling_weight(encounter, **options)
-            summaries.append(tools.rulings_summary(found["rulings"]))
+            found["rulings"] = ruling_weight(encounter, **options)
+            summaries.append(rulings_summary(found["rulings"]))
         if moves:
             found["moves"] = move_worth(encounter, **options)
             summaries += moves_summaries(found["moves"])
     if as_json:
-        say_json({kind: [comparison.as_json() for comparison in each] for kind, each in found.items()})
+        say_json({kind: [each.as_json() for each in weighed] for kind, weighed in found.items()})
     else:
         say_summaries(summaries)
 

@@ -72,16 +72,12 @@ def add(
     campaign: CampaignFile = None,
 ) -> None:
     """Add a hero with its sheet, or all the heroes of an encounter."""
-    from affray.encounters.reading import outline_of
     from affray.encounters.settings import read_settings
 
     opened = open_campaign(campaign, create=True)
     if not sheet and ruleset is None:
         with mistakes_in(name):
-            system, outline = outline_of(opened.encounters.written_out(opened.encounters.source(name)))
-            if not outline.heroes:
-                raise BadInput("there are no heroes in it")
-            say(opened.party.add(system, outline.heroes))
+            say(opened.party.add_heroes_of(opened.encounters.written_out(opened.encounters.source(name))))
         return
     system = system_meant(opened, ruleset)
     hero = opened.bestiary.written_out(system, read_settings(sheet or []) | {"name": name})

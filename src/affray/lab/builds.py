@@ -28,7 +28,7 @@ ROUGH, CLOSE, AT_BEST = Precision(200, 0), Precision(2_000, 0), Precision(1_000,
 FINALISTS = 3
 PASSES = 4
 WORTH_A_CHANGE = 0.005
-COST_OF_A_STAT = 0.006
+PENALTY_FOR_A_STAT = 0.006
 """So that points are not left on a stat which makes no difference."""
 
 
@@ -95,27 +95,27 @@ class BuildSearch:
         self.builds = [self._first_build(entrant) for entrant in self.everyone]
 
     def run(self) -> tuple[tuple[Table, ...], Builds]:
-        is_settled, answers = False, list[Build]()
+        is_settled, cycled = False, list[Build]()
         for number in range(1, PASSES + 1):
             self.stage, before = f"Trying builds, pass {number}", list(self.builds)
             for entrant in self.everyone:
                 self._climb(entrant)
             if is_settled := self.builds == before:
                 break
-            answers += self.builds if number > 1 else []
+            cycled += self.builds if number > 1 else []
         if self.entrants.arena.levels.anyone_is_best:
             self.stage = "Trying builds with best play"
             for entrant in self.everyone:
-                self._take_the_best(entrant, self._landmarks(entrant), AT_BEST)
+                self._take_the_best(entrant, self._even_spreads(entrant), AT_BEST)
         points = (dict(zip(self.budget.stats, build, strict=True)) for build in self.builds)
-        bought = self.builds + ([] if is_settled else answers)
+        bought = self.builds + ([] if is_settled else cycled)
         unsold = [stat for at, stat in enumerate(self.budget.stats) if not any(build[at] for build in bought)]
         builds = Builds(self.budget, dict(zip(self.entrants.names, points, strict=True)), is_settled, unsold)
         return tuple(map(self._sheet, self.everyone, self.builds)), builds
 
     def _climb(self, entrant: int) -> None:
-        """The first step also looks far afield, in case the present build is the top of a lower hill."""
-        far, left = self._landmarks(entrant), set[Build]()
+        """Hill climbing. The first step also tries the even spreads, to get out of a local optimum."""
+        far, left = self._even_spreads(entrant), set[Build]()
         while (build := self.builds[entrant]) not in left:
             left.add(build)
             near = self._legal(entrant, [*far, *_neighbours(build)])
@@ -135,7 +135,7 @@ class BuildSearch:
             lead = fmean(
                 self._lead(own, other, precision) - self._lead(other, own, precision) for other in others
             )
-            return 0.5 + lead / 4 - COST_OF_A_STAT * sum(map(bool, build))
+            return 0.5 + lead / 4 - PENALTY_FOR_A_STAT * sum(map(bool, build))
 
         scores = in_parallel(self.stage, score, builds, self.executor.threads, self.executor.job)
         return dict(zip(builds, scores, strict=True))
@@ -165,7 +165,7 @@ class BuildSearch:
                 legal.append(build)
         return legal
 
-    def _landmarks(self, entrant: int) -> list[Build]:
+    def _even_spreads(self, entrant: int) -> list[Build]:
         """The points spread evenly over all of the stats, over each one alone, and over each pair."""
         stats = range(len(self.budget.stats))
         groups = [stats, *combinations(stats, 1), *combinations(stats, 2)]
@@ -177,7 +177,7 @@ class BuildSearch:
         return tuple(share + (stats.index(stat) < rest) if stat in stats else 0 for stat in places)
 
     def _first_build(self, entrant: int) -> Build:
-        if not (legal := self._landmarks(entrant)):
+        if not (legal := self._even_spreads(entrant)):
             try:
                 self._sheet(entrant, self._spread_over(range(len(self.budget.stats))))
             except BadInput as error:

@@ -72,8 +72,10 @@ def _foregone(odds: Odds) -> Iterator[Finding]:
 
 
 def _slog(odds: Odds) -> Iterator[Finding]:
-    lengths = {f"Step {stage.step}": stage.mean_rounds for stage in reversed(odds.stages or [])}
-    for what, rounds in reversed((lengths or {"It": odds.mean_rounds}).items()):
+    lengths: dict[str, float | None] = {} if odds.stages else {"It": odds.mean_rounds}
+    for stage in odds.stages or []:
+        lengths.setdefault(f"Step {stage.step}", stage.mean_rounds)
+    for what, rounds in lengths.items():
         if rounds and rounds > SLOG_OVER_ROUNDS and not odds.is_practically_endless:
             yield Finding(
                 "slog",
@@ -82,7 +84,7 @@ def _slog(odds: Odds) -> Iterator[Finding]:
             )
 
 
-def _how_it_goes(evidence: Evidence) -> list[Finding]:
+def _outcome_and_length(evidence: Evidence) -> list[Finding]:
     return [*_stalemate(evidence.odds), *_foregone(evidence.odds), *_slog(evidence.odds)]
 
 
@@ -102,10 +104,9 @@ def _unused_abilities(evidence: Evidence) -> Iterator[Finding]:
     """What a side at its best leaves unused is a worthless move instead."""
     fights, sheets = evidence.turn_counts
     for counts in sheets:
-        is_by_tactics = evidence.played.levels.of(counts.side) is not Level.BEST
-        for move in (
-            counts.unused.values() if is_by_tactics and counts.turns > counts.turns_locked_out else ()
-        ):
+        if evidence.played.levels.of(counts.side) is Level.BEST or counts.turns == counts.turns_locked_out:
+            continue
+        for move in counts.unused.values():
             yield Finding(
                 "unused_ability",
                 f"{counts.title} never used {move} in {fights} fights. Tactics take the first that will do: "
@@ -150,14 +151,14 @@ def _each_step(evidence: Evidence) -> Iterator[Finding]:
 
 
 ADVENTURE_CHECKS: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (
-    _how_it_goes,
+    _outcome_and_length,
     _seldom_reached,
     _each_step,
     play_checks.tactics_decide,
     play_checks.doomed_heroes,
 )
 CHECKS: tuple[Callable[[Evidence], Iterable[Finding]], ...] = (
-    _how_it_goes,
+    _outcome_and_length,
     _locked_out,
     _unused_abilities,
     _rulesets_own,

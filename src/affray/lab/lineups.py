@@ -34,7 +34,7 @@ class Group(NamedTuple):
 Lineup = tuple[Group, ...]
 
 
-class Sketch(NamedTuple):
+class Template(NamedTuple):
     """A line-up but for how many there are of one monster."""
 
     fixed: Lineup
@@ -61,12 +61,12 @@ class Pool:
     def weight_of(self, lineup: Lineup) -> float:
         return sum(group.number * self.shares[group.monster] for group in lineup)
 
-    def likely_number(self, sketch: Sketch) -> int:
-        return round((1 - self.weight_of(sketch.fixed)) / self.shares[sketch.filler])
+    def likely_number(self, template: Template) -> int:
+        return round((1 - self.weight_of(template.fixed)) / self.shares[template.filler])
 
-    def sketches(self, of_each_kind: int, random: Random) -> list[Sketch]:
+    def templates(self, of_each_kind: int, random: Random) -> list[Template]:
         alone = [
-            Sketch((), monster)
+            Template((), monster)
             for share in (1, 1 / (self.mob + 2))
             for monster in self._nearest(share, list(self.shares), random)[:of_each_kind]
         ]
@@ -78,7 +78,7 @@ class Pool:
             dict.fromkeys([*alone, *islice(escorted, of_each_kind), *islice(mixed, 2 * of_each_kind)])
         )
 
-    def _drawn(self, random: Random, shares: Callable[[], list[float]], most: int) -> Iterator[Sketch]:
+    def _drawn(self, random: Random, shares: Callable[[], list[float]], most: int) -> Iterator[Template]:
         """Groups of up to `most` with about those shares, and a filler. They share a tag where they can."""
         for _ in range(DRAWS if len(self.shares) < 10 else DRAWS // 10):
             fixed: list[Group] = []
@@ -90,7 +90,7 @@ class Pool:
                 fixed.pop()
             if fixed:
                 rest = max(0.05, 1 - self.weight_of(tuple(fixed))) / random.randint(1, 3)
-                yield Sketch(tuple(sorted(fixed)), self._nearest(rest, self._companions(fixed), random)[0])
+                yield Template(tuple(sorted(fixed)), self._nearest(rest, self._companions(fixed), random)[0])
 
     def _companions(self, groups: Sequence[Group]) -> list[int]:
         taken = [group.monster for group in groups]

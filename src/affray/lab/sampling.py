@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from affray.encounters.encounter import Encounter
-from affray.engine.effort import Effort
+from affray.engine.effort import Effort, Method
 from affray.engine.job import Item, Job, Result, each_on_threads
 from affray.engine.odds import work_out
 from affray.engine.results import Odds
@@ -23,6 +23,8 @@ class Precision(NamedTuple):
     """Long fights are played fewer times."""
     learning: float
     """The share of the usual work, if a side is at its best."""
+    method: Method = "simulate"
+    """This too. With `auto`, best play is solved where that is quick, and learned elsewhere."""
 
 
 def sampled_odds(encounter: Encounter, precision: Precision, seed: int, job: Job) -> Odds:
@@ -30,7 +32,7 @@ def sampled_odds(encounter: Encounter, precision: Precision, seed: int, job: Job
     from affray.engine.simulator import Simulation
 
     if encounter.levels.anyone_is_best:
-        effort = Effort(method="simulate", seed=seed, round_limit=ROUNDS, **precision._asdict())
+        effort = Effort(seed=seed, round_limit=ROUNDS, **precision._asdict())
         return work_out(encounter, effort, 1, Job(job))
     try_out(encounter)
     fight = with_careless_sides(encounter.new_fight(OddsRunner()), encounter.levels)
@@ -56,10 +58,10 @@ def without_best_play(encounter: Encounter) -> Encounter:
     return encounter.played_by(dict.fromkeys(at_best, Level.STANDARD.key))
 
 
-def walk_to_zero(
+def find_sign_change(
     error_at: Callable[[int], float], places: range, start: int, near_enough: float = -1
 ) -> dict[int, float]:
-    """The errors that it met on its way, in growing steps and then by halves, to where they turn negative."""
+    """An exponential search, then a binary one, for where the error turns negative. Gives each that it met."""
     low, high, step = places.start - 1, places.stop, 1
     place, errors = min(max(start, low + 1), high - 1), dict[int, float]()
     while high - low > 1:

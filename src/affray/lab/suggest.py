@@ -23,7 +23,7 @@ from affray.lab.check import length_findings
 from affray.lab.difficulty import Goal, read_goal
 from affray.lab.doomed import doomed_in
 from affray.lab.executor import Executor, Options, execute
-from affray.lab.lineup_search import Found, LineupSearch
+from affray.lab.lineup_search import Candidate, LineupSearch
 from affray.lab.lineups import Shape
 from affray.lab.ranges import TITLES, Range, range_as_json
 from affray.lab.summary import Summary, basis_notes, chance_text, rounds_text
@@ -129,11 +129,11 @@ def _suggestions(
     search = LineupSearch(party, sheets, goal, executor.effort.seed, executor.threads, executor.job)
     alone = Executor(executor.effort, 1, executor.job, FIGHTS)
 
-    def offer(choices: Sequence[Found]) -> Suggestion:
+    def offer(choices: Sequence[Candidate]) -> Suggestion:
         first, *others = choices
-        offers = [_examined(replace(alone, job=Job(executor.job)), search, first)]
+        offers = [_with_range(replace(alone, job=Job(executor.job)), search, first)]
         if others and (offers[0].tricks or not offers[0].reached):
-            offers.append(_examined(replace(alone, job=Job(executor.job)), search, others[0]))
+            offers.append(_with_range(replace(alone, job=Job(executor.job)), search, others[0]))
         return min(offers, key=_drawbacks)
 
     waiting, offers = _shortlist(search, search.run(tags)), list[Suggestion]()
@@ -161,11 +161,11 @@ def _able_to_fight(party: Encounter, monsters: Sequence[Monster]) -> tuple[list[
     return sheets, tags
 
 
-def _shortlist(search: LineupSearch, found: Mapping[Shape, list[Found]]) -> list[list[Found]]:
+def _shortlist(search: LineupSearch, found: Mapping[Shape, list[Candidate]]) -> list[list[Candidate]]:
     """For each offer, a line-up and any that could stand in for it. Where a shape cannot meet the goal,
     another is offered twice, with other monsters."""
 
-    def kinds(one: Found) -> set[int]:
+    def kinds(one: Candidate) -> set[int]:
         return {group.monster for group in one.lineup}
 
     good = ([one for one in each if search.goal.is_met_by(one.odds)] for each in found.values())
@@ -179,7 +179,7 @@ def _shortlist(search: LineupSearch, found: Mapping[Shape, list[Found]]) -> list
     return shortlist
 
 
-def _examined(executor: Executor, search: LineupSearch, found: Found) -> Suggestion:
+def _with_range(executor: Executor, search: LineupSearch, found: Candidate) -> Suggestion:
     lineup, odds = search.corrected(found, lambda each: executor.odds(search.encounter(each)))
     encounter = search.encounter(lineup)
     by_standard, job = replace(encounter, levels=STANDARD), executor.job

@@ -16,8 +16,8 @@ from affray.engine.results import Odds
 from affray.errors import BadInput, TooLarge
 from affray.kit import Outcome
 from affray.lab.changes import with_values
+from affray.lab.checkpoint import Checkpoint
 from affray.lab.executor import FIGHTS_FOR_ONE_POINT, Executor, Options, execute
-from affray.lab.journal import Journal
 from affray.lab.parameters import find_parameter, usual_parameter
 from affray.lab.summary import (
     Summary,
@@ -56,15 +56,15 @@ def sweep(
         for number, values in enumerate(combinations):
             executor.job.report("Checking the values", number, len(combinations))
             encounters.append(with_values(encounter, list(zip(parameters, values, strict=True))))
-        journal = _journal(executor, encounter, axes)
-        found = journal.read()
+        checkpoint = _checkpoint(executor, encounter, axes)
+        found = checkpoint.read()
         left = [number for number in range(len(encounters)) if number not in found]
         for place, odds in executor.each_odds(
             [encounters[number] for number in left], "Sweeping", len(found)
         ):
             found[left[place]] = odds
-            journal.add(left[place], odds)
-        journal.discard()
+            checkpoint.add(left[place], odds)
+        checkpoint.discard()
         names = [parameter.name for parameter in parameters]
         return [
             Cell(values=dict(zip(names, values, strict=True)), **vars(found[number]))
@@ -90,10 +90,10 @@ def _axes(encounter: Encounter, vary: Mapping[str, Iterable[Any]] | Sequence[str
     return axes
 
 
-def _journal(executor: Executor, encounter: Encounter, axes: Sequence[Variation]) -> Journal:
+def _checkpoint(executor: Executor, encounter: Encounter, axes: Sequence[Variation]) -> Checkpoint:
     played = encounter.played_by(executor.tactics)
     varying = [(parameter.addresses, values) for parameter, values in axes]
-    return Journal((version_of(played), played.as_tables(), played.levels, varying, executor.effort))
+    return Checkpoint((version_of(played), played.as_tables(), played.levels, varying, executor.effort))
 
 
 def without_effect(names: Sequence[str], results: Mapping[Any, Odds]) -> list[str]:

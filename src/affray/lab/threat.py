@@ -1,7 +1,7 @@
 """A monster's threat to a party: how many of it make an even fight."""
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import cache
@@ -17,7 +17,7 @@ from affray.engine.results import Odds
 from affray.engine.runner import OddsRunner
 from affray.errors import BadInput
 from affray.kit import Sheet, Side
-from affray.lab.sampling import walk_to_zero
+from affray.lab.sampling import find_sign_change
 from affray.referee.trial import try_out
 
 EVEN = 0.5
@@ -105,7 +105,7 @@ def threat_of(monster: Sheet, party: Encounter, job: Job) -> Threat:
     guess = min(most, FIRST_GUESS)
     for _ in range(GUESSES):  # a crowd is slow to set up, so it is approached from below
         guess = max(1, round(min(most, 3 * guess, even_number(estimate(guess).refine(*ROUGHLY), guess))))
-    rough = walk_to_zero(lambda number: victory(number, ROUGHLY) - EVEN, range(1, most + 1), guess)
+    rough = find_sign_change(lambda number: victory(number, ROUGHLY) - EVEN, range(1, most + 1), guess)
     beaten = min(most - 1, max((number for number, error in rough.items() if error >= 0), default=0))
     while victory(beaten) < EVEN:  # the rough figures may have misled
         beaten -= 1
@@ -118,10 +118,11 @@ def threat_of(monster: Sheet, party: Encounter, job: Job) -> Threat:
     return Threat(number, victory(number), odds.margin, beaten, chances, odds.mean_rounds or limits.ROUNDS)
 
 
-def threats_of(sheets: Iterable[dict[str, Any]], party: Encounter, job: Job) -> Iterator[Threat | None]:
+def threats_of(sheets: Sequence[dict[str, Any]], party: Encounter, job: Job) -> Iterator[Threat | None]:
     """None for a sheet that cannot fight this party under its rules."""
-    for sheet in sheets:
+    for done, sheet in enumerate(sheets):
+        job.report("Trying each monster", done, len(sheets))
         threat = None
         with suppress(BadInput):
-            threat = threat_of(enemy_sheet(sheet, party), party, job)
+            threat = threat_of(enemy_sheet(sheet, party), party, Job(job))
         yield threat

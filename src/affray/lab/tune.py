@@ -18,9 +18,9 @@ from affray.lab.executor import FIGHTS_FOR_ONE_POINT, Executor, Options, execute
 from affray.lab.owners import owners_in
 from affray.lab.parameters import Parameter, parameter_of
 from affray.lab.ranges import Range, range_as_json, range_of
-from affray.lab.search import Axis, Search
 from affray.lab.summary import Summary, basis_notes, chance_of, chance_text, margin_for, no_effect_note
 from affray.lab.sweep import Cell, without_effect
+from affray.lab.value_search import Axis, Search
 from affray.lab.variations import Variation, read_variations, value_text, values_needed
 from affray.spelling import quoted
 

@@ -12,7 +12,7 @@ from affray.kit.turns import by_nobody, by_tactics, play_step
 from affray.lab.places import sheets_by_place
 from affray.referee.choices import legal_options
 
-MOST_FIGHTS = 400
+FEWEST_FIGHTS, MOST_FIGHTS = 25, 400
 MOST_TURNS = 30_000
 MOST_ROUNDS = 200
 
@@ -26,6 +26,11 @@ class SheetCounts:
     turns: int = 0
     turns_locked_out: int = 0
     """Those in which it could do nothing to a foe."""
+
+    @property
+    def is_plainly_sound(self) -> bool:
+        """More fights could show nothing wrong with it."""
+        return not self.unused and self.turns_locked_out <= self.turns / 5
 
 
 class TurnCounts(NamedTuple):
@@ -45,6 +50,8 @@ def count_turns(encounter: Encounter, seed: int, job: Job) -> TurnCounts:
     }
     sheets = list(by_sheet.values())
     while fights < MOST_FIGHTS and sum(counts.turns for counts in sheets) < MOST_TURNS:
+        if fights >= FEWEST_FIGHTS and all(counts.is_plainly_sound for counts in sheets):
+            break
         job.report("Counting what each fighter does", fights, MOST_FIGHTS)
         runner.start(seed % 2**63, fights)
         fight, fights = with_careless_sides(encounter.new_fight(runner), encounter.levels), fights + 1

@@ -7,6 +7,7 @@ import json
 import re
 import unicodedata
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any, get_args, get_origin
 
 from pydantic.fields import FieldInfo
@@ -140,6 +141,7 @@ def _figure_in(value: object, cell: str) -> object:
     return _number(value) if isinstance(value, str) else value
 
 
+@lru_cache(maxsize=4096)
 def _dice(cell: str) -> str:
     text = plain_characters(cell).casefold()
     if re.fullmatch(r"\d+ ?- ?\d+", text):

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from difflib import get_close_matches
+from functools import lru_cache
 from typing import NamedTuple
 
 from affray.kit import Sheet, Side
@@ -33,6 +34,7 @@ class Meaning(NamedTuple):
     is_own_name: bool
 
 
+@lru_cache(maxsize=4096)
 def fold_heading(heading: str) -> str:
     """`Armour-Class`, `armorClass` and `ARMOR CLASS:` are alike, with accents or without."""
     return "".join(_words_in(heading))

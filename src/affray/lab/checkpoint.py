@@ -12,11 +12,11 @@ from platformdirs import user_cache_path
 from affray.engine.results import Odds
 
 
-class Journal:
+class Checkpoint:
     def __init__(self, inputs: object) -> None:
         """The `repr` of `inputs` says all that the cells depend on."""
         self.name = _digest(repr(inputs).encode()).decode()
-        self.path = user_cache_path("affray", appauthor=False) / "sweeps" / f"{self.name}.journal"
+        self.path = user_cache_path("affray", appauthor=False) / "sweeps" / f"{self.name}.cells"
 
     def read(self) -> dict[int, Odds]:
         found = {}
