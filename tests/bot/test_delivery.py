@@ -100,15 +100,23 @@ async def test_a_deleted_status_comes_back_and_a_deleted_channel_is_forgotten(gr
 
 
 @in_discord
-async def test_a_press_is_answered_at_once_while_another_program_holds_the_campaign(group, campaign_path):
+async def test_a_press_is_answered_and_dice_are_rolled_while_another_program_holds_the_campaign(
+    group, campaign_path
+):
     await group.start(STURDY)
     await group.seat_both()
     status = group.status
     with closing(sqlite3.connect(campaign_path)) as other:
         other.execute("BEGIN EXCLUSIVE")
         with patch.object(group.env, "settle", lambda: asyncio.sleep(0.1)):
-            (result,) = await group.at_once(group.press(group.ann, "Attack Ogre", status))
-        assert result.acknowledged
+            pressed, rolled = await group.at_once(
+                group.press(group.ann, "Attack Ogre", status),
+                group.bob.slash(group.channel, "roll", dice="7"),
+            )
+            async with asyncio.timeout(10):
+                while not text_of(rolled):
+                    await asyncio.sleep(0.01)
+        assert (pressed.acknowledged, text_of(rolled).startswith("7: 7")) == (True, True)
     await group.env.settle()
     assert group.results[-1].startswith("Ash uses Attack on Ogre")
 

@@ -9,7 +9,7 @@ from affray.bot.slash import SECONDS_TO_ANSWER, Commands, Option, completing
 from affray.bot.text import clipped, said
 from affray.bot.visit import Reply, Visit, explained
 from affray.errors import Illegal
-from affray.play.free_rolls import FreeRoll
+from affray.play.free_rolls import FreeRoll, is_dice
 from affray.plugins.catalogue import lone_tests
 
 if TYPE_CHECKING:
@@ -34,10 +34,11 @@ async def _rolled(visit: Visit, typed: str) -> Reply:
         free = FreeRoll(words := _saved(visit)[name] if name else typed)
         party = visit.play.campaign.party
         house_rules = party.house_rules(free.ruleset) if free.ruleset and _is_in_the_group(visit) else {}
-        return free, clipped(f"{name} ({words})" if name else words, 200), house_rules
+        return free, f"{name} ({words})" if name else words, house_rules
 
-    free, title, house_rules = await visit.bot.read(read)
-    return Reply(said(await asyncio.to_thread(free.rolled, title, house_rules)))
+    # Plain dice are no saved roll's name, and need not wait for a campaign that is in use.
+    free, title, house_rules = (FreeRoll(typed), typed, {}) if is_dice(typed) else await visit.bot.read(read)
+    return Reply(said(await asyncio.to_thread(free.rolled, clipped(title, 200), house_rules)))
 
 
 @app_commands.command(description="Roll dice, a ruleset's test, or a roll that you have saved.")

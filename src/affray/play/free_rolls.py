@@ -64,7 +64,7 @@ class SavedRolls:
             raise BadInput(f"a name has from 1 to {limits.NAME_LENGTH} characters")
         if len(others) >= limits.SAVED_ROLLS:
             raise BadInput(f"you can save at most {limits.SAVED_ROLLS} rolls: forget one first")
-        if _is_a_roll(name):
+        if _roll_in(name):
             raise BadInput(f"{quoted(name)} is itself a roll: choose another name")
         FreeRoll(words)
         self._preferences.set(self._key, others | {name: words})
@@ -79,8 +79,11 @@ class SavedRolls:
         return {other: words for other, words in self.by_name.items() if other != name}
 
 
-def _is_a_roll(words: str) -> bool:
+def is_dice(words: str) -> bool:
+    return (roll := _roll_in(words)) is not None and roll.ruleset is None
+
+
+def _roll_in(words: str) -> FreeRoll | None:
     with suppress(BadInput):
-        FreeRoll(words)
-        return True
-    return False
+        return FreeRoll(words)
+    return None
