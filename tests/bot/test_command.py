@@ -3,7 +3,7 @@
 import os
 import runpy
 import sys
-from unittest.mock import Mock
+from unittest.mock import AsyncMock, Mock
 
 import discord
 import pytest
@@ -43,6 +43,19 @@ def test_the_token_goes_to_discord_and_nowhere_else(never_connects, monkeypatch,
     assert said in str(result.exception)
     assert TOKEN not in f"{result.output} {result.exception} {os.environ}"
     assert not any(TOKEN.encode() in path.read_bytes() for path in tmp_path.rglob("*") if path.is_file())
+
+
+def test_a_gateway_that_cannot_be_reached_at_first_is_said_in_words(monkeypatch):
+    monkeypatch.setenv(TOKEN_VARIABLE, TOKEN)
+    monkeypatch.setattr(discord.Client, "start", lambda client, token, **options: client.connect())
+    monkeypatch.setattr("discord.client.DiscordWebSocket.from_client", AsyncMock(side_effect=OSError))
+    monkeypatch.setattr("discord.client.ExponentialBackoff.delay", lambda backoff: 0)
+    assert "could not be reached: no WebSocket" in str(CliRunner().invoke(app, ["discord"]).exception)
+
+
+def test_without_the_extra_it_says_how_to_get_it(monkeypatch):
+    monkeypatch.setattr("affray.cli.discord.find_spec", lambda name: None)
+    assert "python3 run.py affray discord" in str(CliRunner().invoke(app, ["discord"]).exception)
 
 
 def test_with_no_token_and_no_terminal_it_says_what_to_set(never_connects):

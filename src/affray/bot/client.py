@@ -61,6 +61,16 @@ class Bot(discord.Client):
         self._watch_campaign.start()
         self._watch_rules.start()
 
+    async def connect(self, *, reconnect: bool = True) -> None:
+        try:
+            await super().connect(reconnect=reconnect)
+        except AttributeError:  # discord.py tries to resume a first connection that was never made
+            if self.ws is not None:
+                raise
+            raise ConnectionError(
+                "no WebSocket could be opened to it, which a firewall may prevent"
+            ) from None
+
     async def close(self) -> None:
         self._watch_campaign.cancel()
         self._watch_rules.cancel()
