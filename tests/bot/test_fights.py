@@ -278,6 +278,16 @@ async def test_an_adventure_goes_on_to_its_next_fight_with_the_same_players(grou
     await group.say(group.gm, "gm next")
     assert (group.fight.id, group.pinged_by(group.status)) == (2, [group.ann.id])
 
+    await group.say(group.gm, "gm undo")
+    assert (group.results[-1], group.fight.id) == ("That fight has been taken back.", 1)
+    assert group.status.content.endswith("/gm next.")
+    await group.say(group.gm, "gm next")
+    assert group.pinged_by(group.status) == [group.ann.id]
+    group.elsewhere.go_back(group.fight)
+    await group.wait()
+    assert group.public[-1].content == "That fight has been taken back."
+    assert [one for one in group.public if one.components] == []
+
 
 @in_discord
 async def test_the_owner_too_starts_an_encounter_by_the_start_of_its_name(group):

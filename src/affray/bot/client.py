@@ -37,7 +37,7 @@ class Bot(discord.Client):
     def __init__(self, campaign: Campaign, worker: Worker, on_invite: Callable[[str], object]) -> None:
         discord.VoiceClient.warn_nacl = discord.VoiceClient.warn_dave = False
         super().__init__(intents=INTENTS, allowed_mentions=discord.AllowedMentions.none(), max_messages=None)
-        self._rules, self._access, self._on_invite = HeldRules(), CampaignAccess(campaign.store), on_invite
+        self._rules, self.access, self._on_invite = HeldRules(), CampaignAccess(campaign.store), on_invite
         self.play, self.worker, self.consulting = CampaignInPlay(campaign), worker, Consulting(worker)
         self.samples = campaign.encounters.samples()
         self.used_menus: deque[int] = deque(maxlen=MENUS_REMEMBERED)
@@ -79,7 +79,7 @@ class Bot(discord.Client):
     # The campaign, which other programs are using too.
 
     async def read(self, work: Callable[[], T]) -> T:
-        return await self._access.read(lambda: self._on_the_latest(work))
+        return await self.access.read(lambda: self._on_the_latest(work))
 
     async def write(self, work: Callable[[], T]) -> T:
         """With whatever it changes in the records."""
@@ -89,7 +89,7 @@ class Bot(discord.Client):
             self.records.store()
             return result
 
-        return await self._access.write(and_store)
+        return await self.access.write(and_store)
 
     async def change(self, work: Callable[[], T], place: int) -> T:
         """As `write`, for a command in that channel, which every channel's fight may feel."""
@@ -117,7 +117,7 @@ class Bot(discord.Client):
         for poster in self.posters.values():
             poster.count_a_second()
         with suppress(AffrayError):  # whoever acts next is told what is wrong with the file
-            for poster in await self._access.read(self._behind_if_changed):
+            for poster in await self.access.read(self._behind_if_changed):
                 poster.wake()
 
     def _behind_if_changed(self) -> list[Poster]:

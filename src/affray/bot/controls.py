@@ -134,7 +134,9 @@ def as_view(rows: Rows) -> ui.View:
 
 def dice_form(press: Press) -> ui.Modal:
     form = ui.Modal(title="Your dice", custom_id=str(press.to("typed")))
-    faces: ui.TextInput[Any] = ui.TextInput(custom_id="faces", placeholder="4, or 3+4, or 07")
+    faces: ui.TextInput[Any] = ui.TextInput(
+        custom_id="faces", placeholder="4, or 07, or 3+4, or =7 for their total"
+    )
     form.add_item(ui.Label(text="What do they show?", component=faces))
     form.stop()
     return form

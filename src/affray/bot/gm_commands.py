@@ -68,8 +68,8 @@ async def start(
     seed: int | None = None,
 ) -> Reply:
     """Start an encounter or an adventure in this channel or thread."""
-    path, is_owner = visit.play.campaign.store.path, visit.user == visit.bot.gms.owner
-    source = await asyncio.to_thread(ready_to_start, path, encounter, party, may_be_a_file=is_owner)
+    is_owner = visit.user == visit.bot.gms.owner
+    source = await visit.bot.access.apart(lambda own: ready_to_start(own, encounter, party, is_owner))
 
     def begin() -> Reply:
         _require_room(visit)
@@ -164,7 +164,9 @@ def odds_in_words(job: Job, position: Position, levels: Levels) -> Iterator[str]
 
 @command
 def undo(visit: Visit) -> Reply:
-    """Take back the last action or edit, with all that came of it."""
+    """Take back the last action, edit or /gm next, with all that came of it."""
+    if visit.fight.can_go_back:
+        return _bring_here(visit, visit.play.go_back(visit.fight), visit.channel.players, last=0)
     return visit.do(GM, Undo())
 
 

@@ -65,7 +65,7 @@ command = Commands(
     then=Option("After its other orders, and not in their place"),
     answer=Option("An answer, or auto for the usual one", _answers),
     question=Option("Which question it is for, if it could be for several", _questions),
-    faces=Option("What your real dice show, such as 4, 3+4 or 07"),
+    faces=Option("What your real dice show, such as 4, 07 or 3+4, or =7 for their total"),
     own=Option("Whether you type in real dice from now on"),
 )
 

@@ -61,7 +61,8 @@ class Channel:
     def collect(self, fight: FightInPlay, last: int | None = None) -> list[Line]:
         """Put the fight's news in the outbox, or the `last` steps of it. The result is its unfinished step."""
         parts, so_far, self.bookmark = news_since(fight, self.bookmark)
-        for edit, together in groupby(parts[-last:] if last else parts, lambda part: part.edit):
+        left_out = 0 if last is None else max(0, len(parts) - last)
+        for edit, together in groupby(parts[left_out:], lambda part: part.edit):
             self.post(log_rows(line for part in together for line in part.lines), edit)
         struck = set(self.bookmark.struck)
         self.outbox = [post for post in self.outbox if post.edit not in struck]
@@ -135,6 +136,8 @@ class Records:
         if fight := self.fight_in(place):
             channel.collect(fight)
             channel.post(said(f"{fight.name} is no longer played here.") * bool(fight.awaited))
+        elif channel.fight:
+            channel.post(["That fight has been taken back."])
         channel.note_status(None)
         self.channels[place] = Channel(gm=channel.gm, outbox=channel.outbox, to_delete=channel.to_delete)
 

@@ -1,6 +1,4 @@
-"""Finding an encounter and trying out its rules, which may take any time, apart from an event loop."""
-
-from pathlib import Path
+"""Finding an encounter and trying out its rules, which may take any time."""
 
 from affray.campaign.campaign import Campaign
 from affray.encounters.files import Source, find_source, is_file
@@ -10,19 +8,18 @@ from affray.plugins.catalogue import samples
 from affray.referee.trial import try_out
 
 
-def ready_to_start(campaign_path: Path, typed: str, party: bool, may_be_a_file: bool) -> Source:
-    """A file, or else the saved encounter or sample whose name was begun. It has a connection of its own."""
-    with Campaign(campaign_path) as campaign:
-        encounters = campaign.encounters
-        known = {one.title: one for one in [*encounters.samples(), *encounters.saved()]}
-        if typed in known:
-            source = known[typed]
-        elif may_be_a_file and (is_file(typed) or typed.endswith(".toml")):
-            with mistakes_in(typed):
-                source = encounters.source(typed)
-        elif typed in samples():
-            source = find_source(samples()[typed])
-        else:
-            source = known[pick(typed, known, "encounter")]
-        try_out(campaign.load(source, party, to_start=True))
-        return source
+def ready_to_start(campaign: Campaign, typed: str, party: bool, may_be_a_file: bool) -> Source:
+    """A saved encounter or a sample, by its name or the start of that, or else a file."""
+    encounters = campaign.encounters
+    known = {one.title: one for one in [*encounters.samples(), *encounters.saved()]}
+    if typed in known:
+        source = known[typed]
+    elif may_be_a_file and (is_file(typed) or typed.endswith(".toml")):
+        with mistakes_in(typed):
+            source = encounters.source(typed)
+    elif typed in samples():
+        source = find_source(samples()[typed])
+    else:
+        source = known[pick(typed, known, "encounter")]
+    try_out(campaign.load(source, party, to_start=True))
+    return source
