@@ -100,7 +100,7 @@ def test_a_trick_is_named_and_a_fight_without_one_comes_first():
     assert trick[:3] == ("heroes", "Ash", "Gaze")
     assert trick.victory_with > 0.9 > 0.6 > trick.victory_without
     found = affray.suggest(party, 0.5, monsters=[ogre, ogre | {"name": "Golem", "immune": "petrify"}])
-    assert (found[0].encounter.name, found[0].tricks) == ("Golem", [])
+    assert (found[0].title, found[0].tricks) == ("Golem", [])
     assert "hangs on" not in " ".join(suggestion_summary(found[0], 1).notes)
 
 

@@ -1,6 +1,8 @@
 import affray
 from affray.encounters.reading import read_encounter
 from affray.engine.learning.training import USUAL_WORK
+from affray.referee.export import export
+from affray.referee.view import for_players
 from support import knows, ubber
 
 BEST = {"heroes": "best"}
@@ -17,6 +19,13 @@ def test_at_best_the_target_is_met_by_heroes_who_play_their_best():
     assert first.reached
     assert abs(at_best.outcomes["victory"] - 0.7) <= 0.02
     assert usual.outcomes["victory"] < 0.2
+
+
+def test_the_name_of_a_suggested_fight_gives_away_no_unseen_enemy(campaign):
+    lurker = {"name": "Lurker", "sneaking": True, "sneak": 99}
+    first, *_ = affray.suggest(read_encounter(ubber()), 0.4, monsters=[lurker])
+    assert first.title == "Lurker"
+    assert "Lurker" not in export(for_players(campaign.start(first.source).view()), "json")
 
 
 def test_a_partys_range_is_learned_for_long_enough_to_show(monkeypatch):

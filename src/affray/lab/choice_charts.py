@@ -27,7 +27,7 @@ MOST_LABELLED = 20
 
 def suggestions_chart(suggestions: Sequence[Suggestion]) -> Chart:
     rows = [
-        {"what": f"{number}. {one.encounter.name}", "play": TITLES[part], "value": odds.outcomes["victory"]}
+        {"what": f"{number}. {one.title}", "play": TITLES[part], "value": odds.outcomes["victory"]}
         for number, one in enumerate(suggestions, 1)
         for part, odds in one.range.items()
     ]

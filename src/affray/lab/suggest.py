@@ -50,6 +50,11 @@ class Suggestion:
     tricks: list[Trick]
 
     @property
+    def title(self) -> str:
+        """For the GM."""
+        return _listed(self.encounter.enemies)
+
+    @property
     def reached(self) -> bool:
         return self.goal.is_met_by(self.odds)
 
@@ -198,7 +203,7 @@ def _with_range(executor: Executor, search: LineupSearch, found: Candidate) -> S
         parts["heroes_best"] = replace(careless, levels=best.levels, learned_from=best.learned_from)
     return Suggestion(
         shape=search.pool.shape_of(lineup).key,
-        encounter=replace(encounter, name=_name_for(encounter.enemies)),
+        encounter=replace(encounter, name=_name_for(encounter)),
         usual_hp=tuple(search.monsters[group.monster].hp for group in search.in_order(lineup)),
         goal=search.goal,
         odds=odds,
@@ -215,9 +220,15 @@ def _drawbacks(one: Suggestion) -> tuple[float, ...]:
     return miss, len(length_findings(one.odds)), len(one.doomed), len(one.tricks)
 
 
-def _name_for(enemies: Sequence[Sheet]) -> str:
-    counts = Counter(sheet.name for sheet in enemies for _ in range(sheet.count))
-    name = listing((name + f" ×{count}" * (count > 1) for name, count in counts.items()), "and")
+def _listed(sheets: Sequence[Sheet]) -> str:
+    counts = Counter(sheet.name for sheet in sheets for _ in range(sheet.count))
+    return listing((name + f" ×{count}" * (count > 1) for name, count in counts.items()), "and")
+
+
+def _name_for(encounter: Encounter) -> str:
+    """Players see it, so it names no enemy that could be hiding."""
+    can_hide = encounter.ruleset.can_hide
+    name = f"A fight for {_listed(encounter.heroes)}" if can_hide else _listed(encounter.enemies)
     return name if len(name) <= limits.NAME_LENGTH else f"{name[: limits.NAME_LENGTH - 1]}…"
 
 
@@ -243,7 +254,7 @@ def suggestion_summary(one: Suggestion, number: int, with_range: bool = True) ->
         *(finding.message for finding in length_findings(one.odds)),
     ]
     header = ["Enemy", "Count", "Wounds" if one.encounter.ruleset.wounds else "HP"]
-    return Summary(f"{number}. A {one.shape}: {one.encounter.name}", [header, *rows], notes)
+    return Summary(f"{number}. A {one.shape}: {one.title}", [header, *rows], notes)
 
 
 def suggestions_summary(suggestions: Sequence[Suggestion]) -> Summary:

@@ -23,7 +23,9 @@ def suggesting(
     if not found[0].reached:
         yield Shown(overall)
     for number, one in enumerate(found, 1):
-        yield Shown(suggestion_summary(one, number, with_range=False), offer=Offer(one.source, one.range))
+        yield Shown(
+            suggestion_summary(one, number, with_range=False), offer=Offer(one.title, one.source, one.range)
+        )
     if found[0].reached:
         from affray.lab.choice_charts import suggestions_chart  # Altair is slow to import
 

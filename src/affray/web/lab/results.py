@@ -88,13 +88,13 @@ class Results:
     def _offer(self, run: Run | None, part: Shown, is_out_of_date: bool) -> list[Node]:
         if not (run and part.offer):
             return []
-        (source, found), tab = part.offer, self.tab
+        (title, source, found), tab = part.offer, self.tab
         kept, name = run.kept.get(source.text), source.title
         buttons = [
-            action(tab, "Fight it", name, partial(self._start, source), "primary", read=source.text),
+            action(tab, "Fight it", title, partial(self._start, source), "primary", read=source.text),
             node("p", f"Kept as {kept.title}.")
             if kept
-            else action(tab, "Keep", name, partial(self._keep, run, source, name), "", read=source.text),
+            else action(tab, "Keep", title, partial(self._keep, run, source, name), "", read=source.text),
         ]
         return [
             range_bar(RangeForecast("", found, is_final=True), None),

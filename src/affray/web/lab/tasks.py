@@ -27,6 +27,7 @@ SECONDS_BETWEEN_REPORTS = 0.2
 class Offer(NamedTuple):
     """A fight that one press starts."""
 
+    title: str
     source: Source
     range: Range
 
