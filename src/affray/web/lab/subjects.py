@@ -1,6 +1,7 @@
 """The encounters that the Lab page can be asked about."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache
 from typing import NamedTuple
 
 from affray.campaign.encounters import Encounters
@@ -36,7 +37,8 @@ class Subjects:
     """As the campaign now has them, by key, and played at the page's levels."""
 
     def __init__(self, encounters: Encounters, samples: Sequence[Source], levels: Mapping[str, str]) -> None:
-        self.levels = levels
+        self.levels, self._samples, self._revision = levels, samples, encounters.party.revision()
+        self._drawn_on = cache(self._digest_of_monsters)  # there may be thousands, and every press redraws
         self.encounters, saved = encounters, encounters.saved()
         taken = {source.title for source in saved}
         self.by_key = {subject_key(source.title): Subject(source.title, source) for source in saved} | {
@@ -45,6 +47,10 @@ class Subjects:
             )
             for source in samples
         }
+
+    def as_they_now_are(self) -> "Subjects":
+        is_current = self._revision == self.encounters.party.revision()
+        return self if is_current else Subjects(self.encounters, self._samples, self.levels)
 
     @property
     def titles(self) -> dict[str, str]:
@@ -81,10 +87,14 @@ class Subjects:
 
     def _campaign_digest(self, key: str) -> str:
         ruleset_id, are_chosen, among = key.removeprefix(_CAMPAIGN).partition("/")
-        ruleset, party, bestiary = ruleset_named(ruleset_id), self.encounters.party, self.encounters.bestiary
+        ruleset, party = ruleset_named(ruleset_id), self.encounters.party
         heroes = [(hero.sheet, hero.wounds, hero.why_it_sits_out) for hero in party.heroes(ruleset)]
-        drawn_on = chosen_from(bestiary.monsters(ruleset), among) if are_chosen else bestiary.own(ruleset)
-        monsters = [(monster.sheet, monster.tags) for monster in drawn_on]
+        monsters = self._drawn_on(ruleset_id, among if are_chosen else None)
         return digest(
             [sorted(ruleset.own_modules), heroes, monsters, party.house_rules(ruleset), dict(self.levels)]
         )
+
+    def _digest_of_monsters(self, ruleset_id: str, among: str | None) -> str:
+        ruleset, bestiary = ruleset_named(ruleset_id), self.encounters.bestiary
+        drawn_on = bestiary.own(ruleset) if among is None else chosen_from(bestiary.monsters(ruleset), among)
+        return digest([(monster.sheet, monster.tags) for monster in drawn_on])

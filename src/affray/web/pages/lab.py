@@ -2,6 +2,7 @@
 
 from nicegui import background_tasks, ui
 
+from affray.encounters.files import Source
 from affray.errors import AffrayError
 from affray.plugins.catalogue import rulesets
 from affray.web.lab.context import Ask, Context
@@ -19,7 +20,12 @@ LEVELS = {"careless": "carelessly", "standard": "as standard", "best": "their be
 
 
 def page(tab: Tab, address: str) -> None:
-    LabPage(tab, View(*address.split("-", 1)) if address else lab_of(tab.server).last_view)
+    def build(samples: list[Source]) -> None:
+        with place:
+            LabPage(tab, View(*address.split("-", 1)) if address else lab_of(tab.server).last_view, samples)
+
+    place = ui.context.slot
+    tab.reads_apart(lambda campaign: campaign.encounters.samples(), build)()
 
 
 def open_in_lab(tab: Tab, name: str, is_sample: bool = False) -> None:
@@ -35,10 +41,9 @@ def _address(view: View) -> str:
 
 
 class LabPage:
-    def __init__(self, tab: Tab, view: View) -> None:
+    def __init__(self, tab: Tab, view: View, samples: list[Source]) -> None:
         self.tab, self.lab, self.encounters = tab, lab_of(tab.server), tab.campaign.encounters
-        self.samples = self.encounters.samples()
-        self.subjects = Subjects(self.encounters, self.samples, self.lab.levels)
+        self.subjects = Subjects(self.encounters, samples, self.lab.levels)
         self.view = View(view.tool if view.tool in TOOLS else FIRST_TOOL, view.subject)
         self.offered = TOOLS
         self.ask: Ask | None = None
@@ -89,7 +94,7 @@ class LabPage:
         ui.navigate.history.replace(self.tab.link(_address(view)))
 
     def draw(self) -> None:
-        self.subjects = Subjects(self.encounters, self.samples, self.lab.levels)
+        self.subjects = self.subjects.as_they_now_are()
         titles = self.subjects.titles
         if self.view.subject not in titles:
             if self.view.subject:
@@ -159,7 +164,7 @@ class LabPage:
             self.start()
 
     def run(self) -> None:
-        self.subjects = Subjects(self.encounters, self.samples, self.lab.levels)
+        self.subjects = self.subjects.as_they_now_are()
         self.start()
         self.results.bring_into_view()
 

@@ -9,6 +9,7 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from affray import limits
+from affray.campaign.campaign import Campaign
 from affray.encounters.forms import read_form
 from affray.encounters.reading import StepOutline, outline_of
 from affray.errors import AffrayError, BadInput
@@ -136,18 +137,22 @@ class StepsForm:
         self.on_change()
         offer_undo(self.tab, f"Removed step {place + 1}.", partial(self.insert, place, step))
 
-    def choose_encounter(self) -> None:
+    async def choose_encounter(self) -> None:
         def choose(name: str) -> None:
             if opened.value:
                 opened.close()
                 self.add({"encounter": name})
 
-        encounters, names = self.tab.campaign.encounters, dict[str, None]()
-        for source in (*encounters.saved(), *encounters.samples()):
-            with suppress(AffrayError):
-                ruleset, outline = outline_of(source.tables)
-                if ruleset.id == self.ruleset.id and outline.steps is None:
-                    names[source.title] = None
+        def names_of_fights(campaign: Campaign) -> dict[str, None]:
+            found = dict[str, None]()
+            for source in (*campaign.encounters.saved(), *campaign.encounters.samples()):
+                with suppress(AffrayError):
+                    ruleset, outline = outline_of(source.tables)
+                    if ruleset.id == self.ruleset.id and outline.steps is None:
+                        found[source.title] = None
+            return found
+
+        names = await self.tab.server.access.apart(names_of_fights)
         with dialog("Add an encounter") as opened, box(".row"):
             for name in names:
                 button(name, self.tab.does(choose, name))
