@@ -148,12 +148,10 @@ class OddsRunner(Stream, Native):
         return total + bonus
 
     def sample_apart(self, asked: Asked) -> int:
-        roller, asked_sides = self.roller, self.asked_sides
+        roller = self.roller
         roller.asked = asked
         answer = roller.answer(self.position)
         self.position, self.next_word = roller.position, roller.next_word
-        # Still so, but the compiler would not know it after that call.
-        self.branching, self.asked_sides = False, asked_sides
         return answer
 
     def marks_reached(self, total: int, marks: tuple[int, ...]) -> int:
