@@ -40,6 +40,8 @@ def complete_classes(
     fight.__orig_bases__ = (Fight[fighter],)  # type: ignore[valid-type]
     forms = _hints(fight) | _hints(fighter)
     _fill_meters_at_the_start(fighter, forms["sheet"])
+    for name, annotation in forms.items():
+        _require_item_types(name, annotation)
     return {
         "fight": fight,
         "fighter": fighter,
@@ -60,6 +62,15 @@ def _completed(cls: Any, base: type, is_taken: bool, **forms: type[Form]) -> Any
             dataclass(eq=False, kw_only=True)(each)
     cls.__annotations__ = inspect.get_annotations(cls) | news
     return cls
+
+
+def _require_item_types(name: str, annotation: Any) -> None:
+    """Without them, what a field holds could not be read back from a saved fight."""
+    examples = {list: "list[int]", set: "set[int]", tuple: "tuple[int, ...]", dict: "dict[str, int]"}
+    if isinstance(annotation, type) and annotation in examples:
+        raise TypeError(f"the field {name} should say what it holds, as in {examples[annotation]}")
+    for part in get_args(annotation):
+        _require_item_types(name, part)
 
 
 def _hints(cls: type) -> dict[str, Any]:

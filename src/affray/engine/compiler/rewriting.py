@@ -17,6 +17,13 @@ from affray.engine.compiler import sequences
 from affray.engine.compiler.context import cannot
 from affray.engine.compiler.fingerprint import closure_of
 from affray.engine.compiler.operations import closure, reading
+from affray.engine.compiler.patterns import (
+    flag_sought,
+    is_surely_float,
+    may_change_the_fight,
+    pieces_of,
+    text_told,
+)
 from affray.engine.compiler.scopes import (
     COMPREHENSIONS,
     Scope,
@@ -51,71 +58,18 @@ def _needs_rewriting(node: ast.AST) -> bool:
     match node:
         case ast.Assert(msg=ast.expr()) | ast.keyword(arg="key"):
             return True
-        case ast.Expr() if _text_told(node):
+        case ast.Expr() if text_told(node):
             return True
-        case ast.For() if _flag_sought(node):
+        case ast.For() if flag_sought(node):
             return True
     displays = ast.List | ast.Set | ast.Dict | ast.Slice | ast.Starred
     return isinstance(node, (*COMPREHENSIONS, displays, ast.Lambda, ast.FunctionDef, ast.Raise))
-
-
-def _flag_sought(loop: ast.For) -> tuple[str, ast.expr] | None:
-    """For a loop that is all one `if ally.asleep and …:` or `if other.charmer is fighter:`."""
-    match loop:
-        case ast.For(ast.Name(item), _, [ast.If(test, _, [])]):
-            match test.values[0] if isinstance(test, ast.BoolOp) and isinstance(test.op, ast.And) else test:
-                case ast.Attribute(ast.Name(owner), flag) if owner == item:
-                    return flag, ast.Constant("anything")
-                case ast.Compare(ast.Attribute(ast.Name(owner), flag), [ast.Is()], [ast.Name(other)]):
-                    return (flag, _load(other)) if owner == item != other else None
-    return None
-
-
-def _text_told(node: ast.Expr) -> ast.expr | None:
-    """What `fight.tell` is given here, if that is text which is put together."""
-    match node.value:
-        case ast.Call(
-            ast.Attribute(ast.Name(), "tell"), [ast.JoinedStr() | ast.BinOp() | ast.IfExp() as text], []
-        ):
-            return text
-    return None
-
-
-def _pieces_of(text: ast.expr) -> list[ast.expr]:
-    if isinstance(text, ast.JoinedStr):
-        return [piece.value for piece in text.values if isinstance(piece, ast.FormattedValue)]
-    return [text]
-
-
-def _is_text_work(call: ast.Call) -> bool:
-    match call.func:
-        case ast.Name(id="str" | "repr" | "format" | "len" | "abs" | "min" | "max" | "sum"):
-            return True
-        case ast.Attribute(attr=method):
-            return hasattr(str, method)
-    return False
-
-
-def _may_change_the_fight(node: ast.expr) -> bool:
-    return any(
-        isinstance(part, ast.NamedExpr) or (isinstance(part, ast.Call) and not _is_text_work(part))
-        for part in ast.walk(node)
-    )
 
 
 def _as_statement(definition: ast.FunctionDef | ast.Lambda, first: str | None = None) -> ast.FunctionDef:
     body: Any = definition.body if isinstance(definition, ast.FunctionDef) else [ast.Return(definition.body)]
     parameters = [*filter(None, [first]), *parameters_of(definition.args)]
     return function_of(getattr(definition, "name", "<lambda>"), parameters, body, definition)
-
-
-def _is_surely_float(node: ast.expr) -> bool:
-    match node:
-        case ast.BinOp(op=ast.Div()) | ast.Constant(value=float()) | ast.Call(func=ast.Name(id="float")):
-            return True
-        case ast.BinOp(left=left, op=ast.Add() | ast.Sub() | ast.Mult(), right=right):
-            return _is_surely_float(left) or _is_surely_float(right)
-    return False
 
 
 def _load(name: str) -> ast.Name:
@@ -260,7 +214,7 @@ class _Rewriter(ast.NodeTransformer):
             node.args = [_tuple(node.args)]
         first, *others = node.args
         if built_in is sum and isinstance(first, ast.GeneratorExp | ast.ListComp):
-            is_sure = _is_surely_float(first.elt) and not others and not node.keywords
+            is_sure = is_surely_float(first.elt) and not others and not node.keywords
             node.keywords.append(ast.keyword("is_surely_float", ast.Constant(is_sure)))
         if isinstance(first, ast.GeneratorExp):
             return self._fused(sequences.FUSED[built_in], first, others, node.keywords)
@@ -319,8 +273,8 @@ class _Rewriter(ast.NodeTransformer):
         return self._call(sequences.sliced, node, node.value, *bounds)
 
     def visit_Expr(self, node: ast.Expr) -> Any:
-        if text := _text_told(node):  # nobody hears it, so only what may roll or assign is worked out
-            needed = list(filter(_may_change_the_fight, _pieces_of(text)))
+        if text := text_told(node):  # nobody hears it, so only what may roll or assign is worked out
+            needed = list(filter(may_change_the_fight, pieces_of(text)))
             return [
                 ast.copy_location(ast.Expr(self.visit(part)), node) for part in needed or [ast.Constant(None)]
             ]
@@ -365,7 +319,7 @@ class _Rewriter(ast.NodeTransformer):
         return [first, check, *parts]
 
     def visit_For(self, node: Any) -> ast.AST:
-        if (found := _flag_sought(node)) and not is_read(node.target.id, self.function, node.body):
+        if (found := flag_sought(node)) and not is_read(node.target.id, self.function, node.body):
             flag, sought = found
             node.iter = self._call(
                 unless_none_has, node.iter, node.iter, self._constant(reading(flag)), sought
