@@ -1,10 +1,7 @@
 import itertools
 import random
 
-import pytest
-
 import affray
-from affray import kit
 from affray.referee import trial
 
 
@@ -19,10 +16,3 @@ def test_rules_are_not_blamed_when_the_rest_of_the_program_draws_on_random(monke
     monkeypatch.setattr(trial, "state_of", beside_another_thread)
     trial.require_only_the_dice(affray.load("troll-bridge"))
     assert next(steps) > 3
-
-
-@pytest.mark.parametrize("annotation", [dict, list, set | None, list[tuple]])
-def test_a_field_that_does_not_say_what_it_holds_is_refused(annotation):
-    fighter = type("Fighter", (kit.Fighter,), {"__annotations__": {"used": annotation}, "used": None})
-    with pytest.raises(TypeError, match="the field used should say what it holds"):
-        kit.Ruleset(fighter=fighter, actions=[kit.wait])

@@ -198,7 +198,7 @@ class Fight(Generic[F]):
 
     def heal(self, fighter: F, amount: int) -> None:
         before = fighter.hp
-        fighter.hp = min(fighter.sheet.hp, before + max(0, amount))
+        fighter.hp = max(before, min(fighter.sheet.hp, before + amount))
         self.tell(Healed(fighter, fighter.hp - before, before))
 
     def take_out(self, fighter: F, status: Status) -> None:
