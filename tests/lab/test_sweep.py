@@ -89,7 +89,8 @@ def test_a_sweep_that_is_stopped_keeps_its_finished_cells_for_the_same_sweep_onl
         return work_out(encounter, *more)
 
     def sweep(seed=0):
-        return affray.sweep(affray.load("guard-room"), ["Guard.hp=1..6"], fights=100, seed=seed, threads=1)
+        encounter = read_encounter(seppia([{"hp": 9}]))
+        return affray.sweep(encounter, ["Guard.hp=1..6"], fights=100, seed=seed, threads=1)
 
     whole, work_out, worked_out, stop_at = sweep(), executor.work_out, [], 4
     monkeypatch.setattr(executor, "work_out", counting)
