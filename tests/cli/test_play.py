@@ -1,3 +1,4 @@
+import subprocess
 import sys
 
 import pytest
@@ -8,8 +9,9 @@ from support import AFFRAY, affray, affray_json, knows, seppia, ubber, written
 
 @pytest.mark.parametrize("sample", samples())
 def test_auto_plays_the_whole_fight_the_same_way_each_time_and_saves_nothing(sample, campaign_path):
-    printed = affray("play", sample, "--auto", "--seed", 7)
-    assert printed == affray("play", sample, "--auto", "--seed", 7)
+    command = ["play", sample, "--auto", "--seed", "7"]
+    printed = subprocess.check_output([AFFRAY, *command], encoding="utf-8")  # with a hash seed of its own
+    assert printed == affray(*command)
     assert " in round " in printed
     assert not campaign_path.exists()
 
