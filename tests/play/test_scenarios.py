@@ -294,6 +294,18 @@ def test_an_unseen_enemy_and_the_action_that_it_held_up_are_played_without_a_pau
     assert (fight.awaited.who, fight.needs_nobody(), play.behind()) == ("Ogre", True, [])
 
 
+def test_undoing_a_die_typed_for_tactics_asks_for_it_again_and_leaves_them_on(play):
+    fight = play.start(source(seppia()), typed=True)
+    fight.do(GM, SetTactics("both"))
+    list(fight.play_on())
+    first = fight.awaited.roll
+    fight.do(GM, Roll(["50"]))
+    assert fight.awaited.roll != first
+    assert not fight.do(GM, Undo()).notice
+    list(fight.play_on())
+    assert (fight.awaited.roll, len(fight.levels)) == (first, 2)
+
+
 def test_a_fight_says_that_it_keeps_its_own_house_rules(play, campaign):
     fight = play.start(source(seppia()))
     assert fight.kept_rules() == []

@@ -69,9 +69,14 @@ class FightAsRead:
     @property
     def can_undo(self) -> bool:
         """The fight's opening can be undone only to put right a die that was typed, or an answer."""
-        if self.command.name != "begin" or self.history.question_in(self._head):
-            return True
-        return any(roll["typed"] for told in from_json(self._head["sentences"]) for roll in told["rolls"])
+        is_opening = self.command.name == "begin" and not self.history.question_in(self._head)
+        return not is_opening or self.has_typed_dice
+
+    @property
+    def has_typed_dice(self) -> bool:
+        """Whether the last step, finished or not, has a roll that a person typed."""
+        told = [roll for sentence in from_json(self._head["sentences"]) for roll in sentence["rolls"]]
+        return any(roll["typed"] for roll in told + self._waiting.get("rolls", []))
 
     def require_no_wait(self) -> None:
         self.require_playable()

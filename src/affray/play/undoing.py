@@ -11,7 +11,8 @@ from affray.play.seats import Seat
 class Undo(Command):
     def carry_out(self, fight: FightInPlay, seat: Seat) -> Result:
         fight.saved.require_playable()
-        steps_back = _steps_to_a_choice(fight)
+        # Failing any choice, a die that was typed is one: tactics play that step again, and ask for it.
+        steps_back = _steps_to_a_choice(fight) or int(fight.saved.has_typed_dice)
         lines = [line for _ in range(steps_back or 1) for line in fight.saved.undo()]
         _keep_orders_from_this_turn(fight)
         if steps_back or not fight.needs_nobody():
