@@ -21,7 +21,7 @@ FIGHTS_FOR_SMALL_DIFFERENCES = 40_000
 PILOT_FIGHTS = 20
 ROUNDS_AFFORDED = 200
 """Unless a number is asked for, fights that average more rounds than this are played fewer times."""
-TURNS_AFFORDED = 200_000_000
+TURNS_AFFORDED = 500_000_000
 """For all the versions of an encounter that are weighed together."""
 FEWEST_FIGHTS = 2_000
 FULLY_LEARNED = 16
