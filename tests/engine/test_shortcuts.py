@@ -12,7 +12,10 @@ from affray.engine.compiler.program import program_for
 from affray.engine.effort import Effort
 from affray.engine.job import COMPILING, Job, Progress
 from affray.engine.runner import OddsRunner
-from affray.engine.simulator import Simulation
+from affray.engine.simulator import Simulation, Worker
+from affray.errors import SlowRules
+from affray.play.campaign import CampaignInPlay
+from affray.play.forecast import RunningForecast, forecast_fight
 from support import AFFRAY, written
 
 RULES = Path(__file__).with_name("rules") / "turmoil.py"
@@ -69,3 +72,24 @@ def test_a_programs_own_tactics_are_tried_again_only_when_they_change(monkeypatc
     for patience in (1, 1, 2, 2):  # noqa: B007
         affray.odds(affray.load("bridge-duel"), tactics={"heroes": waiting})
     assert len(tried) == 2
+
+
+def test_live_odds_begin_with_a_rough_figure_until_the_rules_are_compiled(encounter, campaign, monkeypatch):
+    monkeypatch.setattr(program_for(encounter.ruleset), "is_simulator_compared", False)
+    fight = CampaignInPlay(campaign).fight(campaign.start(written(TABLES), seed=1).id)
+    [first] = next(forecast_fight(Job(), *RunningForecast().follow(fight)))
+    assert (first.option, first.odds.fights) == (None, 200)
+
+
+def test_a_simulator_that_differs_from_plain_python_is_not_used(encounter, monkeypatch):
+    def with_other_dice(worker):
+        compile_it(worker)
+        worker.seed += 1
+
+    program, compile_it = program_for(encounter.ruleset), Worker.compile
+    monkeypatch.setattr(Worker, "compile", with_other_dice)
+    monkeypatch.setattr(program, "is_simulator_compared", False)
+    monkeypatch.setattr(program, "_is_plain", False)
+    with pytest.warns(SlowRules, match="not those that Python plays"):
+        simulation = Simulation(encounter.new_fight(OddsRunner()), Job(), 7, threads=1, round_limit=30)
+    assert simulation.workers[0].packed is None

@@ -12,6 +12,7 @@ import numpy as np
 from affray import limits
 from affray.dice.stream import seed_for_one_fight, wrapping_add
 from affray.engine.agreement import check_both_ways
+from affray.engine.compiler.advice import Obstacle
 from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.machine import copy_words, keep_at_hand, raw, words_of
 from affray.engine.compiler.notes import Notes, has_notes, notes_on
@@ -222,7 +223,8 @@ class Simulation(Sampling):
             return  # That is no wrong answer, and it is dealt with when it comes up again.
         program.is_simulator_compared = True
         if (plain.steps, plain.tally.hp.tolist()) != (compiled.steps, compiled.tally.hp.tolist()):
-            program.give_up(RuntimeError("the simulated fights are not those that Python plays"))
+            code, reason = ruleset.act.__code__, "the compiled fights are not those that Python plays"
+            program.keep_to_plain_python(str(Obstacle(code.co_filename, code.co_firstlineno, reason)))
             raise CannotCompile
 
     def play_up_to(self, fights: int, expected: int | None = None) -> None:
