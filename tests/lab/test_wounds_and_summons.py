@@ -2,8 +2,11 @@ from dataclasses import replace
 
 import affray
 from affray.encounters.reading import read_encounter
+from affray.engine.results import Habits, MoveUse
+from affray.kit import Side
 from affray.lab.adventures import stages_summary
 from affray.lab.changes import text_with_values
+from affray.lab.good_play import good_play
 from affray.lab.summary import fighters_summary
 from support import toml_of
 
@@ -32,3 +35,15 @@ def test_tables_count_wounds_where_a_system_has_them():
     day = read_encounter({"ruleset": "bulwark", "heroes": [ISK], "steps": [{"enemies": HUNT["enemies"]}]})
     header, first = stages_summary(affray.odds(day, fights=10), day.ruleset).rows
     assert dict(zip(header, first, strict=True))["Wounds to spare"] == "2.0"
+
+
+def test_an_answer_is_set_apart_from_the_sentence_that_tells_of_it():
+    hunt = read_encounter(HUNT)
+    odds = affray.odds(hunt, **SAMPLED)
+
+    def playing(victory, refusals):
+        uses = [MoveUse(0, "strike", 3), MoveUse(0, "ward: no", refusals)]
+        return replace(odds, outcomes=odds.outcomes | {"victory": victory}, habits=Habits([0, 0, 1], uses))
+
+    told = good_play(hunt, Side.HEROES, playing(0.3, 2.6), playing(0.8, 0.6))
+    assert '- They choose "ward: no" less often (Isk): 0.6 times a fight, against 2.6.' in told

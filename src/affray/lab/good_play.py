@@ -135,6 +135,12 @@ def _changed_moves(encounter: Encounter, side: Side, usual: Odds, best: Odds) ->
         has_several = len({sheet.title for sheet in sheets_by_place(encounter) if sheet.side is side}) > 1
         by = f" ({listing(who, 'and')})" if has_several and who else ""
         yield (
-            f"They use {move} {'more' if is_more else 'less'}{by}: "
+            f"They {_taking(move, is_more)}{by}: "
             f"{after[move]:,.1f} times a fight, against {before[move]:,.1f}."
         )
+
+
+def _taking(move: str, is_more: bool) -> str:
+    """An answer such as `ward: no` is quoted, or it would run into the sentence."""
+    how = "more" if is_more else "less"
+    return f'choose "{move}" {how} often' if ": " in move else f"use {move} {how}"
