@@ -35,6 +35,7 @@ from affray.referee.trial import (
     TrialReferee,
     by_legal_tactics,
     how_to_see_it,
+    require_all_state_in_the_fight,
     require_only_the_dice,
     steps_of,
     trial_steps,
@@ -152,6 +153,7 @@ def every_event_has_wording(encounter: Encounter) -> None:
 
 def no_chance_comes_from_outside_the_dice(encounter: Encounter) -> None:
     require_only_the_dice(encounter)
+    require_all_state_in_the_fight(encounter)
 
 
 CHECKS = (

@@ -8,7 +8,6 @@ import pytest
 
 import affray
 from affray.encounters.reading import read_encounter
-from affray.engine.copying import copy_fight
 from affray.engine.effort import Effort
 from affray.engine.job import Job
 from affray.engine.odds import work_out
@@ -17,6 +16,7 @@ from affray.errors import SlowRules
 from affray.kit import Outcome, Phase
 from affray.kit.turns import by_nobody, by_tactics, play_step
 from affray.referee.choices import legal_options
+from affray.referee.copying import copy_fight
 from affray.referee.snapshot import state_of_fight
 from support import PROJECT, edit
 

@@ -8,7 +8,6 @@ from typing import Any
 from affray import limits
 from affray.dice.stream import wrapping_add
 from affray.engine.careless import with_careless_sides
-from affray.engine.copying import copy_fight
 from affray.engine.exact.solver import Allowance, Solver, solve_exactly
 from affray.engine.job import Job
 from affray.engine.learning.policy import Policy
@@ -23,6 +22,7 @@ from affray.kit.levels import Level, Levels
 from affray.kit.turns import by_tactics
 from affray.plugins.tracing import traced
 from affray.referee.choices import Option, legal_options
+from affray.referee.copying import copy_fight
 
 FOR_BEST_PLAY = Allowance(usual=150_000_000, glance=10_000_000)
 

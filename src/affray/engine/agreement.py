@@ -11,13 +11,13 @@ from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.packing import Part, parts_of
 from affray.engine.compiler.program import CannotCompile, Program, fight_in, program_for
 from affray.engine.compiler.shapes import Embedded
-from affray.engine.copying import copy_fight
 from affray.engine.job import Job
 from affray.engine.runner import OddsRunner
 from affray.errors import BadRules
 from affray.kit import Fight
 from affray.kit.turns import by_tactics, play_step
 from affray.plugins.tracing import own_files, traced
+from affray.referee.copying import copy_fight
 
 FIGHTS, STEPS, VALUES_COMPARED = 30, 1_000, 100_000
 

@@ -5,11 +5,11 @@ from typing import Any
 
 from affray.engine.compiler.fingerprint import Survey
 from affray.engine.compiler.machine import with_target
-from affray.engine.copying import copy_fight
 from affray.kit import Fight, Ruleset, Side
 from affray.kit.fighter import Leaning, Preference
 from affray.kit.levels import Level, Levels
 from affray.kit.tactics import random_fitting_target, with_tactics
+from affray.referee.copying import copy_fight
 
 
 def with_careless_sides(fight: Fight[Any], levels: Levels) -> Fight[Any]:

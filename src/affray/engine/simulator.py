@@ -19,7 +19,6 @@ from affray.engine.compiler.notes import Notes, has_notes, notes_on
 from affray.engine.compiler.packing import Packed
 from affray.engine.compiler.program import CannotCompile, program_for
 from affray.engine.compiler.switches import asks_nobody, only_samples
-from affray.engine.copying import Snapshot, copy_fight
 from affray.engine.job import Job, in_background
 from affray.engine.native import Native, Procedure, Words
 from affray.engine.results import Z_95, Odds, fighter_odds, margin_of, outcome_chances
@@ -29,6 +28,7 @@ from affray.errors import AffrayError
 from affray.kit import Fight, Outcome, Phase
 from affray.kit.turns import by_tactics, play_step
 from affray.plugins.tracing import traced
+from affray.referee.copying import Snapshot, copy_fight
 from affray.referee.trial import how_to_see_it
 
 USUAL_FIGHTS = 100_000

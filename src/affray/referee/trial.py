@@ -6,6 +6,7 @@ import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 from weakref import WeakSet
@@ -23,11 +24,13 @@ from affray.kit.turns import by_nobody, play_step
 from affray.plugins.tracing import own_files, traced
 from affray.referee import steps
 from affray.referee.choices import legal_options
+from affray.referee.copying import Snapshot
 from affray.referee.runner import DiceSource, Referee
 from affray.referee.snapshot import state_of
 from affray.referee.view import card_of
 
 FIGHTS, STEPS = 30, 4_000
+STEPS_TO_REPEAT = 400
 USUAL_FIGHTERS = 8
 """A step is checked for every fighter, so among more than these it counts for more."""
 
@@ -73,6 +76,7 @@ def try_out(encounter: Encounter) -> None:
         encounter, asks = _first_fight_of(encounter), False
         receipt = _receipt(encounter)
         require_only_the_dice(encounter)
+        require_all_state_in_the_fight(encounter)
         for referee in trial_steps(encounter, by_legal_tactics):
             card_of(ruleset, referee.game.fight.actor)
             asks |= referee.has_asked
@@ -177,6 +181,26 @@ def require_only_the_dice(encounter: Encounter) -> None:
             f"{', '.join(sorted(own_files(encounter.ruleset)))}: the same dice gave two different fights. Take all "
             "chance from fight.roll and its like, and keep all state in the fight and its fighters"
         )
+
+
+def require_all_state_in_the_fight(encounter: Encounter) -> None:
+    """A step must go the same way whatever was run before it, as the solver and undo assume."""
+    played = [
+        (referee, Snapshot(referee.game), referee.stream.position)
+        for referee in islice(trial_steps(encounter, by_legal_tactics), STEPS_TO_REPEAT)
+    ]
+    for (referee, before, position), (same_referee, after, _) in reversed([*pairwise(played)]):
+        if referee is same_referee:
+            before.restore()
+            fight = TrialReferee(referee.game, DiceSource(Stream(position))).game.fight
+            with traced(encounter.ruleset):
+                play_step(fight, by_legal_tactics if fight.phase is Phase.CHOOSING else by_nobody)
+            if Snapshot(referee.game).key() != after.key():
+                raise BadRules(
+                    f"{', '.join(sorted(own_files(encounter.ruleset)))}: a step went another way when it was run "
+                    "again, so the rules remember something outside the fight, such as in a global variable. "
+                    "Keep it in a field of your Fighter or Fight"
+                )
 
 
 def _require_sound(fight: Fight[Any]) -> None:

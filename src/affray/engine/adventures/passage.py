@@ -9,7 +9,6 @@ import numpy as np
 from affray.engine.adventures.parties import Parties
 from affray.engine.compiler.machine import bit_length, words_of
 from affray.engine.compiler.raising import RAISED, ROOM, WORDS_OF_ROOM
-from affray.engine.copying import Snapshot
 from affray.engine.native import Native, Words
 from affray.engine.runner import runner_of
 from affray.engine.simulator import Worker
@@ -17,6 +16,7 @@ from affray.engine.tally import outcome_of
 from affray.kit import Fight, Status
 from affray.kit.carrying import health_after, hp_left
 from affray.plugins.tracing import traced
+from affray.referee.copying import Snapshot
 
 HEROES, HP, ROUNDS, SUMS = range(4)
 

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from affray.engine.copying import Snapshot
 from affray.engine.exact.keys import context_of
 from affray.engine.exact.stepper import Stepper
 from affray.plugins.tracing import traced
+from affray.referee.copying import Snapshot
 
 BYTES_FOR_A_FIGHTER = 1_500
 MOST_IDENTITIES = 2_000

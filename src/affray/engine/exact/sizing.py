@@ -3,11 +3,11 @@
 import math
 from typing import Any
 
-from affray.engine.copying import Snapshot, copy_fight
 from affray.engine.runner import OddsRunner
 from affray.kit import Fight
 from affray.kit.turns import by_tactics, play_step
 from affray.plugins.tracing import traced
+from affray.referee.copying import Snapshot, copy_fight
 
 FIGHTS, STEPS = 5, 200
 HOPELESS = 100_000_000

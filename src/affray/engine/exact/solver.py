@@ -12,7 +12,6 @@ from affray.engine.compiler.advice import Obstacle
 from affray.engine.compiler.context import GaveUp
 from affray.engine.compiler.heap import Heap
 from affray.engine.compiler.program import program_for
-from affray.engine.copying import copy_fight
 from affray.engine.exact.absorption import ROUNDS, VISITS, Absorption, absorb
 from affray.engine.exact.compiled_stepper import CompiledStepper
 from affray.engine.exact.explorer import COUNTER_BITS, Explorer
@@ -30,6 +29,7 @@ from affray.engine.runner import branching_runner
 from affray.errors import AffrayError, SlowRules, TooLarge
 from affray.kit import Fight, Outcome
 from affray.kit.levels import STANDARD, Levels
+from affray.referee.copying import copy_fight
 
 # In units of Explorer.work.
 WORK_IN_A_CALL = 10_000_000

@@ -10,6 +10,7 @@ from typing import Any
 
 from affray.kit import Fight, Form
 from affray.kit.fight import Runner
+from affray.referee.game import Game
 
 
 def copy_fight(fight: Fight[Any], runner: Runner) -> Fight[Any]:
@@ -27,7 +28,7 @@ def copy_fight(fight: Fight[Any], runner: Runner) -> Fight[Any]:
 class Snapshot:
     """What each changeable object of a fight holds, to be put back in those same objects."""
 
-    def __init__(self, fight: Fight[Any]) -> None:
+    def __init__(self, fight: Fight[Any] | Game) -> None:
         self.numbers: dict[int, int] = {}
         self.contents: list[tuple[Any, Any]] = []
         self.readers: list[Callable[[Any], Iterable[Any]]] = []
