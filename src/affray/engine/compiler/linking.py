@@ -44,9 +44,11 @@ class KernelLibrary(FunctionLibrary):
         if self.is_plain_simulator:
             # NewGVN finds repeated loads that the usual passes miss. It is less tried than they are,
             # so only the kernel that is compared with plain Python gets it.
-            passes.add_new_gvn_pass()
-            passes.add_instruction_combine_pass()
-            passes.add_simplify_cfg_pass()
+            for add_next_pass in (passes.add_jump_threading_pass, passes.add_dead_store_elimination_pass):
+                passes.add_new_gvn_pass()
+                passes.add_instruction_combine_pass()
+                passes.add_simplify_cfg_pass()
+                add_next_pass()
         passes.run(self._final_module, builder)
 
 
