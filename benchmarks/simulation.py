@@ -57,17 +57,26 @@ def simulation_against_numpy() -> None:
 
 def eighty_against_eight() -> None:
     """The larger fight has about ten times the actions, so that is the least that its cost could be."""
-    for ruleset, sheet in SHEETS.items():
-        jobs = []
-        for a_side, fights in ((4, 50_000), (40, 5_000)):
-            sides = {side: [sheet | {"name": side, "count": a_side}] for side in ("heroes", "enemies")}
-            encounter = read_encounter({"ruleset": ruleset} | sides)
-            jobs.append(partial(affray.odds, encounter, "simulate", fights=fights, threads=1))
+    sides = ("heroes", "enemies")
+    eights = {
+        f"{ruleset}, like fighters": {"ruleset": ruleset}
+        | {side: [sheet | {"name": side, "count": 4}] for side in sides}
+        for ruleset, sheet in SHEETS.items()
+    } | {
+        name: tomllib.loads((ENCOUNTERS / f"{name}.toml").read_text())
+        for name in ("seppia-party", "ubber-party")
+    }
+    for name, tables in eights.items():
+        tenfold = {
+            side: [one | {"count": 10 * one.get("count", 1)} for one in tables[side]] for side in sides
+        }
+        jobs = [
+            partial(affray.odds, read_encounter(each), "simulate", fights=fights, threads=1)
+            for each, fights in ((tables, 50_000), (tables | tenfold, 5_000))
+        ]
         eight, eighty = side_by_side(*jobs, clock=time.process_time)
         eight, eighty = eight / 50_000, eighty / 5_000
-        report(
-            ruleset, f"{eighty / eight:.1f}× the cost ({eight * 1e6:.1f} and {eighty * 1e6:.0f} µs a fight)"
-        )
+        report(name, f"{eighty / eight:.1f}× the cost ({eight * 1e6:.1f} and {eighty * 1e6:.0f} µs a fight)")
 
 
 def adventure_against_its_fights() -> None:

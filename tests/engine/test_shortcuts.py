@@ -81,15 +81,19 @@ def test_live_odds_begin_with_a_rough_figure_until_the_rules_are_compiled(encoun
     assert (first.option, first.odds.fights) == (None, 200)
 
 
-def test_a_simulator_that_differs_from_plain_python_is_not_used(encounter, monkeypatch):
+@pytest.mark.parametrize("is_adventure", [False, True])
+def test_a_simulator_that_differs_from_plain_python_is_not_used(encounter, monkeypatch, is_adventure):
     def with_other_dice(worker):
         compile_it(worker)
         worker.seed += 1
 
+    if is_adventure:
+        steps = [{"enemies": TABLES["enemies"]}] * 2
+        encounter = read_encounter({"ruleset": "turmoil", "heroes": TABLES["heroes"], "steps": steps})
     program, compile_it = program_for(encounter.ruleset), Worker.compile
+    right = affray.odds(encounter, "simulate", fights=50, round_limit=30)
     monkeypatch.setattr(Worker, "compile", with_other_dice)
     monkeypatch.setattr(program, "is_simulator_compared", False)
     monkeypatch.setattr(program, "_is_plain", False)
     with pytest.warns(SlowRules, match="not those that Python plays"):
-        simulation = Simulation(encounter.new_fight(OddsRunner()), Job(), 7, threads=1, round_limit=30)
-    assert simulation.workers[0].packed is None
+        assert affray.odds(encounter, "simulate", fights=50, round_limit=30) == right

@@ -11,7 +11,6 @@ from affray.engine.adventures.best_play import learn_each_fight
 from affray.engine.adventures.journey import Compiled, Journey, Plan
 from affray.engine.adventures.numbers import numbers_that_matter_to_setting_up
 from affray.engine.adventures.totals import Totals
-from affray.engine.agreement import check_both_ways
 from affray.engine.compiler.program import CannotCompile, program_for
 from affray.engine.effort import Effort
 from affray.engine.job import Job, in_background
@@ -19,7 +18,7 @@ from affray.engine.learning.training import FEW_FIGHTS, payoff_of
 from affray.engine.methods import BRIEF_WORK
 from affray.engine.results import Odds
 from affray.engine.runner import OddsRunner
-from affray.engine.simulator import USUAL_WORK, Sampling
+from affray.engine.simulator import USUAL_WORK, Sampling, Simulation
 from affray.errors import AffrayError, TooLarge
 from affray.kit.defaults import do_nothing
 from affray.kit.levels import Level
@@ -38,7 +37,9 @@ def adventure_odds(
     """`standard` saves working out again the odds that learned tactics must beat."""
     if effort.method == "exact":
         raise TooLarge("an adventure cannot be solved exactly")
-    check_both_ways(adventure.encounter_at(adventure.stages[0].step).new_fight(OddsRunner()), job)
+    if adventure.ruleset.own_modules:  # A new simulation compares its compiled fights with Python's.
+        first = adventure.encounter_at(adventure.stages[0].step).new_fight(OddsRunner())
+        Simulation(first, job, effort.seed, 1, effort.round_limit)
     bound = numbers_that_matter_to_setting_up(adventure.ruleset)
 
     def with_these(compiled: Compiled) -> Odds:
