@@ -1,6 +1,8 @@
 import affray
+from affray.campaign.monsters import Monster
 from affray.encounters.reading import read_encounter
 from affray.engine.learning.training import USUAL_WORK
+from affray.lab.suggest import suggestion_summary
 from affray.referee.export import export
 from affray.referee.view import for_players
 from support import knows, ubber
@@ -26,6 +28,13 @@ def test_the_name_of_a_suggested_fight_gives_away_no_unseen_enemy(campaign):
     first, *_ = affray.suggest(read_encounter(ubber()), 0.4, monsters=[lurker])
     assert first.title == "Lurker"
     assert "Lurker" not in export(for_players(campaign.start(first.source).view()), "json")
+
+
+def test_a_monster_that_shares_its_name_is_listed_as_the_bestiary_knows_it():
+    guard = Monster({"name": "Guard"}, origin="Cellar", shares_its_name=True)
+    first, *_ = affray.suggest(read_encounter(ubber()), 0.4, monsters=[guard])
+    assert first.encounter.enemies[0].name == "Guard"
+    assert suggestion_summary(first, 1).rows[1][0] == "Guard (Cellar)"
 
 
 def test_a_partys_range_is_learned_for_long_enough_to_show(monkeypatch):

@@ -182,3 +182,18 @@ def test_enemies_are_numbered_as_they_are_seen(campaign):
     assert steps.order_for(fight.game, "attack Wolf 1").details["target"] == "Wolf"
     fight.do(hand.cure(who="Wolf 3", what="hidden"))
     assert sorted(names_seen(fight)) == ["Wolf", "Wolf 2", "Wolf 3"]
+
+
+def test_players_see_an_enemys_faces_but_not_its_dice_which_can_be_its_stats(campaign):
+    fight = campaign.start("ford-duel", seed=1)
+    fight.do(steps.auto())
+    gms, players = (
+        [roll for line in view.log for sentence in line.sentences for roll in sentence.rolls]
+        for view in (fight.view(), for_players(fight.view()))
+    )
+    assert [roll.faces for roll in players] == [roll.faces for roll in gms]
+    labels = {roll.request.who: roll.label for roll in players}
+    assert labels["Black Knight"] == "Black Knight's roll for the clash"
+    assert re.fullmatch(r"Tamsin's 1d\d+! for the clash", labels["Tamsin"])
+    told = [roll for line in seen_by_players(fight)["log"] for roll in line["rolls"]]
+    assert {roll["who"] for roll in told if roll["dice"]} == {"Tamsin"}

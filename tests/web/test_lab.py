@@ -159,5 +159,7 @@ def test_in_the_builder_tuning_is_one_button(table):
     gm = table.gm()
     press(gm, "Edit: The ogre's den")
     press(gm, "Tune the enemies")
+    press(gm, "Save and fight")  # the lab's process has yet to start
+    expect(gm.get_by_text("still being tuned")).to_be_visible()
     expect(gm.locator("aside")).to_contain_text("for a target of 75.0%")
     expect(gm.locator(".headline")).to_contain_text(re.compile(r"7[3-6]\.\d% victory exact"))

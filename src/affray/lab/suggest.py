@@ -42,8 +42,9 @@ FIGHTS_FOR_A_RANGE = 2_000
 class Suggestion:
     shape: str
     encounter: Encounter
+    known_as: tuple[str, ...]
     usual_hp: tuple[int, ...]
-    """Of each of its enemies, in the bestiary."""
+    """Each enemy's name and HP in the bestiary."""
     goal: Goal
     odds: Odds
     range: Range
@@ -129,16 +130,16 @@ def with_enemies_of(encounter: Encounter, monsters: Sequence[Monster]) -> list[M
 def _suggestions(
     executor: Executor, party: Encounter, monsters: Sequence[Monster], goal: Goal
 ) -> list[Suggestion]:
-    sheets, tags = _able_to_fight(party, monsters)
+    sheets, tags, names = _able_to_fight(party, monsters)
     party = replace(party.played_by(executor.tactics), description="")
     search = LineupSearch(party, sheets, goal, executor.effort.seed, executor.threads, executor.job)
     alone = Executor(executor.effort, 1, executor.job, FIGHTS)
 
     def offer(choices: Sequence[Candidate]) -> Suggestion:
         first, *others = choices
-        offers = [_with_range(replace(alone, job=Job(executor.job)), search, first)]
+        offers = [_with_range(replace(alone, job=Job(executor.job)), search, first, names)]
         if others and (offers[0].tricks or not offers[0].reached):
-            offers.append(_with_range(replace(alone, job=Job(executor.job)), search, others[0]))
+            offers.append(_with_range(replace(alone, job=Job(executor.job)), search, others[0], names))
         return min(offers, key=_drawbacks)
 
     waiting, offers = _shortlist(search, search.run(tags)), list[Suggestion]()
@@ -149,21 +150,24 @@ def _suggestions(
     return [each for each in offers if each.reached] or offers[:1]
 
 
-def _able_to_fight(party: Encounter, monsters: Sequence[Monster]) -> tuple[list[Sheet], list[frozenset[str]]]:
+def _able_to_fight(
+    party: Encounter, monsters: Sequence[Monster]
+) -> tuple[list[Sheet], list[frozenset[str]], list[str]]:
     if not party.heroes:
         raise BadInput(f"{party.name} has no heroes to suggest a fight for")
     if sum(hero.count for hero in party.heroes) >= limits.FIGHTERS:
         raise BadInput(f"the heroes leave no room for an enemy: the limit is {limits.FIGHTERS} in a fight")
-    sheets, tags, mistakes = [], [], []
+    sheets, tags, names, mistakes = [], [], [], []
     for monster in monsters:
         try:
             sheets.append(enemy_sheet(without_encounter_keys(monster.sheet), party))
             tags.append(frozenset(filter(None, [*map(str.casefold, monster.tags), monster.origin])))
+            names.append(monster.name)
         except BadInput as mistake:
             mistakes.append(f": {mistake}")
     if not sheets:
         raise BadInput(f"there is no monster that can fight these heroes{''.join(mistakes[:1])}")
-    return sheets, tags
+    return sheets, tags, names
 
 
 def _shortlist(search: LineupSearch, found: Mapping[Shape, list[Candidate]]) -> list[list[Candidate]]:
@@ -184,7 +188,9 @@ def _shortlist(search: LineupSearch, found: Mapping[Shape, list[Candidate]]) -> 
     return shortlist
 
 
-def _with_range(executor: Executor, search: LineupSearch, found: Candidate) -> Suggestion:
+def _with_range(
+    executor: Executor, search: LineupSearch, found: Candidate, names: Sequence[str]
+) -> Suggestion:
     lineup, odds = search.corrected(found, lambda each: executor.odds(search.encounter(each)))
     encounter = search.encounter(lineup)
     by_standard, job = replace(encounter, levels=STANDARD), executor.job
@@ -204,6 +210,7 @@ def _with_range(executor: Executor, search: LineupSearch, found: Candidate) -> S
     return Suggestion(
         shape=search.pool.shape_of(lineup).key,
         encounter=replace(encounter, name=_name_for(encounter)),
+        known_as=tuple(names[group.monster] for group in search.in_order(lineup)),
         usual_hp=tuple(search.monsters[group.monster].hp for group in search.in_order(lineup)),
         goal=search.goal,
         odds=odds,
@@ -233,10 +240,10 @@ def _name_for(encounter: Encounter) -> str:
 
 
 def suggestion_summary(one: Suggestion, number: int, with_range: bool = True) -> Summary:
-    enemies = zip(one.encounter.enemies, one.usual_hp, strict=True)
+    enemies = zip(one.encounter.enemies, one.known_as, one.usual_hp, strict=True)
     rows = [
-        [sheet.name, str(sheet.count), f"{sheet.hp:,}" + f" (usually {hp:,})" * (hp != sheet.hp)]
-        for sheet, hp in enemies
+        [name, str(sheet.count), f"{sheet.hp:,}" + f" (usually {hp:,})" * (hp != sheet.hp)]
+        for sheet, name, hp in enemies
     ]
     ways = ", ".join(
         f"{title} {percent(one.range[part].outcomes['victory'], 0)}" for part, title in TITLES.items()

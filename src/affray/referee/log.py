@@ -1,7 +1,7 @@
 """What has been told of a fight: sentences, with the dice behind them."""
 
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from string import Formatter
 from typing import Any, NamedTuple
@@ -133,6 +133,13 @@ class Roll(NamedTuple):
     typed: bool
     is_total: bool = False
     """A person gave only the sum, which stands as the one face."""
+    hides_its_dice: bool = False
+    """Players see an enemy's faces, but not which dice they are on, since those can be its stats."""
+
+    @property
+    def label(self) -> str:
+        request = self.request
+        return f"{request.who}'s roll for {request.why}" if self.hides_its_dice else str(request)
 
     @property
     def throw(self) -> Throw:
@@ -154,7 +161,8 @@ class Roll(NamedTuple):
 
     def as_json(self) -> dict[str, Any]:
         total = {"is_total": True} if self.is_total else {}
-        return self.request.as_json() | {"faces": list(self.faces), "typed": self.typed} | total
+        request = self.request.as_json() | ({"dice": None} if self.hides_its_dice else {})
+        return request | {"faces": list(self.faces), "typed": self.typed} | total
 
     @classmethod
     def from_json(cls, saved: Mapping[str, Any]) -> "Roll":
@@ -183,6 +191,10 @@ class Sentence:
 
     def without_working(self) -> "Sentence":
         return replace(self, text=self.brief, rolls=() if self.dice_are_working else self.rolls)
+
+    def without_dice_of(self, enemies: Container[str | None]) -> "Sentence":
+        rolls = tuple(roll._replace(hides_its_dice=roll.request.who in enemies) for roll in self.rolls)
+        return self if rolls == self.rolls else replace(self, rolls=rolls)
 
     def as_json(self) -> dict[str, Any]:
         return vars(self) | {"rolls": [roll.as_json() for roll in self.rolls]}

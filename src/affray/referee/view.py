@@ -332,5 +332,5 @@ def line_for_players(line: Line, known: Known) -> Line | None:
     ):
         return None
     shown = [one.without_working() if one.enemies or one.is_working_secret else one for one in sentences]
-    shown = [sentence for sentence in shown if sentence.text]
+    shown = [sentence.without_dice_of(known.enemies) for sentence in shown if sentence.text]
     return Line(shown, line.undone) if shown else None

@@ -61,6 +61,7 @@ class Builder:
         self.standard: Odds | None = None
         self.ranges = Ranges(tab, Effort(habits=True), self.show_odds)
         self.tuned_to: str | None = None
+        self.is_tuning = False
         self.gone = text("p.panel.mistake")
         with box(".builder") as self.whole:
             with box(".stack"):
@@ -220,6 +221,7 @@ class Builder:
 
     def tune(self) -> None:
         def hear(news: Progress | Shown | str) -> None:
+            self.is_tuning = isinstance(news, Progress)
             if isinstance(news, Progress):
                 self.tuning.show(progress_nodes(news, self.tab.does(stop)))
             elif isinstance(news, str):
@@ -229,6 +231,7 @@ class Builder:
 
         def stop() -> None:
             worker.drop(channel)
+            self.is_tuning = False
             self.tuning.show([])
 
         if self.digest is None:
@@ -257,6 +260,8 @@ class Builder:
     def save(self, then: Callable[[], None] = lambda: None) -> str | None:
         """Where that could lose another encounter, or somebody else's change, it asks first."""
         draft, drafts = self.stored(), self.drafts
+        if self.is_tuning:
+            raise BadInput("the enemies are still being tuned: wait for that, or stop it")
         if lack := self.form.check():
             raise BadInput(lack)
         name, original = draft.name, draft.original

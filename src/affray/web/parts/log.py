@@ -24,7 +24,7 @@ def log_lines(lines: Sequence[Line]) -> Iterator[Node]:
         )
 
 
-def faces(throw: Throw, most: int) -> list[Node]:
+def faces(throw: Throw, most: int, shows_sides: bool = True) -> list[Node]:
     """The first so many. Those that were dropped or rerolled are dimmed."""
     thrown = [
         (pool, face, "" if die.kept and not is_rerolled else ".dropped")
@@ -32,10 +32,10 @@ def faces(throw: Throw, most: int) -> list[Node]:
         for die in dice
         for face, is_rerolled in die.faces
     ]
-    return [drawn for each in thrown[:most] for drawn in _face(*each)]
+    return [drawn for each in thrown[:most] for drawn in _face(*each, shows_sides)]
 
 
-def _face(pool: Pool, face: int, kind: str) -> list[Node]:
+def _face(pool: Pool, face: int, kind: str, shows_sides: bool) -> list[Node]:
     if pool.is_pair_of_d10 or pool.is_d66:
         return [
             node(f"span.die.d6{kind}" if pool.is_d66 else f"span.die.d10.{colour}{kind}", str(digit))
@@ -43,7 +43,7 @@ def _face(pool: Pool, face: int, kind: str) -> list[Node]:
         ]
     if pool.is_fate:
         return [node(f"span.die.d6{kind}", "−0+"[face + 1])]
-    return [node(f"span.die.d{pool.sides}{kind}", str(face))]
+    return [node("span.die" + f".d{pool.sides}" * shows_sides + kind, str(face))]
 
 
 @lru_cache(maxsize=512)  # every turn shows the same last few again
@@ -56,11 +56,11 @@ def _content(sentences: tuple[Sentence, ...], undone: bool) -> list[Node]:
     shown = [node("span.words", brief), *(node("span.tag", mark) for mark in marks), *[dice] * bool(rolls)]
     if not rolls and brief == line.text:
         return [node(".told", shown)]
-    who_rolled = "; ".join(f"{roll.request}: {roll}" for roll in rolls)
+    who_rolled = "; ".join(f"{roll.label}: {roll}" for roll in rolls)
     return [
         node("details", node("summary.told", shown), node("p.working", line.text), node("p.note", who_rolled))
     ]
 
 
 def _roll(roll: Roll) -> Node:
-    return node("span.roll", faces(roll.throw, 12))
+    return node("span.roll", faces(roll.throw, 12, not roll.hides_its_dice))
