@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sys
 import tempfile
+import time
 import warnings
 from importlib.util import find_spec
 from pathlib import Path
@@ -53,6 +54,8 @@ class Started:
 def _become(command, environment, streams, learns_fully):
     os.environ.clear()
     os.environ.update(environment)
+    if sys.platform != "win32":
+        time.tzset()
     for number, (path, flags) in enumerate(
         zip(streams, (os.O_RDONLY, os.O_WRONLY, os.O_WRONLY), strict=True)
     ):
