@@ -41,18 +41,20 @@ def odds_after_an_edit() -> None:
     party = f'ruleset = "mine"\nheroes = {side.format("Hero")}\nenemies = {side.format("Foe")}'
     designs = {
         "pools": (pools.read_text("utf-8"), pools.with_suffix(".toml").read_text("utf-8")),
-        "d20": (d20.read_text("utf-8").replace('id="d20"', 'id="mine"'), party),
+        "mine": (d20.read_text("utf-8").replace('id="d20"', 'id="mine"'), party),
     }
     for name, (rules, encounter) in designs.items():
         with tempfile.TemporaryDirectory() as folder:
-            rules_file, fight = Path(folder, "rules.py"), Path(folder, "fight.toml")
+            rules_file, fight = Path(folder, f"{name}.py"), Path(folder, "fight.toml")
             fight.write_text(encounter, "utf-8")
             times = []
             for edit in range(4):  # the first also compiles what does not depend on the rules
                 rules_file.write_text("\n" * edit + rules, "utf-8")
                 times.append(_seconds_to_each_figure(rules_file, fight))
         rough, full = map(statistics.median, zip(*times[1:], strict=True))
-        report(f"{name}, after an edit", f"a rough figure in {rough:.2f} s, and the full one in {full:.1f} s")
+        report(
+            f"{name}.py, after an edit", f"a rough figure in {rough:.2f} s, and the full one in {full:.1f} s"
+        )
 
 
 def _seconds_to_each_figure(rules: Path, fight: Path) -> tuple[float, float]:
