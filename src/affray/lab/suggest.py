@@ -203,7 +203,9 @@ def _with_range(
     )
     standard = odds if encounter.levels == STANDARD else None
     parts = dict(each_of_range(by_standard, effort, search.threads, job, standard))
-    tricks = [trick for side in Side if (trick := trick_of(by_standard, side, parts, effort, job))]
+    tricks = search.each(
+        "Looking for tricks", lambda side: trick_of(by_standard, side, parts, effort, job), [*Side]
+    )
     careless, best = parts["heroes_careless"], parts["heroes_best"]
     if careless.outcomes["victory"] > best.outcomes["victory"]:  # which brief learning can fall short of
         parts["heroes_best"] = replace(careless, levels=best.levels, learned_from=best.learned_from)
@@ -218,7 +220,7 @@ def _with_range(
             part: odds if parts[part].levels == odds.levels else replace(parts[part], habits=None)
             for part in TITLES
         },
-        tricks=tricks,
+        tricks=[trick for trick in tricks if trick],
     )
 
 
