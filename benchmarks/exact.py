@@ -56,7 +56,7 @@ def best_play_against_storm() -> None:
 
 def exact_peak_memory() -> None:
     path = ENCOUNTERS / "seppia-duel-1000.toml"
-    command = (AFFRAY, "odds", path, "--method", "exact")
+    command = (AFFRAY, "odds", path, "--method", "exact", "--json")
     peak_megabytes(*command)  # so that the compiler's own peak is not counted
     ours, theirs = peak_megabytes(*command), peak_megabytes(sys.executable, BASELINES / "storm_duel.py", path)
     report(

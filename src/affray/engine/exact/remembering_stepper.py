@@ -27,15 +27,15 @@ class End(NamedTuple):
     hp_used: int
 
 
-class Outcome(NamedTuple):
-    """Of running one branch."""
+class Branch(NamedTuple):
+    """Its way at each fork, and where it ends: in several places if it stops at a choice."""
 
     way: list[int]
     ends: list[End]
 
 
 class Case(NamedTuple):
-    outcome: Outcome
+    branch: Branch
     changes: list[tuple[int, dict[int, int]]]
     """For each HP that is used, its bits, and for each value of them that fits, what is added to an end's key."""
     unused: int
@@ -79,42 +79,42 @@ class RememberingStepper(PlainStepper):
                 change += changes[start & bits]
             else:
                 cases.hits += 1
-                return self.finish(case.outcome, change)
+                return self.finish(case.branch, change)
         cases.misses += 1
-        outcome = self.outcome_of_the_rules()
+        branch = self.branch_by_the_rules()
         if start != NONE and not self.used:
-            cases.known.append(Case(outcome, [], ALL_HP, start))
+            cases.known.append(Case(branch, [], ALL_HP, start))
         elif start != NONE and cases.is_worth_a_try():
             cases.tries += 1
-            if found := self.case_like(outcome):
+            if found := self.case_like(branch):
                 self.remembered += len(cases.known) < MOST_CASES
                 cases.known.appendleft(found)
-        return self.finish(outcome, 0)
+        return self.finish(branch, 0)
 
-    def finish(self, outcome: Outcome, change: int) -> None:
+    def finish(self, branch: Branch, change: int) -> None:
         runner = runner_of(self.fight)
-        runner.forks_passed = len(outcome.way)
-        runner.way[: runner.forks_passed] = outcome.way
-        for key, chance, hp_used in outcome.ends:
+        runner.forks_passed = len(branch.way)
+        runner.way[: runner.forks_passed] = branch.way
+        for key, chance, hp_used in branch.ends:
             self.branches.add(key + change, chance, hp_used)
 
-    def outcome_of_the_rules(self) -> Outcome:
+    def branch_by_the_rules(self) -> Branch:
         runner, self.ends = runner_of(self.fight), []
         super().run_branch()
-        return Outcome(runner.way[: runner.forks_passed], self.ends)
+        return Branch(runner.way[: runner.forks_passed], self.ends)
 
     def add_end(self, key: int, chance: float, hp_used: int) -> None:
         self.ends.append(End(key, chance, hp_used))
 
-    def case_like(self, outcome: Outcome) -> Case | None:
+    def case_like(self, branch: Branch) -> Case | None:
         runner = runner_of(self.fight)
         runner.chance, runner.forks_passed = 1.0, 0
         self.rewind()
         self.is_as_loaded = True
         self.make_hp_symbolic()
         with suppress(Exception):  # a rule may need a true int
-            if self.outcome_of_the_rules() == outcome:
-                return Case(outcome, self.changes, ALL_HP & ~self.used, self.start)
+            if self.branch_by_the_rules() == branch:
+                return Case(branch, self.changes, ALL_HP & ~self.used, self.start)
         self.unknowns = []
         return None
 
