@@ -247,9 +247,12 @@ def test_all_of_the_gms_hand_the_dice_tray_and_a_forum_post(table, campaign):
         press(gm, opener)
         for label, typed in fields.items():
             dialog.get_by_label(label.replace("_", " "), exact=True).fill(typed)
+        last_line = gm.locator(".line").last.text_content()
         for label in presses:
             press(gm, label)
         expect(dialog).to_have_count(0)
+        # The page is redrawn a moment after the dialog closes, and a press before that is refused as stale.
+        expect(gm.locator(".line").last).not_to_have_text(last_line)
 
     through("Ogre", "Damage", Amount="7")
     through("Ogre", "Heal", Amount="2d1")
@@ -269,7 +272,9 @@ def test_all_of_the_gms_hand_the_dice_tray_and_a_forum_post(table, campaign):
     press(gm, "Scene")
     pick(gm, dialog, "Light", "dark")
     press(gm, "Change the scene")
+    expect(dialog).to_have_count(0)
     press(gm, "Reveal Imp")
+    expect(gm.locator(".order")).to_contain_text("Imp")
     through("Surprise", "Only the heroes")
     through("Improvise", "Spend the turn", What_it_does="sings")
     shown = affray_json("show")
