@@ -23,10 +23,8 @@ class RoughFigure:
 
     @classmethod
     def of_encounter(cls, encounter: Encounter, effort: Effort) -> "RoughFigure":
-        levels, of = encounter.levels, ""
-        if isinstance(encounter, Adventure):
-            encounter, of = encounter.encounter_at(encounter.stages[0].step), " in the first fight"
-        return cls(lambda: encounter.new_fight(OddsRunner()), levels, effort, of)
+        first, of = encounter.first_fight(), " in the first fight" * isinstance(encounter, Adventure)
+        return cls(lambda: first.new_fight(OddsRunner()), encounter.levels, effort, of)
 
     def show(self) -> None:
         from affray.engine.rough import rough_odds  # imports Numba, which takes a moment

@@ -121,6 +121,9 @@ class Adventure(Encounter):
         number = f"fight {self.stages.index(stage) + 1} of {len(self.stages)}"
         return f"{self.name}: {stage.title if self.steps[stage.step].name else number}"
 
+    def first_fight(self) -> Encounter:
+        return self.encounter_at(self.stages[0].step)
+
     def as_one_fight(self) -> Encounter:
         """Every step's enemies at once, and no hero who must rest first."""
         whole = Encounter(**{field.name: getattr(self, field.name) for field in fields(Encounter)})

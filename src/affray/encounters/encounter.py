@@ -72,6 +72,9 @@ class Encounter:
         """For those who want only its sheets, scene and house rules, since it may be an adventure."""
         return self
 
+    def first_fight(self) -> "Encounter":
+        return self
+
     def require_heroes(self) -> None:
         if not self.heroes:
             raise BadInput(f"{self.name} has no heroes: add them under [[heroes]], or have a party fight it")

@@ -15,7 +15,6 @@ from platformdirs import user_cache_path
 
 from affray import limits
 from affray.dice.stream import Stream, seeded
-from affray.encounters.adventure import Adventure
 from affray.encounters.encounter import Encounter
 from affray.errors import BadRules
 from affray.kit import Choice, Fight, Fighter, Phase, Ruleset
@@ -65,7 +64,7 @@ class TrialReferee(Referee):
 def is_untried(encounter: Encounter) -> bool:
     if not encounter.ruleset.own_modules or encounter.ruleset in _passed:
         return False
-    receipt = _receipt(_first_fight_of(encounter))
+    receipt = _receipt(encounter.first_fight())
     return not (receipt and receipt.exists())
 
 
@@ -73,7 +72,7 @@ def try_out(encounter: Encounter) -> None:
     """Once for each version of a designer's rules and each encounter."""
     ruleset = encounter.ruleset
     if is_untried(encounter):
-        encounter, asks = _first_fight_of(encounter), False
+        encounter, asks = encounter.first_fight(), False
         receipt = _receipt(encounter)
         require_only_the_dice(encounter)
         require_all_state_in_the_fight(encounter)
@@ -87,10 +86,6 @@ def try_out(encounter: Encounter) -> None:
                 receipt.parent.mkdir(parents=True, exist_ok=True)
                 receipt.touch()
     _passed.add(ruleset)
-
-
-def _first_fight_of(encounter: Encounter) -> Encounter:
-    return encounter.encounter_at(encounter.stages[0].step) if isinstance(encounter, Adventure) else encounter
 
 
 def how_to_see_it(seed: int) -> str:

@@ -38,7 +38,7 @@ def adventure_odds(
     if effort.method == "exact":
         raise TooLarge("an adventure cannot be solved exactly")
     if adventure.ruleset.own_modules:  # A new simulation compares its compiled fights with Python's.
-        first = adventure.encounter_at(adventure.stages[0].step).new_fight(OddsRunner())
+        first = adventure.first_fight().new_fight(OddsRunner())
         Simulation(first, job, effort.seed, 1, effort.round_limit)
     bound = numbers_that_matter_to_setting_up(adventure.ruleset)
 
